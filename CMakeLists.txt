@@ -1,0 +1,69 @@
+cmake_minimum_required(VERSION 3.21)
+project(ascsim VERSION 0.2.0 DESCRIPTION "A cycle-approximate simulator of Ascend AI Cores" LANGUAGES CXX)
+
+option(ASCSIM_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(ASCSIM_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+option(ASCSIM_BISHENG "Also build the kernels for a board, with CANN's bisheng (untried)" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+find_package(hwy REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(Boost REQUIRED CONFIG)
+
+# Partial designated initialisers are how operands and plans are written, hence the one exception.
+set(ASCSIM_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+if(ASCSIM_WARNINGS_AS_ERRORS)
+  list(APPEND ASCSIM_WARNINGS -Werror)
+endif()
+
+# What all of the project's own C++ is compiled with.
+add_library(ascsim_common INTERFACE)
+target_include_directories(ascsim_common INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/isa/include
+                                                   ${PROJECT_SOURCE_DIR}/sim/include)
+target_compile_options(ascsim_common INTERFACE ${ASCSIM_WARNINGS} -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+target_link_libraries(ascsim_common INTERFACE fmt::fmt Boost::headers nlohmann_json::nlohmann_json)
+
+# One shared library, so that a process holds one simulated device however many kernels it loads. Users need none of
+# its dependencies' headers. It stays loaded, as it writes its results when the process ends.
+add_library(ascsim_runtime SHARED)
+add_library(ascsim::ascsim ALIAS ascsim_runtime)
+set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim EXPORT_NAME ascsim)
+target_include_directories(ascsim_runtime INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/isa/include;${PROJECT_SOURCE_DIR}/sim/include>"
+  "$<INSTALL_INTERFACE:include/ascsim/device;include/ascsim/host>")
+target_link_libraries(ascsim_runtime PRIVATE ascsim_common PkgConfig::SystemC hwy::hwy)
+target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition $<$<CONFIG:>:-O2>)
+target_link_options(ascsim_runtime PRIVATE LINKER:-z,nodelete)
+
+include(tools/package/ascsim-kernels.cmake)
+# The project's own device code is held to the same warnings as the rest.
+set(ASCSIM_KERNEL_OPTIONS -O1 ${ASCSIM_WARNINGS} -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
+add_subdirectory(isa)
+add_subdirectory(models)
+add_subdirectory(traces)
+add_subdirectory(sim)
+add_subdirectory(tools)
+add_subdirectory(kernels)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(tools/package/install.cmake)
+endif()
+
+if(ASCSIM_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
