@@ -1,0 +1,6 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+target_sources(ascsim_runtime PRIVATE ${sources})
+
+# The matrix kernel keeps arrays of vectors, which sizeless vector types do not allow; Arm hosts use NEON.
+target_compile_definitions(ascsim_runtime PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

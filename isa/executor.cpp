@@ -1,0 +1,48 @@
+#include "isa/executor.hpp"
+
+#include "ascsim/call.hpp"
+#include "isa/errors.hpp"
+
+namespace ascsim::isa {
+namespace {
+
+Executor* running_executor = nullptr;
+
+Executor& running() {
+  if (running_executor == nullptr) {
+    throw RequestError("device code was called from the host: launch the kernel with <<<blocks, nullptr, stream>>>");
+  }
+  return *running_executor;
+}
+
+}  // namespace
+
+CoreRegisters core_registers;
+
+void set_running_executor(Executor* executor) { running_executor = executor; }
+
+void issue(const Definition& definition, const Operands& operands, Site site) {
+  running().issue(definition, operands, site);
+}
+
+void synchronise(const Sync& sync) { running().synchronise(sync); }
+
+uint64_t read_system_counter() { return running().read_system_counter(); }
+
+void wait_for_events(const Call& call) {
+  for (const Awaited* event : call.events) {
+    if (event == nullptr || !event->present) return;
+    Sync wait = event->wait;
+    wait.site = call.site;
+    // The scalar unit orders its own work, and has no barrier.
+    if (wait.kind != SyncKind::Barrier || wait.pipe != PIPE_S) synchronise(wait);
+  }
+}
+
+pto::RecordEvent issue(const Definition& definition, const Operands& operands, const Call& call) {
+  wait_for_events(call);
+  issue(definition, operands, call.site);
+  return {call.site};
+}
+
+}  // namespace ascsim::isa

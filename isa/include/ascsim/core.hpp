@@ -1,0 +1,40 @@
+// The few entry points through which kernel code reaches the core that runs it.
+#pragma once
+
+#include <cstdint>
+
+#include "ascsim/cube_registers.hpp"
+#include "ascsim/instruction.hpp"
+#include "ascsim/sync.hpp"
+
+namespace ascsim::isa {
+
+// Which lanes of a repeat vector_dup writes or, when `counts`, in `low` how many elements in all.
+struct VectorMask {
+  uint64_t high = ~uint64_t{0};
+  uint64_t low = ~uint64_t{0};
+  bool counts = false;
+};
+
+// Holds the running core's values whenever kernel code runs.
+struct CoreRegisters {
+  int64_t block_idx = 0;
+  int64_t block_num = 0;
+  int64_t subblock_id = 0;
+  int64_t subblock_dim = 0;
+  int64_t core_id = 0;
+  int64_t ai_core = 0;  // the number that a cube core shares with its vector cores
+  CoreKind core_kind = CoreKind::Cube;
+  uintptr_t ub_base = 0;  // host address of UB; its low 32 bits are zero
+  uint64_t ffts_base = 0;
+  CubeRegisters cube = {};
+  VectorMask vector_mask = {};
+};
+
+extern CoreRegisters core_registers;
+
+void issue(const Definition& definition, const Operands& operands, Site site);
+void synchronise(const Sync& sync);
+uint64_t read_system_counter();
+
+}  // namespace ascsim::isa

@@ -1,0 +1,32 @@
+// The words that the vendor's compiler adds to C++. On a host they carry no meaning.
+#pragma once
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the names are the vendor's.
+#define __global__
+#define __aicore__
+#define __gm__
+#define __ubuf__
+#define __cbuf__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __biasbuf__
+#define __fbuf__
+#define __ssbuf__
+#define __in__
+#define __out__
+#define __tf__
+#define __cce_get_tile_ptr(data) (data)
+// NOLINTEND(bugprone-reserved-identifier)
+
+#ifndef AICORE
+#define AICORE
+#endif
+#ifndef PTO_INLINE
+#define PTO_INLINE inline
+#endif
+#define PTO_INTERNAL inline
+#define PTO_INST inline
+#ifndef GM_ADDR
+#define GM_ADDR __gm__ uint8_t*
+#endif

@@ -1,0 +1,86 @@
+// What `kernel<<<blocks, l2, stream>>>(args)` is rewritten to.
+//
+// A kernel file is compiled once per core type. In each pass a launch becomes a lambda that calls the kernel. The
+// pass's device copy registers that call under the lambda's type name, and its host copy launches by the same name.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <typeinfo>
+#include <utility>
+
+#include "ascsim/vocabulary.hpp"
+
+namespace ascsim::isa {
+
+using KernelEntry = void (*)(void* const* arguments);
+
+// One kernel, compiled for one core type.
+struct KernelImage {
+  const char* key;
+  Architecture architecture;
+  CoreKind core_kind;
+  KernelEntry entry;
+  char* statics_begin;  // the writable data of its object file, which each core has a copy of
+  char* statics_end;
+};
+
+void register_kernel(const KernelImage& image);
+void launch_kernel(const char* key, const char* name, int64_t blocks, void* const* arguments);
+
+#ifdef ASCSIM_DEVICE_PASS
+
+extern "C" __attribute__((visibility("hidden"))) char ascsim_statics_begin[], ascsim_statics_end[];
+
+// `Unit` tells apart launches in different files whose lambdas have one name.
+template <uint64_t Unit, typename Call, typename... Arguments>
+struct LaunchSite {
+  static const char* key() { return typeid(LaunchSite).name(); }
+
+  static void enter(void* const* arguments) {
+    [arguments]<size_t... Index>(std::index_sequence<Index...>) {
+      Call{}(*static_cast<Arguments*>(arguments[Index])...);
+    }(std::index_sequence_for<Arguments...>{});
+  }
+
+  struct Announcement {
+    Announcement() {
+      register_kernel({key(), __CCE_AICORE__ == 310 ? Architecture::A5 : Architecture::A2A3,
+                       CoreKind::ASCSIM_DEVICE_PASS, &enter, ascsim_statics_begin, ascsim_statics_end});
+    }
+  };
+
+  // Constructors of this priority are the only ones that a device object keeps.
+  __attribute__((init_priority(101))) static inline Announcement announcement;
+};
+
+template <uint64_t Unit, bool RunsHere, typename Call>
+struct Launcher {
+  const char* name;
+  int64_t blocks;
+
+  template <typename... Arguments>
+  void operator()(Arguments... arguments) const {
+    using Here = LaunchSite<Unit, Call, Arguments...>;
+    if constexpr (RunsHere) (void)&Here::announcement;
+    void* const addresses[] = {&arguments..., nullptr};
+    launch_kernel(Here::key(), name, blocks, addresses);
+  }
+};
+
+// A launch has finished when it returns, so the stream does not matter.
+template <uint64_t Unit, bool RunsHere, typename Call, typename L2 = std::nullptr_t>
+Launcher<Unit, RunsHere, Call> launcher(Call /*call*/, const char* name, int64_t blocks, L2 /*l2*/ = {},
+                                        const void* /*stream*/ = nullptr) {
+  return {name, blocks};
+}
+
+// Stands in for the device assembly that reads a special register.
+template <typename Variable>
+void store_register(int64_t value, Variable& variable) {
+  variable = static_cast<Variable>(value);
+}
+
+#endif
+
+}  // namespace ascsim::isa

@@ -1,0 +1,138 @@
+// Turns PTO's tile and tensor types into the plain operands of an Instruction.
+#pragma once
+
+#include <limits>
+#include <type_traits>
+
+#include "ascsim/instruction.hpp"
+#include "pto/common/constants.hpp"
+
+namespace ascsim::isa {
+
+#ifdef PTO_NPU_ARCH_A5
+inline constexpr bool kTargetIsA5 = true;
+#else
+inline constexpr bool kTargetIsA5 = false;
+#endif
+inline constexpr Architecture kTarget = kTargetIsA5 ? Architecture::A5 : Architecture::A2A3;
+
+template <typename T>
+concept AnyTile = requires { T::SFractalSize; };
+
+template <typename T>
+concept AnyGlobal = requires { typename T::RawDType; };
+
+template <typename T, typename... Choices>
+concept OneOf = (std::is_same_v<std::remove_cv_t<T>, Choices> || ...);
+
+template <typename T>
+concept Real = OneOf<T, float, half, bfloat16_t>;
+
+template <typename First, typename... Rest>
+concept SameElements = (std::is_same_v<typename First::DType, typename Rest::DType> && ...);
+
+template <typename T>
+consteval DType dtype_of() {
+  if constexpr (Real<T>) {
+    return OneOf<T, float> ? DType::F32 : OneOf<T, half> ? DType::F16 : DType::BF16;
+  } else if constexpr (requires { T::kFormat; }) {
+    return T::kFormat;
+  } else {
+    static_assert(std::is_integral_v<T>, "ascsim supports integer, half, bfloat16_t and float elements");
+    // The integer types are listed by width, signed first.
+    return static_cast<DType>(2 * __builtin_ctz(sizeof(T)) + int{std::is_unsigned_v<T>});
+  }
+}
+
+template <AnyTile T>
+consteval Layout layout_of() {
+  if (!T::isBoxedLayout) return T::isRowMajor ? Layout::Nd : Layout::Dn;
+  if (T::isInnerRowMajor) return T::isRowMajor ? Layout::Zz : Layout::Nz;
+  return T::isRowMajor ? Layout::Zn : Layout::Nn;
+}
+
+// The convolution layouts only name the dimensions of an ND tensor.
+template <AnyGlobal G>
+consteval Layout layout_of() {
+  static_assert(G::layout <= pto::Layout::NZ || G::layout >= pto::Layout::NC1HWC0,
+                "ascsim does not support the MX and HIF4 scale layouts");
+  return G::layout == pto::Layout::NZ ? Layout::Nz : G::layout == pto::Layout::DN ? Layout::Dn : Layout::Nd;
+}
+
+// TMOV, TEXTRACT and TINSERT have one set of overloads for moves that touch a Vec tile, and one for the rest.
+template <typename... Tiles>
+concept AnyInUb = ((Tiles::Loc == pto::TileType::Vec) || ...);
+
+template <typename T>
+concept UnboxedVector = T::Loc == pto::TileType::Vec && !T::isBoxedLayout;
+
+// Tiles in UB without fractals, row by row: what most vector instructions take.
+template <typename... Tiles>
+concept PlainVectors = ((Tiles::Loc == pto::TileType::Vec && layout_of<Tiles>() == Layout::Nd) && ...);
+
+template <typename T>
+constexpr uint64_t bits_of(T value) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<std::make_unsigned_t<T>>(value);
+  } else if constexpr (sizeof(T) == 1) {
+    return value.storage;
+  } else if constexpr (sizeof(T) == 2) {
+    return value.bits();
+  } else {
+    return __builtin_bit_cast(uint32_t, value);
+  }
+}
+
+template <typename T>
+consteval uint32_t pad_bits_of(pto::PadValue pad) {
+  if (pad >= pto::PadValue::CustomBase) return static_cast<uint32_t>(pad);
+  if (pad != pto::PadValue::Max && pad != pto::PadValue::Min) return 0;
+  const bool high = pad == pto::PadValue::Max;
+  if constexpr (Real<T>) {
+    return static_cast<uint32_t>(bits_of(T(high ? __builtin_inff() : -__builtin_inff())));
+  } else {
+    return static_cast<uint32_t>(bits_of(high ? std::numeric_limits<T>::max() : std::numeric_limits<T>::min()));
+  }
+}
+
+template <AnyTile T>
+consteval TileOperand static_operand() {
+  static_assert(T::Loc <= pto::TileType::Scaling, "ascsim does not support ScaleLeft, ScaleRight or Ctrl tiles");
+  static_assert(T::Compact != pto::CompactMode::RowPlusOne || T::Loc == pto::TileType::Vec,
+                "CompactMode::RowPlusOne is for Vec tiles");
+  constexpr auto kPad = static_cast<pto::PadValue>(T::PadVal);
+  return {.space = static_cast<Space>(static_cast<int>(T::Loc) + 1),  // Space lists the same buffers after Gm
+          .type = dtype_of<typename T::DType>(),
+          .layout = layout_of<T>(),
+          .compact = T::Compact == pto::CompactMode::Normal,
+          .pad_to_fractal = T::Compact == pto::CompactMode::RowAlignedPadding,
+          .spare_row = T::Compact == pto::CompactMode::RowPlusOne,
+          .static_shape = T::ValidRow != pto::DYNAMIC && T::ValidCol != pto::DYNAMIC,
+          .has_pad = kPad != pto::PadValue::Null,
+          .pad_bits = pad_bits_of<typename T::DType>(kPad),
+          .rows = T::Rows,
+          .cols = T::Cols,
+          .fractal_rows = T::InnerRows,
+          .fractal_cols = T::InnerCols};
+}
+
+template <AnyTile T>
+TileOperand operand(const T& tile) {
+  TileOperand result = static_operand<T>();
+  result.valid_rows = static_cast<int32_t>(tile.GetValidRow());
+  result.valid_cols = static_cast<int32_t>(tile.GetValidCol());
+  result.address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(tile.data()));
+  return result;
+}
+
+template <AnyGlobal G>
+GlobalOperand operand(const G& global) {
+  GlobalOperand result{.data = global.data(), .type = dtype_of<typename G::DType>(), .layout = layout_of<G>()};
+  for (int dim = 0; dim < 5; ++dim) {
+    result.shape[dim] = global.GetShape(dim);
+    result.stride[dim] = global.GetStride(dim);
+  }
+  return result;
+}
+
+}  // namespace ascsim::isa

@@ -1,0 +1,10 @@
+// What the driver puts before device code, as the vendor's compiler has it built in.
+#pragma once
+
+#include "ascsim/cce.hpp"
+#include "ascsim/launch.hpp"
+
+// Ascend C's way to say which cores run a kernel. The driver reads the attribute.
+#define __vector__ __attribute__((aiv))  // NOLINT(bugprone-reserved-identifier)
+#define __cube__ __attribute__((aic))    // NOLINT(bugprone-reserved-identifier)
+#define __mix__(cubes, vectors)          // NOLINT(bugprone-reserved-identifier)

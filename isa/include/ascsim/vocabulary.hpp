@@ -1,0 +1,54 @@
+// The names of the machine's parts, shared by kernels' headers and the simulator.
+#pragma once
+
+#include <cstdint>
+
+namespace ascsim::isa {
+
+enum class Architecture : uint8_t { A2A3, A5 };
+
+enum class CoreKind : uint8_t { Cube, Vector };
+
+enum class Pipe : uint8_t { Scalar, Vector, Cube, Mte1, Mte2, Mte3, Fix };
+inline constexpr int kPipeCount = 7;
+
+enum class Space : uint8_t { Gm, Ub, L1, L0a, L0b, L0c, Bias, Scaling };
+inline constexpr int kSpaceCount = 8;
+
+// Whose buffer an operand lies in. On A5 the cube core reaches both UBs of its AI Core, and the vector cores its L1.
+enum class Owner : uint8_t { Cube, Vector0, Vector1, Issuer };
+
+// The types after F32 are stored as bytes; the 4-bit ones hold two values in each.
+enum class DType : uint8_t {
+  I8,
+  U8,
+  I16,
+  U16,
+  I32,
+  U32,
+  I64,
+  U64,
+  F16,
+  BF16,
+  F32,
+  I4,
+  F8E4M3,
+  F8E5M2,
+  HiF8,
+  F8E8M0,
+  F4E2M1,
+  F4E1M2
+};
+
+// The first letter is the order of fractals and the second the order inside one; Nd and Dn have no fractals.
+enum class Layout : uint8_t { Nd, Dn, Nz, Zz, Zn, Nn };
+
+// A line of the kernel's source. As a default argument, here() gives the caller's line.
+struct Site {
+  const char* file = "";
+  int line = 0;
+
+  static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
+};
+
+}  // namespace ascsim::isa

@@ -1,0 +1,186 @@
+// Tile: a handle to a rectangle of an on-chip buffer. It owns no storage.
+#pragma once
+
+#include "ascsim/cce.hpp"
+#include "ascsim/operands.hpp"
+#include "ascsim/tile_address.hpp"
+#include "pto/common/constants.hpp"
+#include "pto/common/conv_tile.hpp"
+#include "pto/common/global_tensor.hpp"
+
+namespace ascsim::isa::ops {
+extern const Definition get_value, set_value;
+}  // namespace ascsim::isa::ops
+
+namespace pto {
+
+inline constexpr uint32_t B4_C0_SIZE = 64;  // 4-bit elements in 32 bytes
+
+template <TileType Location, typename Element, int RowCapacity, int ColCapacity, BLayout Outer = BLayout::RowMajor,
+          int RowValid = RowCapacity, int ColValid = ColCapacity, SLayout Inner = SLayout::NoneBox,
+          int FractalBytes = TileConfig::fractalABSize, auto Pad = PadValue::Null,
+          CompactMode Packing = CompactMode::Null>
+struct Tile {
+  using DType = Element;
+  using TileDType = Element*;
+
+  static constexpr TileType Loc = Location;
+  static constexpr int Rows = RowCapacity, Cols = ColCapacity, Numel = Rows * Cols;
+  static constexpr int ValidRow = RowValid, ValidCol = ColValid;
+  static constexpr BLayout BFractal = Outer;
+  static constexpr SLayout SFractal = Inner;
+  static constexpr int SFractalSize = FractalBytes;
+  static constexpr auto PadVal = Pad;
+  static constexpr CompactMode Compact = Packing;
+
+  static constexpr bool isRowMajor = Outer == BLayout::RowMajor, isBoxedLayout = Inner != SLayout::NoneBox;
+  static constexpr bool isInnerRowMajor = Inner == SLayout::RowMajor, isInnerColMajor = Inner == SLayout::ColMajor;
+  static constexpr int RowStride = isRowMajor ? Cols : 1, ColStride = isRowMajor ? 1 : Rows;
+
+ private:
+  // A fractal is 16 lines of this many elements.
+  static constexpr int kLine =
+      FractalBytes == TileConfig::fractalCSize ? 16 : C0_SIZE_BYTE / static_cast<int>(sizeof(Element));
+  static constexpr int kDynamicExtents = int{RowValid == DYNAMIC} + int{ColValid == DYNAMIC};
+
+ public:
+  static constexpr int InnerRows = !isBoxedLayout ? 1 : isInnerRowMajor ? 16 : kLine;
+  static constexpr int InnerCols = !isBoxedLayout ? 1 : isInnerRowMajor ? kLine : 16;
+  static constexpr int InnerNumel = InnerRows * InnerCols;
+
+  static_assert(Rows > 0 && Cols > 0 && RowValid <= Rows && ColValid <= Cols,
+                "a tile needs a positive capacity that holds its valid shape");
+  static_assert(isBoxedLayout || (isRowMajor ? Cols : Rows) * sizeof(Element) % BLOCK_BYTE_SIZE == 0,
+                "the contiguous dimension of a tile must be a multiple of 32 bytes");
+  static_assert(Cols % InnerCols == 0 && (Rows % InnerRows == 0 || Rows == 1 || Location == TileType::Vec),
+                "a tile with a fractal layout must hold whole fractals");
+  static_assert(FractalBytes == TileConfig::fractalABSize || FractalBytes == TileConfig::fractalCSize,
+                "ascsim supports fractals of 512 and 1024 bytes; MX scale tiles are not supported");
+
+  Tile() = default;
+  Tile(unsigned rows, unsigned cols)
+    requires(kDynamicExtents == 2)
+      : valid_rows_(rows), valid_cols_(cols) {}
+  Tile(unsigned extent)
+    requires(kDynamicExtents == 1)
+      : valid_rows_(extent), valid_cols_(extent) {}
+
+  // For a Vec tile this is a host pointer whose low 32 bits are the offset in UB; for others, the bare offset.
+  TileDType& data() { return address_.pointer; }
+  const TileDType& data() const { return address_.pointer; }
+  void assignData(TileDType address) { address_.set(address); }
+
+  static constexpr unsigned GetValidRow()
+    requires(RowValid != DYNAMIC)
+  {
+    return RowValid;
+  }
+  unsigned GetValidRow() const
+    requires(RowValid == DYNAMIC)
+  {
+    return valid_rows_;
+  }
+  static constexpr unsigned GetValidCol()
+    requires(ColValid != DYNAMIC)
+  {
+    return ColValid;
+  }
+  unsigned GetValidCol() const
+    requires(ColValid == DYNAMIC)
+  {
+    return valid_cols_;
+  }
+
+  void SetValidRow(unsigned rows) {
+    static_assert(RowValid == DYNAMIC, "SetValidRow needs a tile whose valid rows are DYNAMIC");
+    valid_rows_ = rows;
+  }
+  void SetValidCol(unsigned cols) {
+    static_assert(ColValid == DYNAMIC, "SetValidCol needs a tile whose valid columns are DYNAMIC");
+    valid_cols_ = cols;
+  }
+  void SetValidShape(unsigned rows, unsigned cols) {
+    SetValidRow(rows);
+    SetValidCol(cols);
+  }
+
+  // On A2/A3, a float Left tile with this mark holds its K in multiples of 16 and not of 8.
+  bool GetKAligned() const { return k_aligned_; }
+  void SetKAligned(bool aligned) { k_aligned_ = aligned; }
+
+  // These two set a mode of the core, whichever tile they are called on.
+  void SetMadTF32Mode(RoundMode mode = RoundMode::CAST_ROUND) const {
+    using ascsim::isa::Rounding;
+    ascsim::isa::core_registers.cube.hf32 =
+        mode == RoundMode::CAST_ROUND ? Rounding::NearestAway : Rounding::NearestEven;
+  }
+  void ResetMadMode() const { ascsim::isa::core_registers.cube.hf32 = ascsim::isa::Rounding::Default; }
+
+  Element GetValue(uint32_t index, ASCSIM_SITE) const {
+    static_assert(Location == TileType::Vec, "the scalar unit reaches Vec tiles only");
+    Element value{};
+    issue(ascsim::isa::ops::get_value, {.tiles = {ascsim::isa::operand(*this)}, .scalar_result = &value, .col = index},
+          site);
+    return value;
+  }
+
+  void SetValue(uint32_t index, Element value, ASCSIM_SITE) {
+    static_assert(Location == TileType::Vec, "the scalar unit reaches Vec tiles only");
+    issue(ascsim::isa::ops::set_value,
+          {.tiles = {ascsim::isa::operand(*this)}, .scalar_bits = ascsim::isa::bits_of(value), .col = index}, site);
+  }
+
+ private:
+  ascsim::isa::TileAddress<Element> address_;
+  // A dynamic extent that was never set stays invalid, so that using it is reported.
+  unsigned valid_rows_ = ~0U;
+  unsigned valid_cols_ = ~0U;
+  bool k_aligned_ = false;
+};
+
+// Defines an alias for one of the cube's buffers, and its twin whose fractals are packed by the valid shape.
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define ASCSIM_CUBE_TILE(Name, location, outer, inner, bytes)                                                       \
+  template <typename T, int Rows, int Cols, int RowValid = Rows, int ColValid = Cols>                               \
+  using Name = Tile<TileType::location, T, Rows, Cols, BLayout::outer, RowValid, ColValid, SLayout::inner, bytes>;  \
+  template <typename T, int Rows, int Cols, int RowValid = Rows, int ColValid = Cols>                               \
+  using Name##Compact = Tile<TileType::location, T, Rows, Cols, BLayout::outer, RowValid, ColValid, SLayout::inner, \
+                             bytes, PadValue::Null, CompactMode::Normal>
+// NOLINTEND(bugprone-macro-parentheses)
+
+#ifdef PTO_NPU_ARCH_A5
+ASCSIM_CUBE_TILE(TileLeft, Left, ColMajor, RowMajor, 512);
+#else
+ASCSIM_CUBE_TILE(TileLeft, Left, RowMajor, RowMajor, 512);
+#endif
+ASCSIM_CUBE_TILE(TileRight, Right, RowMajor, ColMajor, 512);
+ASCSIM_CUBE_TILE(TileAcc, Acc, ColMajor, RowMajor, 1024);
+#undef ASCSIM_CUBE_TILE
+
+template <typename T>
+inline constexpr bool is_tile_data_v = ascsim::isa::AnyTile<T>;
+
+template <typename T>
+inline constexpr bool is_boxed_data_v = requires { requires T::isBoxedLayout; };
+
+// Only fractals of 512 bytes have a name here.
+template <typename T>
+constexpr TileLayoutCustom GetTileLayoutCustom() {
+  using enum TileLayoutCustom;
+  constexpr TileLayoutCustom kNames[] = {ND, DN, NZ, ZZ, ZN, NONE};  // in the order of ascsim::isa::Layout
+  const bool is_named = !T::isBoxedLayout || T::SFractalSize == TileConfig::fractalABSize;
+  return is_named ? kNames[static_cast<int>(ascsim::isa::layout_of<T>())] : NONE;
+}
+
+// The position of an element, counted in elements from the tile's start.
+template <typename T>
+constexpr size_t GetTileOffset(size_t row, size_t col) {
+  const size_t down = row / T::InnerRows, across = col / T::InnerCols;
+  const size_t fractal =
+      T::isRowMajor ? down * (T::Cols / T::InnerCols) + across : across * (T::Rows / T::InnerRows) + down;
+  row %= T::InnerRows;
+  col %= T::InnerCols;
+  return fractal * T::InnerNumel + (T::isInnerRowMajor ? row * T::InnerCols + col : col * T::InnerRows + row);
+}
+
+}  // namespace pto

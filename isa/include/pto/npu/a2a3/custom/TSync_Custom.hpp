@@ -1,0 +1,3 @@
+#pragma once
+
+#include "pto/common/custom_sync.hpp"

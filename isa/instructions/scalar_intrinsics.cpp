@@ -1,0 +1,68 @@
+// The scalar unit's fences, and its accesses to global memory that bypass its cache.
+#include "ascsim/scalar_intrinsics.hpp"
+
+#include <cstdarg>
+#include <cstdio>
+
+#include "isa/definition.hpp"
+#include "isa/values/lanes.hpp"
+
+namespace ascsim::isa {
+namespace {
+
+std::byte* word_of(const Instruction& instruction) {
+  return static_cast<std::byte*>(const_cast<void*>(instruction.global.data));
+}
+
+Plan plan_fence(const Instruction& /*instruction*/, Architecture /*architecture*/) {
+  return {Pipe::Scalar, {}, ScalarWork{}};
+}
+
+// It is charged the round trip that fetches the line again.
+Plan plan_flush(const Instruction& /*instruction*/, Architecture /*architecture*/) {
+  return {Pipe::Scalar, {}, ScalarWork{.waits_for_l2 = true}};
+}
+
+template <Access Kind>
+Plan plan_word(const Instruction& instruction, Architecture /*architecture*/) {
+  const int64_t size = size_of(instruction.global.type);
+  const Region word{Space::Gm, Kind, size, reinterpret_cast<intptr_t>(instruction.global.data), size};
+  return {Pipe::Scalar, {word}, ScalarWork{.waits_for_l2 = Kind != Access::Write}};
+}
+
+void change_no_value(const Instruction& /*instruction*/, const CoreMemory& /*memory*/) {}
+
+void read_word(const Instruction& instruction, const CoreMemory& /*memory*/) {
+  copy_bytes(word_of(instruction), static_cast<std::byte*>(instruction.scalar_result),
+             size_of(instruction.global.type));
+}
+
+void write_word(const Instruction& instruction, const CoreMemory& /*memory*/) {
+  fill_elements(instruction.global.type, instruction.scalar_bits, word_of(instruction), 1);
+}
+
+void add_to_word(const Instruction& instruction, const CoreMemory& memory) {
+  read_word(instruction, memory);
+  const uint32_t sum = *static_cast<const uint32_t*>(instruction.scalar_result) + uint32_t(instruction.scalar_bits);
+  fill_elements(DType::U32, sum, word_of(instruction), 1);
+}
+
+}  // namespace
+
+void print_from_device(const char* format, ...) {
+  va_list values;
+  va_start(values, format);
+  std::vprintf(format, values);  // NOLINT(clang-analyzer-valist.Uninitialized): started above
+  va_end(values);
+  std::fflush(stdout);
+}
+
+namespace ops {
+const Definition dsb{"dsb", plan_fence, change_no_value};
+const Definition dcci{"dcci", plan_flush, change_no_value};
+const Definition ld_dev{"ld_dev", plan_word<Access::Read>, read_word};
+const Definition st_dev{"st_dev", plan_word<Access::Write>, write_word};
+const Definition fetch_add{"SYNCALL", plan_word<Access::Update>, add_to_word};
+}  // namespace ops
+
+}  // namespace ascsim::isa

@@ -1,0 +1,101 @@
+#include "isa/simd/simd.hpp"
+
+// clang-format off
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "isa/simd/matrix.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+// clang-format on
+
+HWY_BEFORE_NAMESPACE();
+namespace ascsim::isa::simd::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+constexpr int64_t kPanel = 16;
+using Floats = hn::CappedTag<float, kPanel>;
+constexpr int64_t kLanes = hn::MaxLanes(Floats());
+constexpr int64_t kVectorsPerRow = kPanel / kLanes;
+
+// Keeps `Rows` rows of one panel of C in registers for the whole of k.
+template <int64_t Rows>
+HWY_INLINE void multiply_rows(const PanelProduct& product, const float* a, const float* b, float* c) {
+  const Floats d;
+  hn::Vec<Floats> sums[Rows * kVectorsPerRow];
+#pragma GCC unroll 16
+  for (int64_t i = 0; i < Rows * kVectorsPerRow; ++i) {
+    sums[i] = product.accumulate ? hn::LoadU(d, c + i * kLanes) : hn::Zero(d);
+  }
+  const int64_t pitch = product.a_pitch;
+  for (const float* end = a + product.k; a != end; ++a, b += kPanel) {
+#pragma GCC unroll 16
+    for (int64_t i = 0; i < Rows * kVectorsPerRow; ++i) {
+      const auto left = hn::Set(d, a[i / kVectorsPerRow * pitch]);
+      sums[i] = hn::MulAdd(left, hn::LoadU(d, b + i % kVectorsPerRow * kLanes), sums[i]);
+    }
+  }
+#pragma GCC unroll 16
+  for (int64_t i = 0; i < Rows * kVectorsPerRow; ++i) hn::StoreU(sums[i], d, c + i * kLanes);
+}
+
+// Takes rows `Rows` at a time while that many are left, then hands the rest to a smaller block.
+template <int64_t Rows>
+HWY_INLINE void multiply_panel(const PanelProduct& product, const float* b, float* c, int64_t row) {
+  for (; row + Rows <= product.m; row += Rows) {
+    multiply_rows<Rows>(product, product.a + row * product.a_pitch, b, c + row * kPanel);
+  }
+  if constexpr (Rows > 1) multiply_panel<(Rows > 4 ? 4 : Rows / 2)>(product, b, c, row);
+}
+
+void multiply_panels(const PanelProduct& product) {
+  // Twelve accumulators leave room for the operands in sixteen registers.
+  constexpr int64_t kRows = kVectorsPerRow > 12 ? 1 : 12 / kVectorsPerRow;
+  for (int64_t col = 0; col < product.n; col += kPanel) {
+    multiply_panel<kRows>(product, product.b + col * product.b_panel_rows, product.c + col * product.m, 0);
+  }
+}
+
+#if HWY_TARGET == HWY_SCALAR
+void transpose_16x16(const uint16_t* from, uint16_t* to) {
+  for (int64_t i = 0; i < kPanel * kPanel; ++i) to[i] = from[i % kPanel * kPanel + i / kPanel];
+}
+#else
+// Three rounds of interleaving the first four rows with the last four transpose 8 x 8.
+HWY_INLINE void transpose_8x8(const uint16_t* from, uint16_t* to) {
+  const hn::Full128<uint16_t> d;
+  hn::Vec<decltype(d)> rows[2][8];
+#pragma GCC unroll 8
+  for (int64_t i = 0; i < 8; ++i) rows[0][i] = hn::LoadU(d, from + i * kPanel);
+#pragma GCC unroll 12
+  for (int64_t step = 0; step < 12; ++step) {
+    const int64_t source = step / 4 % 2, i = step % 4;
+    rows[1 - source][2 * i] = hn::InterleaveLower(d, rows[source][i], rows[source][i + 4]);
+    rows[1 - source][2 * i + 1] = hn::InterleaveUpper(d, rows[source][i], rows[source][i + 4]);
+  }
+#pragma GCC unroll 8
+  for (int64_t i = 0; i < 8; ++i) hn::StoreU(rows[1][i], d, to + i * kPanel);
+}
+
+void transpose_16x16(const uint16_t* from, uint16_t* to) {
+  for (int64_t row = 0; row < kPanel; row += 8) {
+    for (int64_t col = 0; col < kPanel; col += 8) transpose_8x8(from + row * kPanel + col, to + col * kPanel + row);
+  }
+}
+#endif
+
+}  // namespace ascsim::isa::simd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace ascsim::isa::simd {
+
+HWY_EXPORT(multiply_panels);
+HWY_EXPORT(transpose_16x16);
+
+void multiply(const PanelProduct& product) { HWY_DYNAMIC_DISPATCH(multiply_panels)(product); }
+
+void transpose_fractal(const std::byte* from, std::byte* to) {
+  HWY_DYNAMIC_DISPATCH(transpose_16x16)(reinterpret_cast<const uint16_t*>(from), reinterpret_cast<uint16_t*>(to));
+}
+
+}  // namespace ascsim::isa::simd
+#endif

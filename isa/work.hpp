@@ -1,0 +1,87 @@
+// What an instruction asks of its unit, in the hardware's terms. A unit turns this into cycles.
+#pragma once
+
+#include <boost/container/static_vector.hpp>
+#include <variant>
+
+#include "ascsim/vocabulary.hpp"
+#include "isa/units.hpp"
+
+namespace ascsim::isa {
+
+// Vector operations that run at one rate.
+enum class VectorClass : uint8_t {
+  Binary,
+  Unary,
+  Exp,
+  Divide,
+  Convert,
+  Reduce,
+  BlockReduce,
+  Broadcast,
+  Transpose,
+  MultiplyAdd,
+  Gather,
+  Sort
+};
+inline constexpr int kVectorClassCount = 12;
+
+// `instructions` like hardware instructions of `repeats` 256-byte repeats each.
+struct VectorStep {
+  VectorClass operation = VectorClass::Unary;
+  bool narrow = false;  // elements of 16 bits or fewer
+  int64_t instructions = 0;
+  int64_t repeats = 0;
+};
+
+struct VectorWork {
+  boost::container::static_vector<VectorStep, 8> steps;
+  int64_t inner_barriers = 0;      // each drains the pipe between two steps
+  bool ends_with_barrier = false;  // later work starts only when this has drained
+  int64_t scalar_round_trips = 0;  // V -> S -> V exchanges, through which the scalar unit is held
+  int64_t scalar_accesses = 0;     // further reads and writes of UB by the scalar unit during those
+};
+
+struct CubeWork {
+  DType input = DType::F16;
+  int64_t fractal_products = 0;  // each multiplies one fractal of L0A by one of L0B
+  int64_t flops = 0;             // of the valid shapes
+};
+
+enum class Path : uint8_t {
+  GmToUb,
+  GmToL1,
+  UbToGm,
+  L1ToGm,
+  L0cToGm,
+  L1ToL0a,
+  L1ToL0b,
+  L0cToL1,
+  FillL1,
+  L1ToBias,
+  L1ToScaling,
+  L0cToUb,
+  UbToL1,
+  L1ToUb
+};
+inline constexpr int kPathCount = 14;
+
+constexpr bool crosses_global_memory(Path path) { return path <= Path::L0cToGm; }
+
+struct MoveWork {
+  Path path = Path::GmToUb;
+  int64_t instructions = 1;
+  Bytes bytes;               // at the destination
+  int64_t elements = 0;      // through FixPipe's converters
+  int64_t destinations = 1;  // buffers that FixPipe fills side by side, each at the path's rate
+  int64_t passes = 1;        // FixPipe's cycles for what otherwise takes one
+};
+
+struct ScalarWork {
+  int64_t memory_accesses = 1;
+  bool waits_for_l2 = false;  // it goes past the scalar unit's cache and needs the answer
+};
+
+using Work = std::variant<ScalarWork, VectorWork, CubeWork, MoveWork>;
+
+}  // namespace ascsim::isa
