@@ -1,0 +1,28 @@
+file(GLOB chips CONFIGURE_DEPENDS chips/*.json)
+set(embedded_chips "")
+foreach(chip IN LISTS chips)
+  get_filename_component(stem ${chip} NAME_WE)
+  file(READ ${chip} text)
+  string(APPEND embedded_chips "{\"${stem}\", R\"json(${text})json\"},\n")
+endforeach()
+file(READ socs.json soc_table)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${chips} socs.json)
+configure_file(chip_files.cpp.in chip_files.cpp @ONLY)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+target_sources(ascsim_runtime PRIVATE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/chip_files.cpp)
+
+# SystemC links only against code that names the C++ standard that it was built with. Ask the library which that is.
+include(CheckCXXSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES PkgConfig::SystemC)
+set(CMAKE_REQUIRED_QUIET ON)
+foreach(standard 201703 202002 201402 201103)
+  set(CMAKE_REQUIRED_DEFINITIONS -DSC_CPLUSPLUS=${standard}L)
+  check_cxx_source_compiles("#include <sysc/kernel/sc_ver.h>
+    extern \"C\" int sc_main(int, char**) { return 0; }" ASCSIM_SYSTEMC_LINKS_AS_${standard})
+  if(ASCSIM_SYSTEMC_LINKS_AS_${standard})
+    target_compile_definitions(ascsim_runtime PRIVATE SC_CPLUSPLUS=${standard}L)
+    return()
+  endif()
+endforeach()
+message(FATAL_ERROR "SystemC ${SystemC_VERSION} was found, but does not link. Install one built as C++11 to C++20.")

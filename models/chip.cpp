@@ -1,0 +1,86 @@
+#include "models/chip.hpp"
+
+#include <cstdlib>
+
+#include "models/crash_guard.hpp"
+#include "models/dispatcher.hpp"
+
+namespace ascsim::models {
+namespace {
+
+constexpr size_t kCoreCount = size_t{kMaxAiCores} * kCoresPerAiCore;
+
+class Chip : public sc_core::sc_module {
+ public:
+  explicit Chip(const sc_core::sc_module_name& name)
+      : sc_module(name),
+        global_memory_("global_memory", state_.clock, kCoreCount * isa::kPipeCount),
+        dispatcher_("dispatcher", state_, cores_) {
+    state_.global_memory = &global_memory_;
+    for (int ai_core = 0; ai_core < kMaxAiCores; ++ai_core) {
+      for (int part = 0; part < kCoresPerAiCore; ++part) {
+        const std::string core_name = "core" + std::to_string(ai_core) + "_" + std::to_string(part);
+        cores_.push_back(std::make_unique<Core>(core_name.c_str(), state_, CoreId{ai_core, part}));
+      }
+    }
+  }
+
+  void configure(const ChipSpec& spec) {
+    state_.spec = spec;
+    for (const auto& core : cores_) core->release_buffers();
+  }
+
+  LaunchResult run(const Launch& launch) {
+    const ChipSpec& spec = state_.spec;
+    state_.launch = &launch;
+    state_.refusal.reset();
+    state_.crash.reset();
+    state_.clock.set(launch.begin);
+    state_.retirement.begin_launch(static_cast<size_t>(spec.cores) * kCoresPerAiCore, launch.listeners);
+    state_.cross_core.begin_launch(launch.blocks, launch.blocks * (launch.cube ? 2 : 1));
+    global_memory_.begin_launch(spec.l2.gb_per_s * 1e3 / spec.clock_mhz);
+    const std::vector<Core*> used = dispatcher_.begin_launch();
+
+    const CrashGuard guard(Scalar::escape_from_kernel);
+    // This returns when no event is left: either the launch is over or everyone waits.
+    sc_core::sc_start();
+
+    LaunchResult result{.end = dispatcher_.last_finish(), .crash = state_.crash, .refusal = state_.refusal};
+    if (!dispatcher_.all_finished()) {
+      for (const Core* core : used) core->collect_blocked(result.deadlocked);
+      // Let work that is in flight land, so that the unfinished waits reach the end of the timeline.
+      result.end = std::max(state_.clock.now(), state_.retirement.latest());
+      state_.clock.set(result.end);
+      for (Core* core : used) core->abandon();
+      sc_core::sc_start();
+    }
+    state_.retirement.retire_before(Cycles(INT64_MAX));
+    Scalar::leave_kernel_code();
+    return result;
+  }
+
+ private:
+  ChipState state_;
+  std::vector<std::unique_ptr<Core>> cores_;
+  GlobalMemory global_memory_;
+  Dispatcher dispatcher_;
+};
+
+Chip& the_chip() {
+  // Never destroyed: SystemC does not take its modules down once a simulation has run.
+  static Chip* const kChip = [] {
+    setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
+    auto* chip = new Chip("chip");
+    sc_core::sc_start(sc_core::SC_ZERO_TIME);  // every thread runs up to its first sleep
+    return chip;
+  }();
+  return *kChip;
+}
+
+}  // namespace
+
+void configure_chip(const ChipSpec& spec) { the_chip().configure(spec); }
+
+LaunchResult run_on_chip(const Launch& launch) { return the_chip().run(launch); }
+
+}  // namespace ascsim::models

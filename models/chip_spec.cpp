@@ -1,0 +1,153 @@
+#include "models/chip_spec.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <optional>
+
+#include "isa/errors.hpp"
+#include "models/spelling.hpp"
+
+namespace ascsim::models {
+namespace {
+
+using isa::index_of;
+
+struct Range {
+  double least;
+  double most;
+  bool whole;
+};
+
+constexpr Range kDelay{0, 1e6, true};
+// Whatever one unit does takes at least a cycle to reach another, so no result depends on which is simulated first.
+constexpr Range kLatency{1, 1e6, true};
+constexpr Range kRate{0.01, 1e6, false};
+
+struct Rule {
+  std::string key;
+  Range range;
+  std::function<void(ChipSpec&, double)> store;
+  std::optional<isa::Architecture> only_on;
+
+  bool holds_on(isa::Architecture architecture) const { return only_on.value_or(architecture) == architecture; }
+};
+
+void assign(Cycles& field, double value) { field = Cycles(static_cast<int64_t>(value)); }
+
+template <typename Number>
+void assign(Number& field, double value) {
+  field = static_cast<Number>(value);
+}
+
+// `field` picks a member of the spec.
+template <typename Field>
+Rule rule(std::string key, Range range, Field field) {
+  return {std::move(key), range, [field](ChipSpec& spec, double value) { assign(field(spec), value); }};
+}
+
+#define FIELD(member) [=](ChipSpec& spec) -> auto& { return spec.member; }  // NOLINT(bugprone-macro-parentheses)
+
+Rule capacity_rule(std::string key, isa::Space space, double most, int64_t unit) {
+  return {std::move(key), {1, most, true}, [=](ChipSpec& spec, double value) {
+            spec.capacity[index_of(space)] = Bytes(static_cast<int64_t>(value) * unit);
+          }};
+}
+
+std::vector<Rule> make_rules() {
+  std::vector<Rule> rules = {
+      rule("cores", {1, kMaxAiCores, true}, FIELD(cores)),
+      rule("clock_mhz", {1, 1e5, false}, FIELD(clock_mhz)),
+      rule("system_counter_mhz", {1, 1e5, false}, FIELD(system_counter_mhz)),
+      capacity_rule("hbm.gib", isa::Space::Gm, 4096, int64_t{1} << 30),
+      rule("l2.gb_per_s", {1, 1e7, false}, FIELD(l2.gb_per_s)),
+      rule("l2.latency_cycles", kDelay, FIELD(l2.latency)),
+      rule("launch.fixed_us", {0, 1e4, false}, FIELD(launch.fixed_us)),
+      rule("launch.gap_us", {0, 1e4, false}, FIELD(launch.gap_us)),
+      rule("launch.block_dispatch_cycles", kLatency, FIELD(launch.block_dispatch)),
+      rule("scalar.issue_cycles", kLatency, FIELD(scalar.issue)),
+      rule("scalar.memory_access_cycles", kLatency, FIELD(scalar.memory_access)),
+      rule("sync.flag_cycles", kLatency, FIELD(sync.flag)),
+      rule("sync.cross_core_cycles", kLatency, FIELD(sync.cross_core)),
+      rule("cube.issue_cycles", kDelay, FIELD(cube.issue)),
+      rule("cube.drain_cycles", kDelay, FIELD(cube.drain)),
+      rule("cube.cycles_per_fractal_8bit", kRate, FIELD(cube.cycles_per_fractal[0])),
+      rule("cube.cycles_per_fractal_16bit", kRate, FIELD(cube.cycles_per_fractal[1])),
+      rule("cube.cycles_per_fractal_32bit", kRate, FIELD(cube.cycles_per_fractal[2])),
+      rule("fixpipe.elements_per_cycle", kRate, FIELD(fixpipe_elements_per_cycle)),
+      rule("vector.startup_cycles", kDelay, FIELD(vector.startup)),
+      rule("vector.drain_cycles", kDelay, FIELD(vector.drain)),
+      rule("vector.issue_cycles", kLatency, FIELD(vector.issue)),
+  };
+
+  constexpr std::array<std::string_view, isa::kVectorClassCount> kClasses = {
+      "binary",       "unary",     "exp",       "divide",       "convert", "reduce",
+      "block_reduce", "broadcast", "transpose", "multiply_add", "gather",  "sort"};
+  for (size_t i = 0; i < kClasses.size(); ++i) {
+    for (const size_t narrow : {0, 1}) {
+      rules.push_back(rule(fmt::format("vector.{}.cycles_per_repeat_{}bit", kClasses[i], narrow != 0 ? 16 : 32), kRate,
+                           FIELD(vector.cycles_per_repeat[i][narrow])));
+    }
+  }
+
+  constexpr std::array<std::string_view, isa::kPathCount> kPaths = {
+      "gm_to_ub",  "gm_to_l1", "ub_to_gm",   "l1_to_gm",      "l0c_to_gm", "l1_to_l0a", "l1_to_l0b",
+      "l0c_to_l1", "fill_l1",  "l1_to_bias", "l1_to_scaling", "l0c_to_ub", "ub_to_l1",  "l1_to_ub"};
+  for (size_t i = 0; i < kPaths.size(); ++i) {
+    for (Rule path_rule :
+         {rule(fmt::format("path.{}.bytes_per_cycle", kPaths[i]), kRate, FIELD(paths[i].bytes_per_cycle)),
+          rule(fmt::format("path.{}.setup_cycles", kPaths[i]), kDelay, FIELD(paths[i].setup))}) {
+      if (i == index_of(isa::Path::L1ToGm)) path_rule.only_on = isa::Architecture::A2A3;
+      if (i >= index_of(isa::Path::L0cToUb)) path_rule.only_on = isa::Architecture::A5;
+      rules.push_back(path_rule);
+    }
+  }
+
+  for (const isa::Space space : {isa::Space::Ub, isa::Space::L1, isa::Space::L0a, isa::Space::L0b, isa::Space::L0c}) {
+    rules.push_back(capacity_rule(fmt::format("buffer.{}_kib", lower_case(name_of(space))), space, 16384, 1024));
+  }
+  rules.push_back(capacity_rule("buffer.bias_kib", isa::Space::Bias, 16384, 1024));
+  rules.push_back(capacity_rule("buffer.scaling_kib", isa::Space::Scaling, 16384, 1024));
+  for (const isa::Pipe pipe : isa::kPipes) {
+    if (pipe == isa::Pipe::Scalar) continue;
+    rules.push_back(rule(fmt::format("queue.{}", name_of(pipe)), {1, 4096, true}, FIELD(queue_depth[index_of(pipe)])));
+  }
+  return rules;
+}
+
+#undef FIELD
+
+const std::vector<Rule>& rules() {
+  static const std::vector<Rule> kRules = make_rules();
+  return kRules;
+}
+
+}  // namespace
+
+std::vector<std::string> figure_keys(isa::Architecture architecture) {
+  std::vector<std::string> keys;
+  for (const Rule& candidate : rules()) {
+    if (candidate.holds_on(architecture)) keys.push_back(candidate.key);
+  }
+  return keys;
+}
+
+void ChipSpec::set(std::string_view key, const Figure& figure) {
+  const auto found = std::ranges::find(rules(), lower_case(key), &Rule::key);
+  if (found == rules().end() || !found->holds_on(architecture)) {
+    throw RequestError(fmt::format("this chip has no figure '{}'; the nearest is '{}' (`ascsim chips NAME` lists them)",
+                                   key, nearest_name(key, figure_keys(architecture))));
+  }
+  const auto [least, most, whole] = found->range;
+  const double allowed =
+      std::isnan(figure.value) ? least : std::clamp(whole ? std::round(figure.value) : figure.value, least, most);
+  if (allowed != figure.value) {
+    throw RequestError(fmt::format("{} is {}, but must be a {}number from {} to {}; the nearest valid value is {}",
+                                   found->key, figure.value, whole ? "whole " : "", least, most, allowed));
+  }
+  found->store(*this, figure.value);
+  figures[found->key] = figure;
+}
+
+}  // namespace ascsim::models

@@ -1,0 +1,28 @@
+// While it lives, a fatal signal in kernel code ends that kernel and not the process.
+#pragma once
+
+#include <array>
+#include <csignal>
+
+namespace ascsim::models {
+
+class CrashGuard {
+ public:
+  // `escape` jumps out of the kernel if kernel code was running. If it returns, the signal takes its usual course.
+  explicit CrashGuard(void (*escape)(int signal));
+  ~CrashGuard();
+  CrashGuard(const CrashGuard&) = delete;
+  CrashGuard& operator=(const CrashGuard&) = delete;
+
+ private:
+  static constexpr std::array kSignals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+
+  static void handle(int signal);
+  void restore();
+
+  void (*escape_)(int);
+  std::array<struct sigaction, kSignals.size()> previous_ = {};
+  stack_t previous_stack_ = {};
+};
+
+}  // namespace ascsim::models

@@ -1,0 +1,87 @@
+// The record of what the hardware did. Every report is made from these, and none can change a run.
+#pragma once
+
+#include <boost/container/static_vector.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "isa/names.hpp"
+#include "models/cycles.hpp"
+
+namespace ascsim::models {
+
+inline constexpr int kCoresPerAiCore = 3;
+
+struct CoreId {
+  int ai_core = 0;
+  int part = 0;  // 0 is the cube core; 1 and 2 are the vector cores
+
+  constexpr auto operator<=>(const CoreId&) const = default;
+  constexpr size_t index() const { return static_cast<size_t>(ai_core) * kCoresPerAiCore + static_cast<size_t>(part); }
+  constexpr isa::CoreKind kind() const { return part == 0 ? isa::CoreKind::Cube : isa::CoreKind::Vector; }
+
+  // As the vendor's tools spell it: "core3.veccore1".
+  std::string name() const {
+    return "core" + std::to_string(ai_core) + (part == 0 ? ".cubecore0" : ".veccore" + std::to_string(part - 1));
+  }
+};
+
+// A number for each pipe of each core.
+constexpr size_t lane_of(CoreId core, isa::Pipe pipe) { return core.index() * isa::kPipeCount + isa::index_of(pipe); }
+
+// Names one event.
+struct EventId {
+  CoreId core;
+  isa::Pipe pipe = isa::Pipe::Scalar;
+  uint64_t sequence = 0;  // rises in program order on each core
+
+  constexpr auto operator<=>(const EventId&) const = default;
+};
+
+enum class EventKind : uint8_t {
+  Work,       // an instruction that computes or moves data
+  Sync,       // a flag, a barrier or a cross-core signal
+  Issue,      // the scalar unit issuing a run of calls
+  QueueFull,  // the scalar unit waiting for room in a pipe's queue
+  Block,      // one core's share of a block, from start to end
+};
+
+enum class Stall : uint8_t { None, Flag, FlagStillSet, Barrier, CrossCore, QueueFull, UnitFlag, Mutex };
+
+struct Event {
+  EventKind kind = EventKind::Work;
+  EventId id;
+  int64_t block = 0;
+  std::string_view name;  // of a Work event
+  isa::Sync sync;         // of a Sync event
+  isa::Site site;
+  int64_t calls = 0;  // in an Issue event
+  Bytes bytes;        // moved by a transfer
+  int64_t flops = 0;  // of a matrix product
+
+  // A pipe starts an instruction while the one before is still in flight. [begin, end) is the time for which this one
+  // was the oldest unfinished, so these intervals never overlap within a pipe, and their sum is its active time.
+  Cycles started;
+  Cycles begin;
+  Cycles end;
+  bool finished = true;  // false for a wait that a deadlock cut off
+
+  Stall stall = Stall::None;
+  Cycles stalled;      // how much of [begin, end) was spent waiting
+  Cycles stall_begin;  // the wait before an instruction's first block, under the unit flag
+  Cycles stall_end;
+  std::optional<EventId> waker;  // what ended the wait
+
+  boost::container::static_vector<EventId, 2> senders;  // the signals that a wait consumed
+  int receivers = 0;                                    // how many waits will name this signal as a sender
+};
+
+// Receives events in the order of their completion; ties go by core, pipe and program order.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+  virtual void on_event(const Event& event) = 0;
+};
+
+}  // namespace ascsim::models

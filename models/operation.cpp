@@ -1,0 +1,15 @@
+#include "models/operation.hpp"
+
+#include "models/monitor.hpp"
+
+namespace ascsim::models {
+
+void Operation::compute_values() const {
+  try {
+    instruction.definition->execute(instruction, *memory);
+  } catch (const isa::OperandError& error) {
+    monitor->on_operand_error(event, error);
+  }
+}
+
+}  // namespace ascsim::models

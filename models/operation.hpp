@@ -1,0 +1,30 @@
+// One call of the kernel on its way from the scalar unit to completion.
+#pragma once
+
+#include <optional>
+
+#include "isa/definition.hpp"
+#include "models/event.hpp"
+
+namespace ascsim::models {
+
+class Monitor;
+
+struct Operation {
+  Event event;
+  Cycles issued;                 // when it reaches its pipe's queue
+  int64_t earlier_releases = 0;  // of its mutex, in program order, for a get_buf or rls_buf
+
+  // The rest is for Work only.
+  isa::Instruction instruction;
+  isa::Plan plan;
+  const isa::CoreMemory* memory = nullptr;
+  Monitor* monitor = nullptr;
+  // Under the unit flag, the instruction of the other pipe whose values come first even if it completes later.
+  std::optional<EventId> values_after;
+
+  // A fault in the data, such as an index out of range, goes to the monitor.
+  void compute_values() const;
+};
+
+}  // namespace ascsim::models

@@ -1,0 +1,75 @@
+#include "models/sync/cross_core_flags.hpp"
+
+#include <algorithm>
+
+namespace ascsim::models {
+
+void CrossCoreFlags::begin_launch(int64_t cube_instances, int64_t vector_instances) {
+  cube_instances_ = cube_instances;
+  vector_instances_ = vector_instances;
+  counters_.clear();
+  gatherings_.clear();
+}
+
+CrossCoreFlags::Outcome CrossCoreFlags::send(const isa::Sync& sync, const Signal& signal) {
+  const CoreId from = signal.sender.core;
+  const bool from_cube = from.kind() == isa::CoreKind::Cube;
+  const Count alone{signal, {signal.sender}};
+  Outcome outcome{.receivers = 1};
+
+  if (sync.kind == isa::SyncKind::SetIntraBlock) {
+    // The cube's ids 0 to 15 pair with vector core 0, and 16 to 31 with vector core 1.
+    const CoreId peer{from.ai_core, from_cube ? 1 + sync.id / kIds : 0};
+    raise(peer, true, from_cube ? sync.id % kIds : sync.id + (from.part - 1) * kIds, alone, outcome);
+  } else if (sync.mode == 0) {
+    gather(from_cube ? Group::AllCubes : Group::AllVectors, 0, sync.id, from_cube ? cube_instances_ : vector_instances_,
+           signal, outcome);
+  } else if (sync.mode == 1) {
+    outcome.receivers = 2;
+    gather(Group::VectorPair, from.ai_core, sync.id, 2, signal, outcome);
+  } else if (from_cube) {
+    outcome.receivers = 2;
+    for (const int part : {1, 2}) raise({from.ai_core, part}, false, sync.id, alone, outcome);
+  } else {
+    gather(Group::VectorsToCube, from.ai_core, sync.id, 2, signal, outcome);
+  }
+  return outcome;
+}
+
+std::deque<CrossCoreFlags::Count>& CrossCoreFlags::counter(CoreId core, const isa::Sync& wait) {
+  return counters_[{core, wait.kind == isa::SyncKind::WaitIntraBlock, wait.id}];
+}
+
+void CrossCoreFlags::gather(Group group, int ai_core, int id, int64_t members, const Signal& signal, Outcome& outcome) {
+  Gathering& gathering = gatherings_[{group, ai_core, id}];
+  std::deque<Signal>& own = gathering[signal.sender.core];
+  own.push_back(signal);
+  outcome.overflowed = own.size() > kCounterLimit;
+  if (std::ranges::count_if(gathering, [](const auto& sender) { return !sender.second.empty(); }) < members) return;
+
+  std::vector<Signal> round;
+  for (auto& [core, signals] : gathering) {
+    if (signals.empty()) continue;
+    round.push_back(signals.front());
+    signals.pop_front();
+  }
+  Count count{*std::ranges::max_element(round, {}, &Signal::arrives), {}};
+  const bool chip_wide = group == Group::AllCubes || group == Group::AllVectors;
+  if (!chip_wide) count.senders = {round[0].sender, round[1].sender};
+
+  if (group == Group::VectorsToCube) return raise({ai_core, 0}, false, id, count, outcome);
+  for (const Signal& member : round) {
+    // Naming every sender of a chip-wide barrier would take the square of the cores; each core names its own.
+    if (chip_wide) count.senders = {member.sender};
+    raise(member.sender.core, false, id, count, outcome);
+  }
+}
+
+void CrossCoreFlags::raise(CoreId core, bool intra_block, int id, const Count& count, Outcome& outcome) {
+  std::deque<Count>& counts = counters_[{core, intra_block, id}];
+  counts.push_back(count);
+  outcome.raised.push_back(core);
+  outcome.overflowed = outcome.overflowed || counts.size() > kCounterLimit;
+}
+
+}  // namespace ascsim::models

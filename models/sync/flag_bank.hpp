@@ -1,0 +1,42 @@
+// The flags between the pipes of one core: a bit for each source, destination and id.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "models/event.hpp"
+
+namespace ascsim::models {
+
+// A signal is recorded when it is sent, with the time at which it arrives.
+struct Signal {
+  EventId sender;
+  Cycles arrives;
+};
+
+class FlagBank {
+ public:
+  static constexpr int kIds = 8;
+
+  struct Flag {
+    std::optional<Signal> raised;
+    std::optional<EventId> last_taker;
+  };
+
+  Flag& flag(isa::Pipe source, isa::Pipe destination, int id) {
+    return flags_[isa::index_of(source)][isa::index_of(destination)][static_cast<size_t>(id)];
+  }
+
+  static constexpr bool pair_exists(isa::CoreKind core, isa::Pipe a, isa::Pipe b) {
+    const auto joins = [&](isa::Pipe x, isa::Pipe y) { return (a == x && b == y) || (a == y && b == x); };
+    return a != b && has_pipe(core, a) && has_pipe(core, b) && !joins(isa::Pipe::Cube, isa::Pipe::Mte3);
+  }
+
+ private:
+  template <typename T>
+  using PerPipe = std::array<T, isa::kPipeCount>;
+
+  PerPipe<PerPipe<std::array<Flag, kIds>>> flags_ = {};
+};
+
+}  // namespace ascsim::models

@@ -1,0 +1,41 @@
+// The unit flag: one bit for each 512 bytes of L0C, by which FixPipe follows the cube block by block.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "isa/region.hpp"
+#include "models/event.hpp"
+
+namespace ascsim::models {
+
+class UnitFlags {
+ public:
+  static constexpr int64_t kBlockBytes = 512;
+
+  // A unit flips a bit as soon as it knows when that will happen, so that nobody has to wake for every block.
+  struct Bit {
+    bool readable = false;
+    Cycles since;    // when the bit takes that value; this may lie ahead
+    Cycles decided;  // when that became known
+    std::optional<EventId> flipped_by;
+  };
+
+  void reset(Bytes capacity) { bits_.assign(static_cast<size_t>(capacity.count() / kBlockBytes), {}); }
+
+  // The bits of a region of L0C, in the order in which both units walk it: by rising address.
+  void collect(const isa::Region& region, std::vector<Bit*>& bits) {
+    bits.clear();
+    if (region.empty()) return;
+    region.for_each_burst([&](int64_t address) {
+      for (int64_t block = address / kBlockBytes; block * kBlockBytes < address + region.burst; ++block) {
+        bits.push_back(&bits_[static_cast<size_t>(block)]);
+      }
+    });
+  }
+
+ private:
+  std::vector<Bit> bits_;
+};
+
+}  // namespace ascsim::models

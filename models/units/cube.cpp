@@ -1,0 +1,56 @@
+#include "models/units/cube.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace ascsim::models {
+
+QueuedUnit::Occupancy Cube::occupy(Operation& operation) {
+  const auto& work = std::get<isa::CubeWork>(operation.plan.work);
+  operation.event.flops = work.flops;
+  const auto width = static_cast<size_t>(std::countr_zero(static_cast<uint64_t>(size_of(work.input))));
+  const Cycles multiplying =
+      whole_cycles(static_cast<double>(work.fractal_products) * spec().cube.cycles_per_fractal[width]);
+  const Cycles start = now() + spec().cube.issue;
+  const Cycles free = operation.instruction.unit_flag == isa::UnitFlag::Off
+                          ? start + multiplying
+                          : write_blocks(operation, start, multiplying);
+  return {free, free + spec().cube.drain};
+}
+
+Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying) {
+  core_.unit_flags.collect(operation.plan.footprint.front(), bits_);
+  Unit& fixpipe = core_.unit(isa::Pipe::Fix);
+  Event& event = operation.event;
+  const bool marks_readable = operation.instruction.unit_flag == isa::UnitFlag::Flip;
+
+  // Time runs in 1 / blocks of a cycle from `start`, so that each block takes a whole number of steps.
+  const int64_t blocks = std::ssize(bits_);
+  int64_t elapsed = 0;
+  const auto time = [&] { return start + Cycles(isa::ceil_div(elapsed, blocks)); };
+  for (UnitFlags::Bit* bit : bits_) {
+    if (bit->readable) {
+      fixpipe.wake();
+      block_until(operation, Stall::UnitFlag, [&] { return !bit->readable; });
+    }
+    if (const int64_t writable = (bit->since - start).count() * blocks; writable > elapsed) {
+      elapsed = writable;
+      event.waker = bit->flipped_by;
+    }
+    if (bit == bits_.front()) {
+      event.stall_begin = start;
+      event.stall_end = time();
+    }
+    elapsed += multiplying.count();
+    operation.values_after = std::max(operation.values_after, bit->flipped_by);
+    if (marks_readable) *bit = {true, std::max(time() + spec().cube.drain, now() + Cycles(1)), now(), event.id};
+  }
+  if (marks_readable) fixpipe.wake();
+
+  const Cycles free = std::max(time(), now());
+  event.stall = Stall::UnitFlag;
+  event.stalled = free - start - multiplying;
+  return free;
+}
+
+}  // namespace ascsim::models

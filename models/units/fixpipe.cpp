@@ -1,0 +1,80 @@
+#include "models/units/fixpipe.hpp"
+
+#include <algorithm>
+
+namespace ascsim::models {
+namespace {
+
+// Blocks whose times are known move as one transfer, up to this many. That bounds how late the cube learns of them.
+constexpr size_t kLongestRun = 64;
+
+}  // namespace
+
+QueuedUnit::Occupancy FixPipe::occupy(Operation& operation) {
+  const auto& work = std::get<isa::MoveWork>(operation.plan.work);
+  const double element_bytes = work.bytes.real() / static_cast<double>(std::max<int64_t>(work.elements, 1));
+  const double rate = std::min(spec().paths[isa::index_of(work.path)].bytes_per_cycle,
+                               spec().fixpipe_elements_per_cycle * element_bytes) *
+                      static_cast<double>(work.destinations) / static_cast<double>(work.passes);
+  set_up(work);
+  if (operation.instruction.unit_flag == isa::UnitFlag::Off) {
+    carry(work.path, work.bytes, rate);
+  } else {
+    follow_cube(operation, work, rate);
+  }
+  return finish(operation, work);
+}
+
+void FixPipe::follow_cube(Operation& operation, const isa::MoveWork& work, double bytes_per_cycle) {
+  core_.unit_flags.collect(*std::ranges::find(operation.plan.footprint, isa::Space::L0c, &isa::Region::space), bits_);
+  const auto bytes_before = [&](size_t block) {
+    return Bytes(work.bytes.count() * static_cast<int64_t>(block) / std::ssize(bits_));
+  };
+  Event& event = operation.event;
+  event.stall = Stall::UnitFlag;
+
+  for (size_t first = 0; first < bits_.size();) {
+    const Cycles asked = now();
+    block_until(operation, Stall::UnitFlag, [&] { return bits_[first]->readable; });
+    sleep_until(bits_[first]->since);
+    event.stalled += now() - asked;
+    if (now() > asked) event.waker = bits_[first]->flipped_by;
+    if (first == 0) {
+      event.stall_begin = asked;
+      event.stall_end = now();
+    }
+
+    // What the cube decides in this very cycle is left out, so that it does not matter which unit ran first.
+    size_t end = first + 1;
+    while (end < std::min(bits_.size(), first + kLongestRun) && bits_[end]->readable && bits_[end]->decided < now())
+      ++end;
+    carry_run(operation, work.path, Bits(bits_).subspan(first, end - first), bytes_before(end) - bytes_before(first),
+              bytes_per_cycle);
+    first = end;
+  }
+}
+
+void FixPipe::carry_run(Operation& operation, isa::Path path, Bits run, Bytes bytes, double bytes_per_cycle) {
+  // With a free port, each block is read when both it and FixPipe are ready.
+  const Cycles start = now();
+  const double unhindered = bytes.real() / bytes_per_cycle;
+  std::array<double, kLongestRun> read_by{};
+  double paced = 0;
+  for (size_t i = 0; i < run.size(); ++i) {
+    paced = std::max(paced, (run[i]->since - start).real()) + unhindered / static_cast<double>(run.size());
+    read_by[i] = paced;
+    operation.values_after = std::max(operation.values_after, run[i]->flipped_by);
+  }
+  operation.event.stalled += Cycles(std::llround(paced - unhindered));
+
+  // Other cores' traffic can stretch that schedule.
+  carry(path, bytes, bytes.real() / paced);
+  if (operation.instruction.unit_flag != isa::UnitFlag::Flip) return;
+  const double stretch = paced > 0 ? (now() - start).real() / paced : 0;
+  for (size_t i = 0; i < run.size(); ++i) {
+    *run[i] = {false, start + whole_cycles(read_by[i] * stretch), now(), operation.event.id};
+  }
+  core_.unit(isa::Pipe::Cube).wake();
+}
+
+}  // namespace ascsim::models

@@ -1,0 +1,21 @@
+// The memory transfer engines MTE1, MTE2 and MTE3.
+#pragma once
+
+#include "models/units/queued_unit.hpp"
+
+namespace ascsim::models {
+
+class Mte : public QueuedUnit {
+ public:
+  Mte(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe) : QueuedUnit(name, core, pipe) {}
+
+ protected:
+  Occupancy occupy(Operation& operation) override;
+
+  // The stages of a move: its set-up, its bytes at up to a given rate, and the latency that later moves overlap.
+  void set_up(const isa::MoveWork& work);
+  void carry(isa::Path path, Bytes bytes, double bytes_per_cycle);
+  Occupancy finish(Operation& operation, const isa::MoveWork& work) const;
+};
+
+}  // namespace ascsim::models

@@ -1,0 +1,48 @@
+#include "models/units/queued_unit.hpp"
+
+namespace ascsim::models {
+
+QueuedUnit::QueuedUnit(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe)
+    : Unit(name, core, pipe, kSmallStack) {}
+
+void QueuedUnit::begin_launch() {
+  Unit::begin_launch();
+  queue_.clear();
+  last_dequeued_.reset();
+}
+
+void QueuedUnit::enqueue(Operation& operation) {
+  queue_.push_back(&operation);
+  if (!running_) wake();
+}
+
+void QueuedUnit::run() {
+  // After an abandoned instruction, those behind it must not run.
+  if (running_) queue_.clear();
+  running_ = false;
+  Unit& scalar = core_.unit(isa::Pipe::Scalar);
+
+  for (;;) {
+    while (queue_.empty()) sleep();
+    running_ = true;
+    Operation& operation = *queue_.front();
+    sleep_until(operation.issued);
+    if (is_full()) scalar.wake();
+    queue_.pop_front();
+    last_dequeued_ = operation.event.id;
+    operation.event.started = now();
+
+    if (operation.event.kind == EventKind::Sync) {
+      run_sync(operation);
+    } else {
+      if (core_.chip.launch->compute_values) core_.chip.retirement.owe_values(operation);
+      const Occupancy occupancy = occupy(operation);
+      retire(operation, occupancy.done);
+      sleep_until(occupancy.free);
+    }
+    running_ = false;
+    if (queue_.empty()) scalar.wake();
+  }
+}
+
+}  // namespace ascsim::models

@@ -1,0 +1,308 @@
+#include "models/units/scalar.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "models/sync/sync_rules.hpp"
+
+namespace ascsim::models {
+namespace {
+
+// The core whose registers and statics are in place.
+Scalar* resident = nullptr;
+thread_local volatile bool is_in_kernel_code = false;
+
+}  // namespace
+
+Scalar::Scalar(const sc_core::sc_module_name& name, CoreState& core)
+    : Unit(name, core, isa::Pipe::Scalar, kKernelStack) {}
+
+void Scalar::begin_launch() {
+  Unit::begin_launch();
+  unretired_calls_ = 0;
+  sequence_ = 0;
+}
+
+std::optional<Blocked> Scalar::blocked() const {
+  if (held_call_ == nullptr) return Unit::blocked();
+  Blocked held{*held_call_, fmt::format("room in the queue of {}", cce_name_of(held_call_->id.pipe))};
+  held.event.id.pipe = isa::Pipe::Scalar;
+  return held;
+}
+
+void Scalar::start_block(const Program& program, const isa::CoreRegisters& registers, std::function<void()> on_finish) {
+  // What is in place belongs to the block before, and must not be saved over the new registers.
+  if (resident == this) resident = nullptr;
+  program_ = &program;
+  registers_ = registers;
+  registers_.core_kind = core_.id.kind();
+  registers_.ub_base = reinterpret_cast<uintptr_t>(core_.memory.at(isa::Space::Ub, 0));
+  on_finish_ = std::move(on_finish);
+  wake();
+}
+
+void Scalar::run() {
+  if (!on_finish_) return sleep();
+  const std::function<void()> on_finish = std::exchange(on_finish_, nullptr);
+  const Cycles began = time_ = now();
+
+  bool finished = run_kernel(*program_);
+  if (finished) {
+    retire_issue_run();
+    try {
+      for (const isa::Pipe pipe : isa::kPipes) {
+        const QueuedUnit* unit = queued_unit(pipe);
+        while (unit != nullptr && !unit->is_idle()) sleep();
+        if (unit != nullptr) time_ = std::max(time_, unit->drained_at());
+      }
+      sleep_until(time_);
+    } catch (const Abandoned&) {
+      finished = false;
+    }
+  }
+
+  Operation& block = new_operation(EventKind::Block, {});
+  block.event.started = block.event.begin = began;
+  block.event.end = std::max(now(), time_);
+  block.event.finished = finished;
+  core_.chip.retirement.schedule(block, now());
+  if (finished) on_finish();
+}
+
+// A kernel that is given up is left by a jump and not by an exception: it may be waiting inside a destructor, and its
+// other destructors would issue more calls.
+bool Scalar::run_kernel(const Program& program) {
+  statics_.assign(program.initial_statics.begin(), program.initial_statics.end());
+  last_call_ = {};
+  if (setjmp(kernel_exit_) != 0) return false;
+  enter_kernel_code();
+  program.entry(core_.chip.launch->arguments);
+  is_in_kernel_code = false;
+  return true;
+}
+
+void Scalar::enter_kernel_code() {
+  is_in_kernel_code = true;
+  if (resident == this) return;
+  if (resident != nullptr) {
+    std::ranges::copy(resident->program_->statics, resident->statics_.begin());
+    resident->registers_ = isa::core_registers;
+  }
+  std::ranges::copy(statics_, program_->statics.begin());
+  resident = this;
+  isa::core_registers = registers_;
+  isa::set_running_executor(this);
+}
+
+void Scalar::escape_from_kernel(int signal) {
+  if (!is_in_kernel_code) return;
+  is_in_kernel_code = false;
+  std::optional<Crash>& crash = resident->core_.chip.crash;
+  if (!crash) crash = {resident->core_.id, resident->registers_.block_idx, resident->last_call_, signal};
+  std::longjmp(resident->kernel_exit_, 1);
+}
+
+void Scalar::leave_kernel_code() {
+  resident = nullptr;
+  isa::set_running_executor(nullptr);
+}
+
+template <typename Body>
+void Scalar::serve_call(Body&& body) {
+  is_in_kernel_code = false;
+  try {
+    charge_issue();
+    body();
+    return enter_kernel_code();
+  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the jump must not start inside the handler
+  }
+  std::longjmp(kernel_exit_, 1);
+}
+
+void Scalar::refuse(const Event& event, const std::string& reason) {
+  if (!core_.chip.refusal) {
+    core_.chip.refusal = fmt::format("{}:{}: {} {}", event.site.file, event.site.line, event.name, reason);
+  }
+  throw Abandoned{};
+}
+
+void Scalar::issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) {
+  serve_call([&] {
+    Operation& operation = new_operation(EventKind::Work, site);
+    operation.event.name = definition.name;
+    operation.instruction = {operands, &definition, site};
+    if (!prepare(operation)) return core_.chip.retirement.discard(operation);
+    if (operation.plan.pipe == isa::Pipe::Scalar) return access_memory(operation);
+
+    const auto* vector_work = std::get_if<isa::VectorWork>(&operation.plan.work);
+    const bool takes_part = vector_work != nullptr && vector_work->scalar_round_trips > 0;
+    enqueue(operation, operation.plan.pipe);
+    if (takes_part) {
+      Operation& wait = new_operation(EventKind::Sync, site);
+      wait.event.sync = {.kind = isa::SyncKind::Barrier, .pipe = isa::cce_number_of(isa::Pipe::Vector), .site = site};
+      wait_for_pipes(wait, std::array{isa::Pipe::Vector});
+    }
+  });
+}
+
+// Works out the instruction's plan, and says whether it may run.
+bool Scalar::prepare(Operation& operation) {
+  Monitor& monitor = *core_.chip.launch->monitor;
+  operation.memory = &core_.memory;
+  operation.monitor = &monitor;
+  try {
+    operation.plan = operation.instruction.definition->plan(operation.instruction, spec().architecture);
+  } catch (const isa::OperandError& error) {
+    monitor.on_operand_error(operation.event, error);
+    return false;
+  }
+
+  const isa::CoreKind kind = core_.id.kind();
+  const auto is_elsewhere = [&](const isa::Region& region) {
+    return region.owner == isa::Owner::Issuer && !has_buffer(kind, region.space);
+  };
+  if (!has_pipe(kind, operation.plan.pipe) || std::ranges::any_of(operation.plan.footprint, is_elsewhere)) {
+    refuse(operation.event, fmt::format("cannot run on a {} core with these tiles; choose the core with "
+                                        "--cce-aicore-arch, or in a mixed kernel keep it under #ifdef {}",
+                                        name_of(kind), kind == isa::CoreKind::Cube ? "__DAV_VEC__" : "__DAV_CUBE__"));
+  }
+  const auto* move = std::get_if<isa::MoveWork>(&operation.plan.work);
+  if (move != nullptr && spec().paths[isa::index_of(move->path)].bytes_per_cycle == 0) {
+    refuse(operation.event, fmt::format("needs a data path that {} lacks", spec().name));
+  }
+  const auto is_foreign = [](const isa::Region& region) { return region.owner != isa::Owner::Issuer; };
+  if (!(core_.chip.launch->cube && core_.chip.launch->vector) &&
+      std::ranges::any_of(operation.plan.footprint, is_foreign)) {
+    refuse(operation.event, "reaches a core that this launch does not use; build the kernel for both kinds of core");
+  }
+  operation.event.id.pipe = operation.plan.pipe;
+  return monitor.admit(operation);
+}
+
+void Scalar::synchronise(const isa::Sync& sync) {
+  serve_call([&] {
+    Operation& operation = new_operation(EventKind::Sync, sync.site);
+    operation.event.sync = sync;
+    auto problem = check_sync(sync, core_.id.kind(), spec().architecture);
+    if (!problem) problem = core_.mutexes.take_turn(operation);
+    if (problem) {
+      core_.chip.launch->monitor->on_flag_misuse(operation.event, problem->problem, problem->fix);
+      return core_.chip.retirement.discard(operation);
+    }
+    const std::optional<isa::Pipe> pipe = isa::pipe_from_cce(sync.pipe);
+    if (!pipe) return wait_for_pipes(operation, isa::kPipes);
+    if (pipe != isa::Pipe::Scalar) return enqueue(operation, *pipe);
+    start_here(operation);
+    run_sync(operation);
+    time_ = now();
+  });
+}
+
+uint64_t Scalar::read_system_counter() {
+  serve_call([] {});
+  // Dividing last keeps a whole number of ticks exact.
+  return static_cast<uint64_t>(time_.real() * spec().system_counter_mhz / spec().clock_mhz);
+}
+
+Operation& Scalar::new_operation(EventKind kind, isa::Site site) {
+  Operation& operation = core_.chip.retirement.new_operation();
+  operation.event.kind = kind;
+  operation.event.id = {core_.id, isa::Pipe::Scalar, sequence_++};
+  operation.event.block = registers_.block_idx;
+  operation.event.site = site;
+  if (site.line != 0) last_call_ = site;
+  return operation;
+}
+
+void Scalar::charge_issue() {
+  time_ += spec().scalar.issue;
+  ++unretired_calls_;
+}
+
+// Calls that follow each other without a wait make one event.
+void Scalar::retire_issue_run() {
+  if (unretired_calls_ == 0) return;
+  Operation& run = new_operation(EventKind::Issue, {});
+  run.event.calls = std::exchange(unretired_calls_, 0);
+  run.event.started = time_ - run.event.calls * spec().scalar.issue;
+  retire(run, time_);
+}
+
+// For what the scalar unit does itself, the simulation first catches up with it.
+void Scalar::start_here(Operation& operation) {
+  retire_issue_run();
+  sleep_until(time_);
+  operation.event.started = time_;
+}
+
+void Scalar::enqueue(Operation& operation, isa::Pipe pipe) {
+  QueuedUnit& unit = *queued_unit(pipe);
+  operation.event.id.pipe = pipe;
+  // The queue may only look full because the simulation lags behind.
+  if (unit.is_full()) sleep_until(time_);
+  if (unit.is_full()) wait_for_room(unit, operation.event);
+  operation.issued = time_;
+  unit.enqueue(operation);
+}
+
+void Scalar::wait_for_room(const QueuedUnit& unit, const Event& call) {
+  const auto retire_wait = [&](bool finished) {
+    held_call_ = nullptr;
+    if (now() == time_) return;
+    retire_issue_run();
+    Operation& wait = new_operation(EventKind::QueueFull, call.site);
+    wait.event.started = std::exchange(time_, now());
+    wait.event.stall = Stall::QueueFull;
+    wait.event.finished = finished;
+    if (finished) wait.event.waker = unit.last_dequeued();
+    retire(wait, time_);
+  };
+  held_call_ = &call;
+  try {
+    while (unit.is_full()) sleep();
+  } catch (const Abandoned&) {
+    retire_wait(false);
+    retire_issue_run();
+    throw;
+  }
+  retire_wait(true);
+}
+
+void Scalar::access_memory(Operation& operation) {
+  const bool has_values = core_.chip.launch->compute_values;
+  if (!has_values && operation.instruction.scalar_result != nullptr) {
+    refuse(operation.event, "reads a value, and --timing-only computes none; drop the option");
+  }
+  start_here(operation);
+  const auto& work = std::get<isa::ScalarWork>(operation.plan.work);
+  if (work.waits_for_l2) watch_polling(operation);
+  core_.chip.retirement.retire_before(now());
+  if (has_values) operation.compute_values();
+  time_ += work.memory_accesses * spec().scalar.memory_access;
+  if (work.waits_for_l2) time_ += spec().l2.latency;
+  retire(operation, time_);
+}
+
+void Scalar::wait_for_pipes(Operation& operation, std::span<const isa::Pipe> pipes) {
+  start_here(operation);
+  operation.event.stall = Stall::Barrier;
+  for (const isa::Pipe pipe : pipes) {
+    const QueuedUnit* unit = queued_unit(pipe);
+    if (unit == nullptr) continue;
+    block_until(operation, Stall::Barrier, [&] { return unit->is_idle(); });
+    if (const Cycles heard = unit->drained_at() + spec().sync.flag; unit->latest() && heard > time_) {
+      time_ = heard;
+      operation.event.waker = unit->latest();
+    }
+  }
+  sleep_until(time_);
+  retire(operation, time_);
+}
+
+QueuedUnit* Scalar::queued_unit(isa::Pipe pipe) const {
+  return pipe == isa::Pipe::Scalar ? nullptr : static_cast<QueuedUnit*>(core_.units[isa::index_of(pipe)]);
+}
+
+}  // namespace ascsim::models

@@ -1,0 +1,65 @@
+// The scalar unit: it runs the kernel's code, and issues each call in order into the queue of its pipe.
+#pragma once
+
+#include <csetjmp>
+#include <functional>
+
+#include "isa/executor.hpp"
+#include "models/units/queued_unit.hpp"
+
+namespace ascsim::models {
+
+class Scalar : public Unit, private isa::Executor {
+ public:
+  Scalar(const sc_core::sc_module_name& name, CoreState& core);
+
+  void begin_launch() override;
+  std::optional<Blocked> blocked() const override;
+
+  // Runs `program` from now on, and calls `on_finish` once all of the core's pipes have drained after it.
+  void start_block(const Program& program, const isa::CoreRegisters& registers, std::function<void()> on_finish);
+
+  // Between launches no core's statics are in place, and no kernel code may call in.
+  static void leave_kernel_code();
+
+  // For a signal handler: gives up the running kernel. Returns if this thread is not in kernel code.
+  static void escape_from_kernel(int signal);
+
+ private:
+  void run() override;
+  bool run_kernel(const Program& program);
+  void enter_kernel_code();
+  template <typename Body>
+  void serve_call(Body&& body);
+  [[noreturn]] void refuse(const Event& event, const std::string& reason);
+
+  void issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) override;
+  void synchronise(const isa::Sync& sync) override;
+  uint64_t read_system_counter() override;
+
+  Operation& new_operation(EventKind kind, isa::Site site);
+  bool prepare(Operation& operation);
+  void charge_issue();
+  void retire_issue_run();
+  void start_here(Operation& operation);
+  void enqueue(Operation& operation, isa::Pipe pipe);
+  void wait_for_room(const QueuedUnit& unit, const Event& call);
+  void access_memory(Operation& operation);
+  void wait_for_pipes(Operation& operation, std::span<const isa::Pipe> pipes);
+  QueuedUnit* queued_unit(isa::Pipe pipe) const;
+
+  const Program* program_ = nullptr;
+  isa::CoreRegisters registers_;
+  std::function<void()> on_finish_;
+  std::vector<std::byte> statics_;
+  std::jmp_buf kernel_exit_ = {};
+  isa::Site last_call_;
+
+  // The scalar unit runs ahead of the simulation until it has to wait; this is its own time.
+  Cycles time_;
+  int64_t unretired_calls_ = 0;
+  uint64_t sequence_ = 0;
+  const Event* held_call_ = nullptr;  // the call that a full queue has no room for
+};
+
+}  // namespace ascsim::models

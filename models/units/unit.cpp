@@ -1,0 +1,198 @@
+#include "models/units/unit.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace ascsim::models {
+namespace {
+
+using isa::SyncKind;
+
+constexpr int64_t kIdlePollLimit = 100000;
+
+// Syncs are checked before they are issued, so the peer exists.
+isa::Pipe peer_of(const isa::Sync& sync) { return isa::pipe_from_cce(sync.peer).value_or(isa::Pipe::Scalar); }
+
+std::string describe_awaited(const Event& event) {
+  const isa::Sync& sync = event.sync;
+  switch (event.stall) {
+    case Stall::Flag: return fmt::format("{} to set that flag", cce_name_of(peer_of(sync)));
+    case Stall::FlagStillSet: return fmt::format("{} to take the flag, which is still set", cce_name_of(peer_of(sync)));
+    case Stall::UnitFlag:
+      return event.id.pipe == isa::Pipe::Cube
+                 ? "the unit flag of its L0C blocks to be cleared by a store with STPhase::Final"
+                 : "the unit flag of its L0C blocks to be set by a product with AccPhase::Final";
+    case Stall::Mutex: return fmt::format("the last rls_buf of id {} before it in the program to run", sync.id);
+    default:
+      if (event.kind == EventKind::Work) {
+        return fmt::format("a write to the address that it polls (no core did anything else during {} polls)",
+                           kIdlePollLimit);
+      }
+      if (event.id.core.kind() == isa::CoreKind::Vector || sync.kind == SyncKind::WaitIntraBlock) {
+        return fmt::format("a signal with id {} from another core", sync.id);
+      }
+      return fmt::format("a signal with id {} from both of its vector cores (in mode 0, from all cube cores)", sync.id);
+  }
+}
+
+}  // namespace
+
+Unit::Unit(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe, size_t stack_bytes)
+    : Process(name, core.chip.clock, stack_bytes), core_(core), pipe_(pipe) {
+  core.units[isa::index_of(pipe)] = this;
+}
+
+void Unit::begin_launch() {
+  drained_at_ = now();
+  latest_.reset();
+  last_polled_ = nullptr;
+}
+
+std::optional<Blocked> Unit::blocked() const {
+  if (blocked_on_ == nullptr) return std::nullopt;
+  const Event& event = blocked_on_->event;
+  // PIPE_ALL waits for the core's own pipes, which are reported themselves.
+  if (event.stall == Stall::Barrier) return std::nullopt;
+  return Blocked{event, describe_awaited(event)};
+}
+
+void Unit::run_sync(Operation& operation) {
+  switch (operation.event.sync.kind) {
+    case SyncKind::SetFlag: set_flag(operation); break;
+    case SyncKind::WaitFlag: wait_flag(operation); break;
+    case SyncKind::GetBuffer:
+      if (operation.event.sync.mode == 0) wait_for_releases(operation);
+      break;
+    case SyncKind::ReleaseBuffer: release_buffer(operation); break;
+    case SyncKind::SignalCores:
+    case SyncKind::StoreSignal:
+    case SyncKind::SetIntraBlock: signal_cores(operation); break;
+    case SyncKind::WaitCores:
+    case SyncKind::WaitIntraBlock: wait_for_cores(operation); break;
+    case SyncKind::Barrier:
+      operation.event.stall = Stall::Barrier;
+      operation.event.waker = latest_;
+      sleep_until(drained_at_);
+      break;
+  }
+  retire(operation, now());
+}
+
+Signal Unit::signal_after_earlier_work(const Operation& operation, Cycles latency) const {
+  return {operation.event.id, std::max(now(), drained_at_) + latency};
+}
+
+// A flag is one bit and not a counter, so a second set holds its pipe until the first has been taken.
+void Unit::set_flag(Operation& operation) {
+  const isa::Pipe destination = peer_of(operation.event.sync);
+  FlagBank::Flag& flag = core_.flags.flag(pipe_, destination, operation.event.sync.id);
+  block_until(operation, Stall::FlagStillSet, [&] { return !flag.raised.has_value(); });
+  operation.event.stall = Stall::FlagStillSet;
+  if (now() > operation.event.started) operation.event.waker = flag.last_taker;
+  flag.raised = signal_after_earlier_work(operation, spec().sync.flag);
+  operation.event.receivers = 1;
+  core_.unit(destination).wake();
+}
+
+void Unit::wait_flag(Operation& operation) {
+  const isa::Pipe source = peer_of(operation.event.sync);
+  FlagBank::Flag& flag = core_.flags.flag(source, pipe_, operation.event.sync.id);
+  operation.event.stall = Stall::Flag;
+  block_until(operation, Stall::Flag, [&] { return flag.raised.has_value(); });
+  const Signal signal = flag.raised.value_or(Signal{});
+  sleep_until(signal.arrives);
+  operation.event.waker = signal.sender;
+  operation.event.senders = {signal.sender};
+  flag = {.last_taker = operation.event.id};
+  core_.unit(source).wake();
+}
+
+void Unit::signal_cores(Operation& operation) {
+  ChipState& chip = core_.chip;
+  const auto outcome =
+      chip.cross_core.send(operation.event.sync, signal_after_earlier_work(operation, spec().sync.cross_core));
+  operation.event.receivers = outcome.receivers;
+  if (outcome.overflowed) {
+    chip.launch->monitor->on_flag_misuse(
+        operation.event,
+        fmt::format("the counter passes its limit of {} untaken signals", CrossCoreFlags::kCounterLimit),
+        "make the sender wait for an acknowledgement before it runs that far ahead");
+  }
+  for (const CoreId core : outcome.raised) {
+    for (Unit* unit : chip.cores[core.index()]->units) {
+      if (unit != nullptr) unit->wake();
+    }
+  }
+}
+
+void Unit::wait_for_cores(Operation& operation) {
+  auto& counter = core_.chip.cross_core.counter(core_.id, operation.event.sync);
+  operation.event.stall = Stall::CrossCore;
+  block_until(operation, Stall::CrossCore, [&] { return !counter.empty(); });
+  const CrossCoreFlags::Count count = counter.front();
+  counter.pop_front();
+  sleep_until(count.last.arrives);
+  operation.event.waker = count.last.sender;
+  operation.event.senders = count.senders;
+}
+
+void Unit::wait_for_releases(Operation& operation) {
+  const BufferMutexes::Mutex& mutex = core_.mutexes.mutex(operation.event.sync.id);
+  operation.event.stall = Stall::Mutex;
+  block_until(operation, Stall::Mutex, [&] { return mutex.releases_run == operation.earlier_releases; });
+  // A pipe does not wait for its own release, so a mutex is no barrier.
+  if (!mutex.last_release || mutex.last_release->sender.pipe == pipe_) return;
+  const Signal release = *mutex.last_release;
+  sleep_until(release.arrives);
+  operation.event.waker = release.sender;
+  operation.event.senders = {release.sender};
+}
+
+// In mode 1 the get has not waited for the earlier releases, so the release does.
+void Unit::release_buffer(Operation& operation) {
+  if (operation.event.sync.mode == 1) wait_for_releases(operation);
+  core_.mutexes.mutex(operation.event.sync.id) = {operation.earlier_releases + 1,
+                                                  signal_after_earlier_work(operation, spec().sync.flag)};
+  operation.event.receivers = 1;
+  for (Unit* unit : core_.units) {
+    if (unit != nullptr && unit != this) unit->wake();
+  }
+}
+
+void Unit::watch_polling(Operation& operation) {
+  const void* address = operation.instruction.global.data;
+  int64_t& idle_polls = core_.chip.idle_polls;
+  idle_polls = std::exchange(last_polled_, address) == address ? idle_polls + 1 : 0;
+  block_until(operation, Stall::CrossCore, [&] { return idle_polls < kIdlePollLimit; });
+}
+
+void Unit::retire(Operation& operation, Cycles done) {
+  Event& event = operation.event;
+  if (event.kind == EventKind::Work && pipe_ != isa::Pipe::Scalar) core_.chip.idle_polls = 0;
+  event.begin = std::max(event.started, drained_at_);
+  event.end = drained_at_ = std::max(done, event.begin);
+  if (event.kind == EventKind::Work) {
+    // The part of a stall that the previous instruction's latency hides is that instruction's time.
+    const Cycles hidden = std::clamp(event.begin, event.stall_begin, event.stall_end) - event.stall_begin;
+    event.stall_begin += hidden;
+    event.stalled = std::min(event.stalled - hidden, event.end - event.begin);
+  } else if (event.stall != Stall::None) {
+    event.stalled = event.end - event.begin;
+  }
+  if (event.kind == EventKind::Work || event.end > event.begin) latest_ = event.id;
+  core_.chip.retirement.schedule(operation, now());
+}
+
+void Unit::retire_unfinished() {
+  Operation& operation = *std::exchange(blocked_on_, nullptr);
+  Event& event = operation.event;
+  event.finished = false;
+  event.stall_begin = event.started;
+  event.stall_end = std::max(now(), event.started);
+  event.stalled = event.stall_end - event.stall_begin;
+  retire(operation, now());
+}
+
+}  // namespace ascsim::models

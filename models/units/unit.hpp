@@ -1,0 +1,67 @@
+// What the scalar unit and the queued pipes share: flags, cross-core signals, and the record of each wait.
+#pragma once
+
+#include "models/core_state.hpp"
+
+namespace ascsim::models {
+
+class Unit : public Process {
+ public:
+  virtual void begin_launch();
+
+  // When all the work that this unit has started will have finished, and the last of it.
+  Cycles drained_at() const { return drained_at_; }
+  const std::optional<EventId>& latest() const { return latest_; }
+
+  // What it waits for, if only another unit can end the wait.
+  virtual std::optional<Blocked> blocked() const;
+
+ protected:
+  Unit(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe, size_t stack_bytes);
+
+  const ChipSpec& spec() const { return core_.chip.spec; }
+
+  // Runs a Sync operation from now until it lets the unit go on.
+  void run_sync(Operation& operation);
+
+  // Sleeps until `ready()`. If that never happens, the operation is retired as unfinished.
+  template <typename Ready>
+  void block_until(Operation& operation, Stall reason, Ready ready) {
+    if (ready()) return;
+    operation.event.stall = reason;
+    blocked_on_ = &operation;
+    try {
+      while (!ready()) sleep();
+    } catch (const Abandoned&) {
+      retire_unfinished();
+      throw;
+    }
+    blocked_on_ = nullptr;
+  }
+
+  // Ends a polling loop that nothing will answer, by waiting for good: the launch is then reported as a deadlock.
+  void watch_polling(Operation& operation);
+
+  // Closes the event of an operation that started at `event.started` and is finished at `done`.
+  void retire(Operation& operation, Cycles done);
+
+  CoreState& core_;
+  const isa::Pipe pipe_;
+
+ private:
+  Signal signal_after_earlier_work(const Operation& operation, Cycles latency) const;
+  void set_flag(Operation& operation);
+  void wait_flag(Operation& operation);
+  void signal_cores(Operation& operation);
+  void wait_for_cores(Operation& operation);
+  void wait_for_releases(Operation& operation);
+  void release_buffer(Operation& operation);
+  void retire_unfinished();
+
+  Cycles drained_at_;
+  std::optional<EventId> latest_;
+  Operation* blocked_on_ = nullptr;
+  const void* last_polled_ = nullptr;
+};
+
+}  // namespace ascsim::models
