@@ -1,0 +1,75 @@
+// Streams events as a Chrome trace for Perfetto and MindStudio Insight: a process per core, a thread per pipe.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <functional>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "models/event.hpp"
+
+namespace ascsim::traces {
+
+inline constexpr int kTraceFormat = 1;
+
+class ChromeTrace : public models::Listener {
+ public:
+  using Sink = std::function<void(std::string_view)>;
+
+  ChromeTrace(double clock_mhz, Sink sink);
+
+  void on_event(const models::Event& event) override;
+  // A span on a track of its own, above the cores.
+  void add_launch(std::string_view kernel, models::Cycles begin, models::Cycles end);
+  void finish();
+
+ private:
+  struct Arrow {
+    int64_t id;
+    std::string category;
+  };
+
+  struct Track {
+    std::string address;  // the "pid" and "tid" members
+    std::vector<Arrow> arriving;
+    models::Cycles released_at;
+    // The scalar unit's slices that are not written yet: waits on full queues, and the run of issue after them.
+    std::optional<models::Event> held;
+    std::optional<models::Event> issuing;
+  };
+
+  void declare(std::string_view kind, std::string_view address, std::string_view name, size_t sort_index);
+  Track& track_of(const models::EventId& id);
+  void extend_issuing(Track& track, const models::Event& event);
+  void flush_issuing(Track& track);
+  void write_issuing(Track& track, const models::Event& event);
+  void write_work(Track& track, const models::Event& event);
+  void write_sync(Track& track, const models::Event& event);
+
+  // A slice is opened, given its further arguments, and closed; arrows that end on it follow it in the file.
+  void open_slice(Track& track, std::string_view name, std::string_view category, models::Cycles begin,
+                  models::Cycles end);
+  void close_slice(Track& track, const models::Event& event);
+  void write_arrow(const Track& track, char phase, const Arrow& arrow, models::Cycles time);
+  void land_arrows(Track& track);
+  void land_stray_arrows(Track& track);
+
+  int64_t nanoseconds(models::Cycles cycles) const;
+  const std::string& escaped_file(const char* file);
+
+  double clock_mhz_;
+  Sink sink_;
+  fmt::memory_buffer out_;
+  std::string_view separator_ = "\n";
+  Track launches_;
+  std::map<size_t, Track> tracks_;  // by lane
+  std::map<models::CoreId, std::string> cores_;
+  std::multimap<models::EventId, Arrow> in_flight_;  // by the signal that they leave
+  int64_t last_arrow_ = 0;
+  std::unordered_map<const char*, std::string> files_;
+};
+
+}  // namespace ascsim::traces
