@@ -1,0 +1,93 @@
+#include "sim/files/output_file.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "isa/errors.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+[[noreturn]] void fail(const std::filesystem::path& path, int error) {
+  throw RequestError(
+      fmt::format("cannot write '{}': {}; choose another folder with --out", path.string(), std::strerror(error)));
+}
+
+std::filesystem::path make_folder_of(const std::filesystem::path& path) {
+  std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) fail(path, error.value());
+  return folder;
+}
+
+// Returns 0, or the error's number.
+int write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return errno;
+    bytes.remove_prefix(written < 0 ? 0 : static_cast<size_t>(written));
+  }
+  return 0;
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
+  const std::filesystem::path folder = make_folder_of(path_);
+  temporary_ = folder / fmt::format(".{}.{}.tmp", path_.filename().string(), getpid());
+  // A file without a name vanishes even if the process is killed. Not every file system has them.
+  if (access("/proc/self/fd", F_OK) == 0) descriptor_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  is_named_ = descriptor_ < 0;
+  if (is_named_) descriptor_ = open(temporary_.c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) fail(path_, errno);
+}
+
+OutputFile::~OutputFile() {
+  close(descriptor_);
+  if (is_named_) unlink(temporary_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) noexcept {
+  if (error_ == 0) error_ = write_all(descriptor_, bytes);
+}
+
+void OutputFile::commit() {
+  if (error_ != 0) fail(path_, error_);
+  if (!is_named_) {
+    unlink(temporary_.c_str());
+    const std::string handle = fmt::format("/proc/self/fd/{}", descriptor_);
+    if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(path_, errno);
+    is_named_ = true;
+  }
+  if (rename(temporary_.c_str(), path_.c_str()) != 0) fail(path_, errno);
+  is_named_ = false;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  OutputFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+void append_row(const std::filesystem::path& path, std::string_view header, std::string_view row) {
+  make_folder_of(path);
+  const int descriptor = open(path.c_str(), O_CREAT | O_APPEND | O_RDWR | O_CLOEXEC, 0666);
+  if (descriptor < 0) fail(path, errno);
+  flock(descriptor, LOCK_EX);
+  const off_t size = lseek(descriptor, 0, SEEK_END);
+  // A spreadsheet may have saved the file without a last line break.
+  char last = '\n';
+  const bool lacks_break = size > 0 && pread(descriptor, &last, 1, size - 1) == 1 && last != '\n';
+  const std::string lead = size == 0 ? fmt::format("{}\n", header) : lacks_break ? "\n" : "";
+  int error = write_all(descriptor, fmt::format("{}{}\n", lead, row));
+  if (error != 0 && ftruncate(descriptor, size) != 0) error = errno;
+  close(descriptor);
+  if (error != 0) fail(path, error);
+}
+
+}  // namespace ascsim::sim

@@ -1,0 +1,36 @@
+// A session's trace.json.
+#pragma once
+
+#include "sim/files/output_file.hpp"
+#include "sim/session.hpp"
+#include "traces/chrome_trace.hpp"
+
+namespace ascsim::sim {
+
+class TraceFile {
+ public:
+  TraceFile(const std::filesystem::path& folder, Session& session)
+      : file_(folder / "trace.json"),
+        trace_(session.chip().clock_mhz, [this](std::string_view bytes) { file_.write(bytes); }) {
+    session.listen(trace_);
+  }
+
+  void add_launch(std::string_view kernel, Cycles begin, Cycles end) { trace_.add_launch(kernel, begin, end); }
+
+  void commit() {
+    trace_.finish();
+    file_.commit();
+  }
+
+ private:
+  OutputFile file_;
+  traces::ChromeTrace trace_;
+};
+
+// The names of the files that every run writes.
+inline std::vector<std::string> result_files(bool with_trace) {
+  if (with_trace) return {"summary.json", "trace.json"};
+  return {"summary.json"};
+}
+
+}  // namespace ascsim::sim

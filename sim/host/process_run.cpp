@@ -1,0 +1,169 @@
+#include "sim/host/process_run.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <iostream>
+
+#include "sim/files/trace_file.hpp"
+#include "sim/host/acl_state.hpp"
+#include "sim/host/kernel_registry.hpp"
+#include "sim/host/mailbox.hpp"
+#include "sim/host/run_settings.hpp"
+#include "sim/progress.hpp"
+#include "sim/terminal_summary.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void leave(ExitStatus status) {
+  std::cout.flush();
+  std::fflush(nullptr);
+  _exit(static_cast<int>(status));
+}
+
+class ProcessRun {
+ public:
+  ProcessRun(RunSettings settings, Ticket ticket)
+      : settings_(std::move(settings)),
+        ticket_(std::move(ticket)),
+        folder_(folder_of_process(
+            fs::absolute(settings_.folder.empty() ? fs::path("ascsim-out") / program_invocation_short_name
+                                                  : settings_.folder),
+            ticket_.number)),
+        session_(settings_.load_chip(), settings_.timing_only ? Values::Skipped : Values::Computed),
+        summary_file_(folder_ / "summary.json") {
+    if (settings_.trace) trace_.emplace(folder_, session_);
+    if (isatty(STDERR_FILENO) != 0)
+      session_.listen(progress_.emplace(std::cerr, session_.chip().clock_mhz, program_invocation_short_name));
+  }
+
+  void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
+    const Cycles begin = session_.now();
+    const size_t known = session_.findings().size();
+    const auto report = [&] {
+      if (progress_) progress_->clear();
+      std::cerr << format_findings(std::span(session_.findings()).subspan(known));
+    };
+    try {
+      session_.launch(kernel, blocks, arguments);
+    } catch (const RequestError& error) {
+      report();
+      stop(ExitStatus::BadRequest, error.what());
+    }
+    report();
+    if (session_.findings().size() > known) sim::post(ticket_, {ExitStatus::KernelFault});
+    const LaunchRecord& record = session_.launches().back();
+    if (trace_) trace_->add_launch(record.kernel, begin, begin + record.duration);
+    if (record.outcome == LaunchOutcome::Crashed)
+      stop(ExitStatus::KernelFault, "the kernel crashed, so the program was stopped");
+  }
+
+  // Returns the status that the simulation calls for, whatever the program's own.
+  ExitStatus finish(const CheckResult& check, ExitStatus status) {
+    if (getpid() != owner_) return ExitStatus::Success;  // a forked child leaves the files to its parent
+    if (!session_.findings().empty()) status = std::max(status, ExitStatus::KernelFault);
+    try {
+      const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began_;
+      const Json summary = summarise(
+          session_,
+          {.kernel = kernel_name(), .params = Json::object(), .check = check, .host_seconds = elapsed.count()});
+      if (trace_) trace_->commit();
+      summary_file_.write(to_text(summary));
+      summary_file_.commit();
+      if (ticket_.path.empty()) std::cerr << format_summary(summary, {}, folder_, result_files(settings_.trace));
+    } catch (const RequestError& error) {
+      std::cerr << "ascsim: " << error.what() << '\n';
+      status = ExitStatus::BadRequest;
+    }
+    return status;
+  }
+
+  void post(ExitStatus status) const {
+    if (getpid() == owner_) sim::post(ticket_, {status, true});
+  }
+
+  bool is_timing_only() const { return settings_.timing_only; }
+
+ private:
+  [[noreturn]] void stop(ExitStatus status, const std::string& reason) {
+    std::cerr << "ascsim: " << reason << '\n';
+    status = finish({.detail = "the program was stopped"}, status);
+    post(status);
+    leave(status);
+  }
+
+  // The kernel's, if the program launched only one; else the program's.
+  std::string kernel_name() const {
+    const auto& launches = session_.launches();
+    const auto is_first = [&](const LaunchRecord& launch) { return launch.kernel == launches.front().kernel; };
+    return !launches.empty() && std::ranges::all_of(launches, is_first) ? launches.front().kernel
+                                                                        : program_invocation_short_name;
+  }
+
+  RunSettings settings_;
+  Ticket ticket_;
+  fs::path folder_;
+  Session session_;
+  OutputFile summary_file_;
+  std::optional<TraceFile> trace_;
+  std::optional<Progress> progress_;
+  pid_t owner_ = getpid();
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+};
+
+// Never destroyed: destructors of the program's globals may still free device memory.
+ProcessRun* process_run = nullptr;
+
+void at_exit(int program_status, void* /*unused*/) {
+  const auto lock = lock_device();
+  const ExitStatus status =
+      process_run->finish(check_by_exit_status(program_status, process_run->is_timing_only()), ExitStatus::Success);
+  process_run->post(status);
+  if (status != ExitStatus::Success && program_status == 0) leave(status);
+}
+
+void start_process_run() {
+  const char* mailbox = std::getenv("ASCSIM_MAILBOX");
+  const Ticket ticket = take_ticket(mailbox == nullptr ? "" : mailbox);
+  try {
+    RunSettings settings = RunSettings::from_environment();
+    if (settings.chip.empty() && has_only_kernels_for(isa::Architecture::A5)) settings.chip = "950";
+    process_run = new ProcessRun(std::move(settings), ticket);
+  } catch (const RequestError& error) {
+    std::cerr << "ascsim: " << error.what() << '\n';
+    post(ticket, {ExitStatus::BadRequest});
+    leave(ExitStatus::BadRequest);
+  }
+  on_exit(at_exit, nullptr);
+}
+
+}  // namespace
+
+std::unique_lock<std::recursive_mutex> lock_device() {
+  static auto* const kMutex = new std::recursive_mutex;
+  return std::unique_lock(*kMutex);
+}
+
+Session& device_session() {
+  if (Session::open() == nullptr) start_process_run();
+  // A program that never called aclInit is a library in a framework, which brings tensors of its own.
+  if (process_run != nullptr) Session::open()->memory().accept_host_memory(!acl_state().is_initialised);
+  return *Session::open();
+}
+
+void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
+  Session& session = device_session();
+  process_run != nullptr ? process_run->launch(kernel, blocks, arguments) : session.launch(kernel, blocks, arguments);
+}
+
+CheckResult check_by_exit_status(int status, bool timing_only) {
+  if (timing_only) return {.detail = "--timing-only computes no values"};
+  return {.status = status == 0 ? CheckStatus::Pass : CheckStatus::Fail,
+          .detail = fmt::format("by the program's exit status of {}; ascsim compared no values", status)};
+}
+
+}  // namespace ascsim::sim

@@ -1,0 +1,25 @@
+// The run of a user's own program. It starts with the first call that needs the device, and ends with the process.
+#pragma once
+
+#include <mutex>
+
+#include "sim/exit_status.hpp"
+#include "sim/session.hpp"
+#include "sim/summary.hpp"
+
+namespace ascsim::sim {
+
+// Host calls may come from any thread; each holds this.
+std::unique_lock<std::recursive_mutex> lock_device();
+
+// The open session, or else the process's own, set up from the ASCSIM_* variables. If those are wrong the process ends
+// with status 2, as a program has no way to hear of it.
+Session& device_session();
+
+// In the process's own run, findings are printed as they come, and a kernel that cannot go on ends the process.
+void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arguments);
+
+// A program checks its own values, and says so by its exit status.
+CheckResult check_by_exit_status(int status, bool timing_only);
+
+}  // namespace ascsim::sim

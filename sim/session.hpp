@@ -1,0 +1,83 @@
+// One run on one chip: its memory, its launches and what was found. Launches go to the session that is open.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "models/chip_spec.hpp"
+#include "models/launch.hpp"
+#include "sim/checks/finding.hpp"
+#include "sim/device_memory.hpp"
+#include "traces/pipe_usage.hpp"
+
+namespace ascsim::sim {
+
+using models::Cycles;
+
+inline constexpr int64_t kMaxBlocks = 65535;
+
+enum class Values : uint8_t { Computed, Skipped };
+
+// A kernel with code for both kinds of core takes a whole AI core for each block.
+struct KernelCode {
+  std::string name;
+  std::optional<models::Program> cube;
+  std::optional<models::Program> vector;
+};
+
+// In rising order of gravity. Faulted: an instruction was dropped, where a board would raise an exception.
+enum class LaunchOutcome : uint8_t { Finished, Faulted, Deadlocked, Crashed };
+
+struct LaunchRecord {
+  std::string kernel;
+  int64_t blocks = 0;
+  Cycles duration;  // with the fixed cost of the launch
+  traces::PipeUsage usage;
+  LaunchOutcome outcome = LaunchOutcome::Finished;
+};
+
+class Session {
+ public:
+  // Only one can be open at a time.
+  explicit Session(models::ChipSpec chip, Values values = Values::Computed);
+  ~Session();
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+
+  // Null if there is none.
+  static Session* open();
+
+  // The listener must outlive the launches.
+  void listen(models::Listener& listener) { listeners_.push_back(&listener); }
+  void stop_listening() { listeners_.clear(); }
+
+  // Returns when the kernel has ended or deadlocked. Throws RequestError if it cannot be run.
+  void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments);
+
+  const models::ChipSpec& chip() const { return chip_; }
+  DeviceMemory& memory() { return memory_; }
+  const std::vector<LaunchRecord>& launches() const { return launches_; }
+  const std::vector<Finding>& findings() const { return findings_; }
+  Cycles cycles() const;
+  bool has_deadlocked() const;
+
+  // When the next launch would begin.
+  Cycles now() const { return next_begin_; }
+
+  // Of the launches since the last call.
+  LaunchOutcome take_worst_outcome() { return std::exchange(worst_outcome_, LaunchOutcome::Finished); }
+
+ private:
+  models::ChipSpec chip_;
+  Values values_;
+  DeviceMemory memory_;
+  std::vector<models::Listener*> listeners_;
+  std::vector<LaunchRecord> launches_;
+  std::vector<Finding> findings_;
+  Cycles next_begin_;
+  LaunchOutcome worst_outcome_ = LaunchOutcome::Finished;
+};
+
+}  // namespace ascsim::sim

@@ -1,0 +1,121 @@
+#include "sim/summary.hpp"
+
+#include <span>
+
+#include "isa/simd/simd.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+using isa::CoreKind;
+using Launches = std::span<const LaunchRecord>;
+
+// Within a launch, the mean over the cores of `kinds` that ran and have the pipe; over launches, the sum.
+Json pipe_json(const models::ChipSpec& chip, Launches launches, std::initializer_list<CoreKind> kinds, isa::Pipe pipe) {
+  double busy = 0;
+  std::map<std::string_view, double> stalls;
+  for (const LaunchRecord& launch : launches) {
+    double cores = 0;
+    for (const CoreKind kind : kinds)
+      cores += has_pipe(kind, pipe) ? static_cast<double>(launch.usage.cores_that_ran(kind)) : 0;
+    if (cores == 0) continue;
+    for (const CoreKind kind : kinds) {
+      const traces::PipeTotals& totals = launch.usage.totals(kind, pipe);
+      busy += chip.microseconds(totals.busy) / cores;
+      for (const auto& [reason, cycles] : totals.stalls) stalls[reason] += chip.microseconds(cycles) / cores;
+    }
+  }
+  Json json = {{"busy_us", busy}, {"stalls_us", Json::object()}};
+  for (const auto& [reason, microseconds] : stalls) json["stalls_us"][std::string(reason)] = microseconds;
+  return json;
+}
+
+void add_timing(Json& json, const models::ChipSpec& chip, Launches launches) {
+  Cycles cycles;
+  int64_t blocks = 0, instructions = 0;
+  for (const LaunchRecord& launch : launches) {
+    cycles += launch.duration;
+    blocks += launch.blocks;
+    instructions += launch.usage.instructions();
+  }
+  json["cycles"] = cycles.count();
+  json["time_us"] = chip.microseconds(cycles);
+  json["launch_us"] = chip.microseconds(std::ssize(launches) * chip.launch_cycles());
+  json["event_us"] = chip.microseconds(cycles) + static_cast<double>(launches.size()) * chip.launch.gap_us;
+  json["blocks"] = blocks;
+  json["instructions"] = instructions;
+}
+
+Json pipes_json(const models::ChipSpec& chip, Launches launches) {
+  Json json;
+  for (const isa::Pipe pipe : isa::kPipes) {
+    json[std::string(name_of(pipe))] = pipe_json(chip, launches, {CoreKind::Cube, CoreKind::Vector}, pipe);
+  }
+  return json;
+}
+
+// The same by kind of core, as the profiler's aic_ and aiv_ columns have it.
+Json cores_json(const models::ChipSpec& chip, Launches launches) {
+  Json json = Json::object();
+  for (const CoreKind kind : {CoreKind::Cube, CoreKind::Vector}) {
+    int64_t count = 0;
+    for (const LaunchRecord& launch : launches) count = std::max(count, launch.usage.cores_that_ran(kind));
+    if (count == 0) continue;
+    Json& core = json[std::string(name_of(kind))] = {{"count", count}};
+    for (const isa::Pipe pipe : isa::kPipes) {
+      if (has_pipe(kind, pipe)) core["pipes"][std::string(name_of(pipe))] = pipe_json(chip, launches, {kind}, pipe);
+    }
+  }
+  return json;
+}
+
+Json finding_json(const Finding& finding) {
+  Json json = {{"kind", name_of(finding.kind)}, {"severity", "error"},
+               {"message", finding.message},    {"fix", finding.fix},
+               {"count", finding.count},        {"sites", Json::array()}};
+  for (const SourceLine& site : finding.sites) json["sites"].push_back({{"file", site.file}, {"line", site.line}});
+  return json;
+}
+
+}  // namespace
+
+Json summarise(const Session& session, const RunFacts& facts) {
+  const models::ChipSpec& chip = session.chip();
+  Json json = {{"format", kSummaryFormat}, {"kernel", facts.kernel}, {"chip", chip.name}, {"params", facts.params}};
+  json["chip_overrides"] = Json::object();
+  for (const auto& [key, figure] : chip.figures) {
+    if (figure.origin == models::Origin::User) json["chip_overrides"][key] = figure.value;
+  }
+
+  add_timing(json, chip, session.launches());
+  double product_flops = 0;
+  for (const LaunchRecord& launch : session.launches()) product_flops += static_cast<double>(launch.usage.flops());
+  const double time_us = chip.microseconds(session.cycles());
+  json["tflops"] = time_us > 0 ? facts.flops.value_or(product_flops) / time_us / 1e6 : 0;
+  json["pipes"] = pipes_json(chip, session.launches());
+  json["cores"] = cores_json(chip, session.launches());
+  json["check"] = to_json(facts.check);
+  json["findings"] = Json::array();
+  for (const Finding& finding : session.findings()) json["findings"].push_back(finding_json(finding));
+
+  json["launches"] = Json::array();
+  for (const LaunchRecord& launch : session.launches()) {
+    Json row = {{"kernel", launch.kernel}};
+    add_timing(row, chip, {&launch, 1});
+    json["launches"].push_back(row);
+  }
+  json["host"] = {{"seconds", facts.host_seconds}, {"simd", isa::simd::target_name()}};
+  return json;
+}
+
+Json to_json(const CheckResult& check) {
+  constexpr std::array kStatus = {"pass", "fail", "skipped"};
+  Json json = {{"status", kStatus[isa::index_of(check.status)]}};
+  if (check.max_abs_err) json["max_abs_err"] = *check.max_abs_err;
+  json["detail"] = check.detail;
+  return json;
+}
+
+std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+}  // namespace ascsim::sim

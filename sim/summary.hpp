@@ -1,0 +1,38 @@
+// summary.json: what a run amounts to.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include "sim/session.hpp"
+
+namespace ascsim::sim {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int kSummaryFormat = 1;
+
+enum class CheckStatus : uint8_t { Pass, Fail, Skipped };
+
+struct CheckResult {
+  CheckStatus status = CheckStatus::Skipped;
+  std::optional<double> max_abs_err;
+  std::string detail;  // what was compared, or what differed, or why nothing was
+};
+
+// What the session cannot know about a run.
+struct RunFacts {
+  std::string kernel;
+  Json params;
+  std::optional<double> flops;  // by default those of the matrix products that ran
+  CheckResult check;
+  double host_seconds = 0;
+};
+
+Json summarise(const Session& session, const RunFacts& facts);
+
+Json to_json(const CheckResult& check);
+
+// Indented, with any bytes that are not UTF-8 replaced.
+std::string to_text(const Json& json);
+
+}  // namespace ascsim::sim

@@ -1,0 +1,104 @@
+#include "sim/terminal_summary.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace ascsim::sim {
+namespace {
+
+std::string plural(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+// Switches that are off are left out.
+std::string spell_settings(const Json& settings) {
+  std::vector<std::string> words;
+  for (const auto& item : settings.items()) {
+    const Json& value = item.value();
+    if (value.is_boolean()) {
+      if (value.get<bool>()) words.push_back(item.key());
+    } else {
+      words.push_back(item.key() + "=" +
+                      (value.is_string() ? value.get<std::string>() : fmt::format("{}", value.get<double>())));
+    }
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string pipe_line(std::string_view name, const Json& pipe, double time_us) {
+  constexpr int kWidth = 30;
+  const auto busy = pipe["busy_us"].get<double>();
+  const auto filled = static_cast<int>(std::lround(std::min(busy / time_us, 1.0) * kWidth));
+  std::string line = fmt::format("  {:<8}{:█>{}}{:·>{}} {:9.2f} us {:3.0f}%", name, "", filled, "", kWidth - filled,
+                                 busy, 100 * busy / time_us);
+  if (const double waiting = pipe["stalls_us"].value("unit_flag", 0.0); waiting >= 0.005) {
+    line += fmt::format("  ({:.2f} us on the unit flag)", waiting);
+  }
+  return line + "\n";
+}
+
+std::string check_line(const Json& check) {
+  const auto status = check["status"].get<std::string>(), detail = check["detail"].get<std::string>();
+  if (!check.contains("max_abs_err")) return fmt::format("{}: {}", status, detail);
+  return fmt::format("{}, largest error {:.2g}: {}", status, check["max_abs_err"].get<double>(), detail);
+}
+
+// They are named and not removed, as they may be this run's inputs.
+std::set<std::string> results_left_in(const std::filesystem::path& folder, const std::vector<std::string>& written) {
+  std::set<std::string> names;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
+    if (entry.path().filename() == "trace.json" || entry.path().extension() == ".npy")
+      names.insert(entry.path().filename());
+  }
+  for (const std::string& name : written) names.erase(name);
+  return names;
+}
+
+}  // namespace
+
+std::string format_summary(const Json& summary, std::string_view remark, const std::filesystem::path& folder,
+                           const std::vector<std::string>& written) {
+  const auto time_us = summary["time_us"].get<double>();
+  const size_t launches = summary["launches"].size();
+  std::string text =
+      fmt::format("{} on {}: {}\n", summary["kernel"].get<std::string>(), summary["chip"].get<std::string>(),
+                  summary["params"].empty() ? fmt::format("{} launch{}", launches, launches == 1 ? "" : "es")
+                                            : spell_settings(summary["params"]));
+  if (!summary["chip_overrides"].empty())
+    text += fmt::format("  chip    {}\n", spell_settings(summary["chip_overrides"]));
+  text += fmt::format("  time    {:.2f} us, not calibrated against boards ({} cycles, {}, {})\n", time_us,
+                      summary["cycles"].get<int64_t>(), plural(summary["blocks"].get<int64_t>(), "block"),
+                      plural(summary["instructions"].get<int64_t>(), "instruction"));
+  if (const auto tflops = summary["tflops"].get<double>(); tflops > 0) {
+    text += fmt::format("  rate    {:.2f} TFLOPS{}{}\n", tflops, remark.empty() ? "" : "; ", remark);
+  }
+  text += fmt::format("  check   {}\n", check_line(summary["check"]));
+
+  for (const auto& kind : summary["cores"].items()) {
+    text += fmt::format("busy time, mean of {}\n", plural(kind.value()["count"].get<int64_t>(), kind.key() + " core"));
+    for (const auto& pipe : kind.value()["pipes"].items()) text += pipe_line(pipe.key(), pipe.value(), time_us);
+  }
+
+  text += fmt::format("wrote {} in {}\n", fmt::join(written, ", "), folder.string());
+  if (const auto stale = results_left_in(folder, written); !stale.empty()) {
+    text += fmt::format("not from this run: {}\n", fmt::join(stale, ", "));
+  }
+  return text;
+}
+
+std::string format_findings(std::span<const Finding> findings) {
+  std::string text;
+  for (const Finding& finding : findings) {
+    const std::string place =
+        finding.sites.empty() ? "ascsim" : fmt::format("{}:{}", finding.sites[0].file, finding.sites[0].line);
+    text += fmt::format("{}: error: {}: {}{}\n  fix: {}\n", place, name_of(finding.kind), finding.message,
+                        finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "", finding.fix);
+  }
+  return text;
+}
+
+}  // namespace ascsim::sim
