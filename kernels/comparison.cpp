@@ -1,0 +1,59 @@
+#include "kernels/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "ascsim/float16.hpp"
+
+namespace ascsim::kernels {
+namespace {
+
+template <typename Stored>
+Stored load(const sim::Matrix& matrix, int64_t row, int64_t col) {
+  Stored value;
+  std::memcpy(&value, matrix.data + (row * matrix.cols + col) * int64_t{sizeof value}, sizeof value);
+  return value;
+}
+
+}  // namespace
+
+double element_of(const sim::Matrix& matrix, int64_t row, int64_t col) {
+  if (matrix.type == isa::DType::F16) return load<isa::Half>(matrix, row, col);
+  if (matrix.type == isa::DType::BF16) return load<isa::BFloat16>(matrix, row, col);
+  return load<float>(matrix, row, col);
+}
+
+void Comparison::compare(const sim::Matrix& result, int64_t row, int64_t col, double expected, double tolerance) {
+  const double got = element_of(result, row, col), error = std::abs(got - expected);
+  finite_ += std::isfinite(expected) ? 1 : 0;
+  if (got == expected || (std::isnan(got) && std::isnan(expected))) return;
+  if (std::isfinite(error)) max_abs_err_ = std::max(max_abs_err_, error);
+  if (std::isfinite(error) && error <= tolerance) return;
+  if (failures_++ == 0) {
+    first_failure_ = fmt::format("{}[{}, {}] is {:.7g}, and should be {:.7g}", result.name, row, col, got, expected);
+  }
+}
+
+void Comparison::require_written(const sim::Matrix& result) {
+  const bool is_wide = result.type == isa::DType::F32;
+  for (int64_t row = 0; row < result.rows; ++row) {
+    for (int64_t col = 0; col < result.cols; ++col) {
+      const bool unwritten =
+          is_wide ? load<uint32_t>(result, row, col) == UINT32_MAX : load<uint16_t>(result, row, col) == UINT16_MAX;
+      if (unwritten && failures_++ == 0)
+        first_failure_ = fmt::format("{}[{}, {}] was never written", result.name, row, col);
+    }
+  }
+}
+
+sim::CheckResult Comparison::result(std::string_view coverage) const {
+  if (failures_ == 0 && finite_ == 0) return {.detail = "every expected value is NaN or infinite; look at the inputs"};
+  if (failures_ == 0) return {sim::CheckStatus::Pass, max_abs_err_, std::string(coverage)};
+  return {sim::CheckStatus::Fail, max_abs_err_,
+          fmt::format("{} ({} failures in {})", first_failure_, failures_, coverage)};
+}
+
+}  // namespace ascsim::kernels

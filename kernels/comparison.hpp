@@ -1,0 +1,36 @@
+// Compares a kernel's results with a reference, and keeps what a user needs to know of the differences.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "sim/matrix.hpp"
+#include "sim/summary.hpp"
+
+namespace ascsim::kernels {
+
+// Reads an element with plain scalar code, so that the reference shares no loop with the simulator.
+double element_of(const sim::Matrix& matrix, int64_t row, int64_t col);
+
+// The runner fills outputs with this byte. In every real type that is a NaN which no arithmetic here produces.
+inline constexpr std::byte kUnwritten{0xff};
+
+class Comparison {
+ public:
+  // Equal infinities, and NaN on both sides, agree.
+  void compare(const sim::Matrix& result, int64_t row, int64_t col, double expected, double tolerance);
+
+  // Fails for every element that the kernel never stored, sampled or not.
+  void require_written(const sim::Matrix& result);
+
+  // `coverage` says what was compared.
+  sim::CheckResult result(std::string_view coverage) const;
+
+ private:
+  double max_abs_err_ = 0;
+  int64_t failures_ = 0;
+  int64_t finite_ = 0;
+  std::string first_failure_;
+};
+
+}  // namespace ascsim::kernels

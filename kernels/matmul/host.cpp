@@ -1,0 +1,171 @@
+// `ascsim run matmul`: its options and its tensors.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "kernels/builtin.hpp"
+#include "kernels/matmul/reference.hpp"
+#include "kernels/matmul/tiling.hpp"
+#include "kernels/option_rules.hpp"
+#include "models/spelling.hpp"
+
+namespace ascsim::kernels {
+namespace {
+
+using isa::DType;
+
+struct Request {
+  int64_t m = 1024;
+  int64_t k = 2048;
+  int64_t n = 4096;
+  std::string dtype = "bf16";
+  std::string c_dtype;
+  std::string grid;
+  std::string sync = "flags";
+  bool unit_flag = true;
+  bool transpose_b = false;
+  TilingRequest tiling;
+};
+
+DType parse_type(std::string_view option, std::string_view text, DType first, DType second) {
+  std::string name = models::lower_case(text);
+  if (name.starts_with("fp")) name.erase(1, 1);
+  if (name == name_of(first) || name == name_of(second)) return name == name_of(first) ? first : second;
+  throw RequestError(fmt::format("{} is '{}', but must be {} or {}", option, text, name_of(first), name_of(second)));
+}
+
+struct Grid {
+  int64_t rows = 0;
+  int64_t cols = 0;
+};
+
+Grid parse_grid(std::string_view text) {
+  const size_t times = text.find_first_of("xX");
+  if (times == std::string_view::npos)
+    throw RequestError(fmt::format("--grid takes ROWSxCOLUMNS, such as 4x6, not '{}'", text));
+  const Grid grid{parse_integer("--grid", text.substr(0, times)), parse_integer("--grid", text.substr(times + 1))};
+  require_between("the row count of --grid", grid.rows, 1, sim::kMaxBlocks);
+  require_between("the column count of --grid", grid.cols, 1, sim::kMaxBlocks / grid.rows,
+                  "a launch has up to 65535 blocks");
+  return grid;
+}
+
+bool uses_mutexes(std::string_view sync, const models::ChipSpec& chip) {
+  if (sync == "flags") return false;
+  if (sync != "mutex") throw RequestError(fmt::format("--sync is '{}', but must be flags or mutex", sync));
+  if (chip.architecture == isa::Architecture::A5) return true;
+  throw RequestError(
+      fmt::format("--sync mutex needs buffer mutexes, which {} lacks; use --sync flags or --chip 950", chip.name));
+}
+
+class Product : public Workload {
+ public:
+  Product(const Request& request, const models::ChipSpec& chip) : tiling_(choose_tiling(request.tiling, chip)) {
+    const int64_t m = request.m, k = request.k, n = request.n;
+    for (const auto& [option, size] : {std::pair{"--m", m}, {"--k", k}, {"--n", n}}) {
+      require_between(option, size, 1, kLargestDimension);
+    }
+    const DType input = parse_type("--dtype", request.dtype, DType::BF16, DType::F16);
+    const DType output = request.c_dtype.empty() ? input : parse_type("--c-dtype", request.c_dtype, DType::F32, input);
+    const Grid grid = request.grid.empty() ? Grid{} : parse_grid(request.grid);
+    const int64_t tiles = isa::ceil_div(m, tiling_.m) * isa::ceil_div(n, tiling_.n);
+
+    const auto narrow = [](int64_t value) { return static_cast<int32_t>(value); };
+    blocks_ = narrow(grid.rows != 0 ? grid.rows * grid.cols : std::min<int64_t>(tiles, chip.cores));
+    kernel_params_ = {.m = narrow(m),
+                      .k = narrow(k),
+                      .n = narrow(n),
+                      .buffers = narrow(request.tiling.buffers),
+                      .unit_flag = request.unit_flag ? 1 : 0,
+                      .mutexes = uses_mutexes(request.sync, chip) ? 1 : 0,
+                      .transpose_b = request.transpose_b ? 1 : 0,
+                      .wide_output = output == DType::F32 ? 1 : 0,
+                      .grid_rows = narrow(grid.rows)};
+
+    if (!is_built_ahead(tiling_)) {
+      on_demand = {"matmul/matmul_kernel.cpp",
+                   fmt::format("MATMUL_TILING={},{},{},{}", tiling_.m, tiling_.k, tiling_.n, tiling_.k_l1),
+                   "matmul_launch"};
+    }
+    name = fmt::format("matmul_{}_M_{}_K_{}_N_{}", name_of(input), m, k, n);
+    params = {{"m", m},
+              {"k", k},
+              {"n", n},
+              {"dtype", name_of(input)},
+              {"c_dtype", name_of(output)},
+              {"unit_flag", request.unit_flag},
+              {"sync", request.sync},
+              {"tile_m", tiling_.m},
+              {"tile_k", tiling_.k},
+              {"tile_n", tiling_.n},
+              {"k_l1", tiling_.k_l1},
+              {"buffers", request.tiling.buffers},
+              {"transpose_b", request.transpose_b}};
+    if (grid.rows != 0) params["grid"] = fmt::format("{}x{}", grid.rows, grid.cols);
+    flops = 2 * static_cast<double>(m * n) * static_cast<double>(k);
+    tensors = {{{"a", input, m, k}},
+               {{"b", input, request.transpose_b ? n : k, request.transpose_b ? k : n}},
+               {{"c", output, m, n}, Tensor::Role::Output}};
+  }
+
+  void launch(sim::Session& /*session*/) override {
+    const auto input = tensor("a").type == DType::BF16 ? matmul::Input::BF16 : matmul::Input::F16;
+    auto* launcher =
+        on_demand ? reinterpret_cast<decltype(&matmul::matmul_launch)>(on_demand->launcher) : matmul::matmul_launch;
+    if (!launcher(tiling_, input, kernel_params_, blocks_, tensor("a").data, tensor("b").data, tensor("c").data,
+                  nullptr)) {
+      throw std::logic_error("a MatMul tiling was chosen but not built");
+    }
+  }
+
+  sim::CheckResult check() const override {
+    return check_product(tensor("a"), tensor("b"), kernel_params_.transpose_b != 0, tensor("c"));
+  }
+
+ private:
+  matmul::Tiling tiling_;
+  matmul::Params kernel_params_ = {};
+  int blocks_ = 0;
+};
+
+class MatMul : public Builtin {
+ public:
+  MatMul() {
+    name = "matmul";
+    description = "MatMul on the cube cores: c = a b, with fp32 accumulation";
+    examples = R"(  ascsim run matmul --chip 950 --m 1024 --k 2048 --n 4096
+  ascsim run matmul --chip 950 --no-unit-flag --buffers 1 --tile-k 128 --k-l1 512
+  ascsim run matmul --m 1000 --k 333 --n 77 --dtype f16 --c-dtype f32
+  ascsim run matmul --m 6144 --k 6144 --n 6144 --grid 4x6 --transpose-b --timing-only --no-trace)";
+    options = {{"--m", "Rows of a and c", &request_.m},
+               {"--k", "Columns of a, and rows of b", &request_.k},
+               {"--n", "Columns of b and c", &request_.n},
+               {"--dtype", "Type of the inputs: bf16 or f16", &request_.dtype},
+               {"--c-dtype", "f32, for a c that is not of --dtype", &request_.c_dtype},
+               {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags",
+                &request_.unit_flag},
+               {"--sync", "How pipes hand buffers over: flags, or on the 950 mutex", &request_.sync},
+               {"--tile-m", "Rows of an output tile; by default the largest that fits", &request_.tiling.m},
+               {"--tile-k", "K step in L0", &request_.tiling.k},
+               {"--tile-n", "Columns of an output tile", &request_.tiling.n},
+               {"--k-l1", "K chunk in L1", &request_.tiling.k_l1},
+               {"--buffers", "Buffers in each of L1, L0A and L0B", &request_.tiling.buffers},
+               {"--grid", "RxC: core i takes block row i mod R and block column i div R", &request_.grid},
+               {"--transpose-b", "b is stored N x K", &request_.transpose_b}};
+  }
+
+  std::vector<std::unique_ptr<Workload>> plan(const models::ChipSpec& chip) const override {
+    std::vector<std::unique_ptr<Workload>> workloads;
+    workloads.push_back(std::make_unique<Product>(request_, chip));
+    return workloads;
+  }
+
+ private:
+  Request request_;
+};
+
+}  // namespace
+
+std::unique_ptr<Builtin> make_matmul() { return std::make_unique<MatMul>(); }
+
+}  // namespace ascsim::kernels

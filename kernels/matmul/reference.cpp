@@ -1,0 +1,76 @@
+#include "kernels/matmul/reference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "ascsim/float16.hpp"
+#include "kernels/comparison.hpp"
+
+namespace ascsim::kernels {
+namespace {
+
+constexpr double kMultiplicationBudget = 1 << 27;
+
+// One index from each band, at an offset that moves from band to band, and the last index for the ragged edge.
+std::vector<int64_t> sample(int64_t size, int64_t band) {
+  std::vector<int64_t> indices;
+  for (int64_t i = 0; i * band < size; ++i) indices.push_back(std::min(i * band + i * 7 % band, size - 1));
+  if (indices.back() != size - 1) indices.push_back(size - 1);
+  return indices;
+}
+
+// One rounding to the output type, and a wide margin over the random walk of k roundings of an fp32 sum, none of
+// which exceeds 2^-24 of the largest partial sum.
+double tolerance(isa::DType output, double expected, double largest_partial, int64_t k) {
+  const double half_step = output == isa::DType::F32 ? 0x1p-24 : output == isa::DType::F16 ? 0x1p-11 : 0x1p-8;
+  const double smallest_step = output == isa::DType::F16 ? 0x1p-24 : 0x1p-126;
+  return half_step * std::abs(expected) + smallest_step + 0x1p-21 * std::sqrt(static_cast<double>(k)) * largest_partial;
+}
+
+// A sum beyond the range of fp16 is rightly stored as infinity.
+double as_stored(isa::DType output, double sum) {
+  const double narrowed = isa::Half(sum);
+  return output == isa::DType::F16 && std::isinf(narrowed) ? narrowed : sum;
+}
+
+}  // namespace
+
+sim::CheckResult check_product(const sim::Matrix& a, const sim::Matrix& b, bool b_is_transposed, const sim::Matrix& c) {
+  const int64_t depth = a.cols;
+  const bool is_cheap = static_cast<double>(c.rows * c.cols) * static_cast<double>(depth) <= kMultiplicationBudget;
+  const int64_t band = is_cheap ? 1 : isa::kFractalLines;
+  const std::vector<int64_t> rows = sample(c.rows, band), cols = sample(c.cols, band);
+
+  std::vector<float> chosen_b;
+  for (int64_t k = 0; k < depth; ++k) {
+    for (const int64_t col : cols) {
+      const double value = b_is_transposed ? element_of(b, col, k) : element_of(b, k, col);
+      chosen_b.push_back(static_cast<float>(value));
+    }
+  }
+
+  Comparison comparison;
+  comparison.require_written(c);
+  for (const int64_t row : rows) {
+    std::vector<double> sums(cols.size()), largest(cols.size());
+    const float* right = chosen_b.data();
+    for (int64_t k = 0; k < depth; ++k) {
+      const double left = element_of(a, row, k);
+      for (size_t j = 0; j < cols.size(); ++j) {
+        sums[j] += left * *right++;
+        largest[j] = std::max(largest[j], std::abs(sums[j]));
+      }
+    }
+    for (size_t j = 0; j < cols.size(); ++j) {
+      comparison.compare(c, row, cols[j], as_stored(c.type, sums[j]), tolerance(c.type, sums[j], largest[j], depth));
+    }
+  }
+  return comparison.result(is_cheap
+                               ? fmt::format("all {} elements", c.rows * c.cols)
+                               : fmt::format("{} elements, one from every 16 x 16 block", rows.size() * cols.size()));
+}
+
+}  // namespace ascsim::kernels

@@ -1,0 +1,96 @@
+#include "kernels/matmul/tiling.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "isa/errors.hpp"
+#include "kernels/option_rules.hpp"
+
+namespace ascsim::kernels {
+namespace {
+
+using matmul::Tiling;
+
+constexpr int64_t kInputBytes = 2, kAccumulatorBytes = 4, kLargestSide = 4095;
+
+std::string spell(const Tiling& tiling) {
+  return fmt::format("--tile-m {} --tile-k {} --tile-n {} --k-l1 {}", tiling.m, tiling.k, tiling.n, tiling.k_l1);
+}
+
+// The first buffer that the tiling overflows, in words.
+std::optional<std::string> overflow_of(const Tiling& tiling, int64_t buffers, const models::ChipSpec& chip) {
+  struct Need {
+    isa::Space space;
+    std::string_view rule;
+    int64_t bytes;
+  };
+  const int64_t m = tiling.m, k = tiling.k, n = tiling.n;
+  for (const Need& need : {Need{isa::Space::L0c, "tile-m x tile-n x 4", m * n * kAccumulatorBytes},
+                           Need{isa::Space::L0a, "buffers x tile-m x tile-k x 2", buffers * m * k * kInputBytes},
+                           Need{isa::Space::L0b, "buffers x tile-k x tile-n x 2", buffers * k * n * kInputBytes},
+                           Need{isa::Space::L1, "buffers x (tile-m + tile-n) x k-l1 x 2",
+                                buffers * (m + n) * tiling.k_l1 * kInputBytes}}) {
+    const int64_t has = chip.capacity[isa::index_of(need.space)].count();
+    if (need.bytes <= has) continue;
+    return fmt::format("does not fit {}: {} bytes is {} KiB, and {} has {} KiB", name_of(need.space), need.rule,
+                       isa::ceil_div(need.bytes, 1024), chip.name, has / 1024);
+  }
+  return std::nullopt;
+}
+
+// In doublings, over the sizes that were asked for.
+double distance(const TilingRequest& request, const Tiling& tiling) {
+  const auto apart = [](std::optional<int64_t> asked, int size) {
+    return asked ? std::abs(std::log2(static_cast<double>(*asked) / size)) : 0;
+  };
+  return apart(request.m, tiling.m) + apart(request.k, tiling.k) + apart(request.n, tiling.n) +
+         apart(request.k_l1, tiling.k_l1);
+}
+
+// The sizes that were asked for, and the rest from `fallback`, with whole K steps in a chunk.
+Tiling completed(const TilingRequest& request, const Tiling& fallback) {
+  const auto or_else = [](std::optional<int64_t> asked, int size) { return static_cast<int>(asked.value_or(size)); };
+  const int k = or_else(request.k, std::gcd(fallback.k, or_else(request.k_l1, fallback.k)));
+  return {or_else(request.m, fallback.m), k, or_else(request.n, fallback.n),
+          or_else(request.k_l1, std::max(fallback.k_l1 / k, 1) * k)};
+}
+
+void require_valid(const TilingRequest& request) {
+  require_between("--buffers", request.buffers, 1, matmul::kMaxBuffers, "each buffer takes one of 8 flag ids");
+  for (const auto& [option, size] :
+       {std::pair{"--tile-m", request.m}, {"--tile-k", request.k}, {"--tile-n", request.n}}) {
+    if (size) require_multiple(option, *size, {}, isa::kFractalLines, kLargestSide);
+  }
+  if (request.k_l1) {
+    require_multiple("--k-l1", *request.k_l1, request.k ? "--tile-k" : "", request.k.value_or(isa::kFractalLines),
+                     kLargestDimension);
+  }
+}
+
+}  // namespace
+
+bool is_built_ahead(const Tiling& tiling) {
+  return std::ranges::any_of(matmul::kTilings, [&](const Tiling& built) { return spell(built) == spell(tiling); });
+}
+
+Tiling choose_tiling(const TilingRequest& request, const models::ChipSpec& chip) {
+  require_valid(request);
+  std::vector<Tiling> defaults(std::begin(matmul::kTilings), std::end(matmul::kTilings));
+  std::ranges::stable_sort(defaults, {}, [&](const Tiling& tiling) { return distance(request, tiling); });
+  const auto fits = [&](const Tiling& tiling) { return !overflow_of(tiling, request.buffers, chip); };
+  for (const Tiling& tiling : defaults) {
+    if (fits(completed(request, tiling))) return completed(request, tiling);
+  }
+
+  const Tiling smallest = completed(request, std::end(matmul::kTilings)[-1]);
+  const auto nearest = std::ranges::find_if(defaults, fits);
+  throw RequestError(fmt::format(
+      "{} with --buffers {} {}; {}", spell(smallest), request.buffers,
+      overflow_of(smallest, request.buffers, chip).value_or(""),
+      nearest == defaults.end() ? "use fewer --buffers" : "the nearest valid tiling is " + spell(*nearest)));
+}
+
+}  // namespace ascsim::kernels
