@@ -1,0 +1,11 @@
+add_subdirectory(compiler)
+add_subdirectory(cli)
+
+if(ASCSIM_BUILD_TESTS)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec)
+  add_executable(ascsim-bench benchmark.cpp)
+  add_executable(ascsim-draw draw_timelines.cpp)
+  target_link_libraries(ascsim-bench PRIVATE ascsim_compiler ${CMAKE_DL_LIBS})
+  target_link_libraries(ascsim-draw PRIVATE ascsim_common)
+  set_source_files_properties(benchmark.cpp draw_timelines.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

@@ -1,0 +1,241 @@
+#include "tools/cli/command_line.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include "kernels/option_rules.hpp"
+#include "models/chip_catalog.hpp"
+#include "models/spelling.hpp"
+#include "tools/cli/chip_listing.hpp"
+#include "tools/cli/user_program.hpp"
+#include "tools/compiler/driver.hpp"
+
+namespace ascsim::cli {
+namespace {
+
+constexpr std::string_view kExamples = R"(Examples:
+  ascsim run fa --s1 1024 --preload 4
+  ascsim run matmul --chip 950 --m 1024 --k 2048 --n 4096 --no-unit-flag
+  ascsim run kernel.cpp main.cpp -DTILE=128 --chip 950 -- its-own-arguments
+  ascsim exec -- python3 test_kernel.py
+  ascsim run fa --help
+  ascsim chips 910b2
+
+Open a run's trace.json in Perfetto or MindStudio Insight.
+Exit status: 0 all is well, 1 the kernel is at fault, 2 the request is, 3 ascsim is.)";
+
+struct RunArguments {
+  ProgramRun common;
+  std::string folder;
+  std::vector<std::string> inputs;
+  bool save = false;
+};
+
+void add_run_options(CLI::App& command, RunArguments& arguments, bool has_tensors) {
+  sim::RunSettings& settings = arguments.common.settings;
+  std::vector<CLI::Option*> added = {
+      command
+          .add_option("--chip", settings.chip,
+                      "A chip of `ascsim chips` (910b1 by default), a SoC name, or a JSON file")
+          ->type_name("CHIP"),
+      command.add_option("--set", settings.settings, "Change one figure of the chip")
+          ->type_name("KEY=VALUE")
+          ->take_all(),
+      command.add_option("--out", arguments.folder, "Folder for the results; by default ascsim-out/<case>")
+          ->type_name("DIR"),
+      command.add_flag("--timing-only", settings.timing_only, "Skip the values; the cycles are the same"),
+      command.add_flag_callback(
+          "--no-trace", [&settings] { settings.trace = false; }, "Write no trace.json"),
+      command.add_flag("--json", arguments.common.json, "Print the summary as JSON, and nothing else")};
+  if (has_tensors) {
+    added.push_back(command.add_option("--in", arguments.inputs, "Read an input from a .npy or raw .bin file")
+                        ->type_name("NAME=FILE")
+                        ->take_all());
+    added.push_back(command.add_flag("--save", arguments.save, "Write the inputs and outputs as DIR/NAME.npy"));
+  }
+  for (CLI::Option* option : added) option->group("Options of every run")->allow_extra_args(false);
+}
+
+// Returns false if the words only asked for help or the version, which has then been printed.
+bool parse(CLI::App& app, std::vector<std::string> words, const Console& console) {
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+    return true;
+  } catch (const CLI::Success& success) {
+    app.exit(success, console.out, console.err);
+    return false;
+  } catch (const CLI::ParseError& error) {
+    throw RequestError(fmt::format("{}; see --help", error.what()));
+  }
+}
+
+// Integers are parsed here, as CLI11 would read 010 as octal.
+void add_kernel_option(CLI::App& command, const kernels::Option& option) {
+  const auto add = [&]<typename Value>(Value* value) {
+    if constexpr (std::is_same_v<Value, bool>) {
+      command.add_flag(option.name, *value, option.help);
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+      const auto not_empty = [](const std::string& text) { return text.empty() ? "the value is empty" : ""; };
+      CLI::Option* added =
+          command.add_option(option.name, *value, option.help)->capture_default_str()->check(not_empty);
+      for (const std::string& other : option.excludes) added->excludes(other);
+    } else {
+      const auto parse = [value, name = option.name](const std::string& text) {
+        *value = kernels::parse_integer(name, text);
+      };
+      CLI::Option* added = command.add_option_function<std::string>(option.name, parse, option.help)->type_name("N");
+      if constexpr (std::is_same_v<Value, int64_t>) added->default_str(std::to_string(*value));
+    }
+  };
+  std::visit(add, option.value);
+}
+
+// Names the first word that no command took, and what may have been meant.
+void reject_leftovers(CLI::App& command, const std::string& path) {
+  if (const std::vector<std::string> words = command.remaining(); !words.empty()) {
+    const std::string word = words.front().substr(0, words.front().find('='));
+    const bool is_option = word.starts_with('-');
+    std::vector<std::string> known;
+    for (const CLI::Option* option : command.get_options()) {
+      for (const std::string& name : is_option ? option->get_lnames() : std::vector<std::string>{})
+        known.push_back("--" + name);
+    }
+    const auto subcommands = command.get_subcommands([](const CLI::App*) { return true; });
+    if (is_option && !subcommands.empty()) {
+      throw RequestError(fmt::format(
+          "`{}` has no option '{}'; options follow the kernel, as in `ascsim run fa --chip 950`", path, word));
+    }
+    for (const CLI::App* subcommand : subcommands) known.push_back(subcommand->get_name());
+    if (known.empty()) throw RequestError(fmt::format("`{}` does not expect '{}'; see `{} --help`", path, word, path));
+    throw RequestError(fmt::format("`{}` has no {} '{}'; the nearest is '{}' (see `{} --help`)", path,
+                                   is_option          ? "option"
+                                   : path == "ascsim" ? "command"
+                                                      : "built-in kernel",
+                                   word, models::nearest_name(word, known), path));
+  }
+  for (CLI::App* chosen : command.get_subcommands()) reject_leftovers(*chosen, path + " " + chosen->get_name());
+}
+
+ExitStatus run_kernel(const kernels::Builtin& kernel, const RunArguments& arguments, const Console& console) {
+  const sim::RunSettings& settings = arguments.common.settings;
+  const RunOptions options{.chip = settings.load_chip(),
+                           .inputs = arguments.inputs,
+                           .folder = arguments.folder,
+                           .timing_only = settings.timing_only,
+                           .trace = settings.trace,
+                           .save = arguments.save,
+                           .json = arguments.common.json};
+  return run_workloads(kernel.name, kernel.plan(options.chip), options, console);
+}
+
+// What is neither an option of the run nor after "--" is for the compiler, or for `exec` starts the command.
+ExitStatus run_program(bool compiles, std::span<const std::string> words, const Console& console) {
+  const std::string path = compiles ? "ascsim run FILE.cpp" : "ascsim exec";
+  CLI::App app(
+      compiles ? "Compile the files (cached) and run their main(). Flags are those of `ascsim cc`; arguments follow --"
+               : "Run the COMMAND after --: a program that `ascsim cc` built, or one that loads such a library",
+      path);
+  app.allow_extras()->option_defaults()->take_last();
+  RunArguments arguments;
+  add_run_options(app, arguments, false);
+
+  compiler::Command own, compile_words;
+  auto word = words.begin();
+  for (; word != words.end() && *word != "--" && (compiles || word->starts_with('-')); ++word) {
+    const std::string name = word->substr(0, word->find('='));
+    if (name == "--in" || name == "--save")
+      throw RequestError(name + " is for the built-in kernels; a program reads and writes its own data");
+    const bool is_vendor_flag = name.starts_with("--cce-") || name == "--npu-arch" || name == "--std";
+    const bool is_own = !compiles || name == "-h" || (name.starts_with("--") && !is_vendor_flag);
+    (is_own ? own : compile_words).push_back(*word);
+    const CLI::Option* option = is_own ? app.get_option_no_throw(name) : nullptr;
+    if (option != nullptr && option->get_expected_min() > 0 && name == *word && word + 1 != words.end())
+      own.push_back(*++word);
+  }
+  const compiler::Command rest(word != words.end() && *word == "--" ? word + 1 : word, words.end());
+  if (!parse(app, own, console)) return ExitStatus::Success;
+  reject_leftovers(app, path);
+  arguments.common.settings.folder = arguments.folder;
+  return compiles ? compile_and_exec(compile_words, rest, arguments.common, console)
+                  : exec_program(rest, arguments.common, console);
+}
+
+bool names_a_source(std::span<const std::string> words) {
+  if (words.empty() || words.front() == "fa" || words.front() == "matmul") return false;
+  return std::ranges::any_of(
+      words, [](const std::string& word) { return compiler::is_source_name(word) || word.ends_with(".pto"); });
+}
+
+ExitStatus dispatch(const std::vector<std::string>& words, const Console& console) {
+  if (!words.empty()) {
+    const auto rest = std::span(words).subspan(1);
+    if (words.front() == "exec" || (words.front() == "run" && names_a_source(rest)))
+      return run_program(words.front() == "run", rest, console);
+    if (words.front() == "cc") {
+      compiler::run_driver({rest.begin(), rest.end()}, console.out, console.err);
+      return ExitStatus::Success;
+    }
+  }
+
+  CLI::App app("ascsim runs Ascend PTO kernels on a simulated chip: values, synchronisation and time.", "ascsim");
+  app.footer(std::string(kExamples))->allow_extras()->require_subcommand(0, 1);
+  app.option_defaults()->take_last();
+  app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
+
+  RunArguments arguments;
+  CLI::App* run = app.add_subcommand("run", "Run a built-in kernel, or FILE.cpp... [-D...] [-I...] [-- ARGS]")
+                      ->require_subcommand(0, 1);
+  app.add_subcommand("cc", "Compile kernels, with bisheng's flags");
+  app.add_subcommand("exec", "Run a program that `ascsim cc` built, or one that loads such a library");
+  const std::array builtins = {kernels::make_flash_attention(), kernels::make_matmul()};
+  for (const auto& kernel : builtins) {
+    CLI::App* command =
+        run->add_subcommand(kernel->name, kernel->description)->footer("Examples:\n" + kernel->examples);
+    for (const kernels::Option& option : kernel->options) add_kernel_option(*command, option);
+    add_run_options(*command, arguments, true);
+  }
+
+  std::string chip_name;
+  bool as_json = false;
+  CLI::App* chips = app.add_subcommand("chips", "List the chips, or show one chip's figures")->footer("");
+  CLI::Option* named = chips->add_option("NAME", chip_name, "A chip, a vendor's SoC name, or a JSON file");
+  chips->add_flag("--json", as_json, "Print the chip as a file to edit")->needs(named);
+
+  if (!parse(app, words, console)) return ExitStatus::Success;
+  reject_leftovers(app, "ascsim");
+
+  if (chips->parsed()) {
+    console.out << (chip_name.empty() ? list_chips()
+                    : as_json         ? chip_to_json(models::load_chip(chip_name)) + "\n"
+                                      : list_figures(models::load_chip(chip_name)));
+    return ExitStatus::Success;
+  }
+  for (const auto& kernel : builtins) {
+    if (run->got_subcommand(kernel->name)) return run_kernel(*kernel, arguments, console);
+  }
+  console.err << app.help();
+  return ExitStatus::BadRequest;
+}
+
+}  // namespace
+
+ExitStatus run_command_line(const std::vector<std::string>& arguments, const Console& console) {
+  try {
+    const ExitStatus status = dispatch(arguments, console);
+    if (!console.out.flush()) throw RequestError("cannot write to standard output");
+    return status;
+  } catch (const RequestError& error) {
+    console.err << "ascsim: " << error.what() << '\n';
+    return ExitStatus::BadRequest;
+  } catch (const std::bad_alloc&) {
+    console.err << "ascsim: this machine ran out of memory; use a smaller shape, or --timing-only\n";
+    return ExitStatus::BadRequest;
+  } catch (const std::exception& error) {
+    console.err << "ascsim: internal error, please report it: " << error.what() << '\n';
+    return ExitStatus::InternalFault;
+  }
+}
+
+}  // namespace ascsim::cli

@@ -1,0 +1,34 @@
+// Runs workloads: fills their tensors, launches, checks, and writes and shows the results.
+#pragma once
+
+#include <filesystem>
+#include <ostream>
+
+#include "kernels/builtin.hpp"
+#include "sim/exit_status.hpp"
+
+namespace ascsim::cli {
+
+using sim::ExitStatus;
+
+struct Console {
+  std::ostream& out;
+  std::ostream& err;
+  bool shows_progress = false;
+};
+
+struct RunOptions {
+  models::ChipSpec chip;
+  std::vector<std::string> inputs;  // NAME=FILE
+  std::filesystem::path folder;     // empty for the default
+  bool timing_only = false;
+  bool trace = true;
+  bool save = false;
+  bool json = false;
+};
+
+// Throws RequestError.
+ExitStatus run_workloads(const std::string& kernel, std::span<const std::unique_ptr<kernels::Workload>> workloads,
+                         const RunOptions& options, const Console& console);
+
+}  // namespace ascsim::cli

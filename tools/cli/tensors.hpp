@@ -1,0 +1,12 @@
+#pragma once
+
+#include "kernels/builtin.hpp"
+
+namespace ascsim::cli {
+
+// Allocates the workload's tensors. With `has_values` it also fills the inputs, from the NAME=FILE pairs or else with
+// data seeded by their names, and marks the outputs as unwritten. Throws RequestError.
+void prepare_tensors(kernels::Workload& workload, sim::DeviceMemory& memory, const std::vector<std::string>& inputs,
+                     bool has_values);
+
+}  // namespace ascsim::cli

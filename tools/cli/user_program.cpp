@@ -1,0 +1,95 @@
+#include "tools/cli/user_program.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "sim/files/trace_file.hpp"
+#include "sim/host/mailbox.hpp"
+#include "sim/host/process_run.hpp"
+#include "sim/terminal_summary.hpp"
+#include "tools/compiler/build_cache.hpp"
+#include "tools/compiler/workshop.hpp"
+
+namespace ascsim::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using compiler::Command;
+
+// For a command that never used the device, or ended before it could write: its results must not be an earlier run's.
+void write_empty_results(const std::string& name, const sim::RunSettings& settings, const fs::path& folder) {
+  sim::Session session(settings.load_chip());
+  if (settings.trace) sim::TraceFile(folder, session).commit();
+  sim::write_file(folder / "summary.json",
+                  sim::to_text(summarise(session, {.kernel = name, .params = sim::Json::object()})));
+}
+
+}  // namespace
+
+ExitStatus exec_program(const Command& command, ProgramRun run, const Console& console) {
+  if (command.empty()) throw RequestError("there is no command; write `ascsim exec [OPTIONS] -- COMMAND`");
+  sim::RunSettings& settings = run.settings;
+  settings.load_chip();  // a bad chip is refused before the program starts
+  const std::string name = fs::path(command.front()).filename();
+  if (settings.folder.empty()) settings.folder = fs::path("ascsim-out") / name;
+  compiler::Workshop workshop(console.err);
+  fs::create_directory(settings.mailbox = workshop.file(".mailbox"));
+
+  console.out.flush();
+  const compiler::Ending ending =
+      compiler::run_program(command, {.output_to_error = run.json, .variables = settings.to_environment()});
+  sim::CheckResult check = sim::check_by_exit_status(ending.status, settings.timing_only);
+  if (ending.signal != 0)
+    check = {.status = sim::CheckStatus::Fail,
+             .detail = fmt::format("the program was killed ({})", strsignal(ending.signal))};
+
+  std::vector<sim::Posting> postings = sim::read_postings(settings.mailbox);
+  const bool used_the_device = !postings.empty();
+  if (!used_the_device) postings.emplace_back();
+  ExitStatus status = std::ranges::max(postings, {}, &sim::Posting::status).status;
+  if (status == ExitStatus::BadRequest) return status;  // the process has said why
+
+  sim::Json summaries = sim::Json::array();
+  for (const sim::Posting& posting : postings) {
+    const fs::path folder = sim::folder_of_process(settings.folder, static_cast<int>(summaries.size()) + 1);
+    if (!posting.has_results) write_empty_results(name, settings, folder);
+    sim::Json summary = sim::Json::parse(compiler::read_text(folder / "summary.json"));
+    sim::CheckResult own_check = check;
+    if (summary["launches"].empty()) {
+      // A failure is then the program's own, also under --timing-only, and a success proves nothing.
+      own_check = {
+          .status = ending.is_success() ? sim::CheckStatus::Skipped : sim::CheckStatus::Fail,
+          .detail = used_the_device && !posting.has_results
+                        ? "a process ended without running its exit handlers, so its launches were not recorded"
+                        : "the command launched no kernel that `ascsim cc` built"};
+      console.err << "ascsim: " << own_check.detail << '\n';
+    }
+    if (own_check.status == sim::CheckStatus::Fail) status = std::max(status, ExitStatus::KernelFault);
+
+    // A process saw its own status at most; the verdict is that of the whole command, which may be a script around it.
+    summary["check"] = to_json(own_check);
+    sim::write_file(folder / "summary.json", sim::to_text(summary));
+    if (!run.json) console.out << sim::format_summary(summary, {}, folder, sim::result_files(settings.trace));
+    summaries.push_back(std::move(summary));
+  }
+  if (run.json) console.out << sim::to_text(summaries.size() == 1 ? summaries.front() : summaries);
+  return status;
+}
+
+ExitStatus compile_and_exec(const Command& compile_words, const Command& arguments, ProgramRun run,
+                            const Console& console) {
+  compiler::CompileOptions options = compiler::parse_compile_options(compile_words);
+  if (options.sources.empty()) throw RequestError("there is no source file to run; see `ascsim run --help`");
+  if (options.product != compiler::Product::Program || !options.output.empty()) {
+    throw RequestError("`ascsim run` keeps its program in its cache; for -c, -shared or -o, use `ascsim cc`");
+  }
+  if (options.architectures.empty()) options.architectures = {run.settings.load_chip().architecture};
+  options.flags.insert(options.flags.begin(), "-O1");  // a later -O of the user's wins
+
+  const fs::path program = compiler::build_cached(options, options.sources.front().path.stem(), console.err);
+  return exec_program(compiler::operator+({program}, arguments), std::move(run), console);
+}
+
+}  // namespace ascsim::cli

@@ -1,0 +1,19 @@
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(ascsim_compiler STATIC ${sources})
+target_link_libraries(ascsim_compiler PUBLIC ascsim_common Threads::Threads)
+target_compile_definitions(ascsim_compiler PUBLIC ASCSIM_VERSION="${PROJECT_VERSION}")
+# The compiler underneath takes the time, not this code.
+target_compile_options(ascsim_compiler PRIVATE -O1)
+
+add_executable(ascsim-cc main.cpp)
+add_executable(ascsim::cc ALIAS ascsim-cc)
+target_link_libraries(ascsim-cc PRIVATE ascsim_compiler)
+
+# The driver finds its files from its own place, so the build folder is laid out like an installation.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/ascsim ${PROJECT_BINARY_DIR}/share/ascsim)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/isa/include ${PROJECT_BINARY_DIR}/include/ascsim/device SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/sim/include ${PROJECT_BINARY_DIR}/include/ascsim/host SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_BINARY_DIR}/share/ascsim/kernels SYMBOLIC)

@@ -1,0 +1,42 @@
+// A command line in bisheng's or g++'s words, sorted by what ascsim does with each.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "ascsim/vocabulary.hpp"
+#include "tools/compiler/subprocess.hpp"
+
+namespace ascsim::compiler {
+
+enum class Language : uint8_t { ByContent, Device, Host };
+enum class Product : uint8_t { Program, SharedLibrary, Object };
+
+struct SourceFile {
+  std::filesystem::path path;
+  Language language = Language::ByContent;
+};
+
+struct CompileOptions {
+  std::vector<SourceFile> sources;
+  Command flags;          // for every compile, and for the link
+  Command host_standard;  // device code is always C++20
+  Command link_words;     // objects, libraries and linker flags, in their order
+
+  std::vector<isa::Architecture> architectures;  // empty if none was named
+  std::vector<isa::CoreKind> core_kinds;         // empty if the source is to tell
+
+  Product product = Product::Program;
+  std::filesystem::path output;
+  bool lists_dependencies = false;
+  std::filesystem::path dependency_file;
+  std::string dependency_target;
+};
+
+bool is_source_name(std::string_view word);
+
+// Throws RequestError for a missing file, and for what is not supported.
+CompileOptions parse_compile_options(const Command& words);
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,223 @@
+#include "tools/compiler/kernel_compiler.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/container_hash/hash.hpp>
+#include <future>
+#include <list>
+
+#include "isa/errors.hpp"
+#include "tools/compiler/dependencies.hpp"
+#include "tools/compiler/installation.hpp"
+#include "tools/compiler/kernel_survey.hpp"
+#include "tools/compiler/launch_rewriter.hpp"
+
+namespace ascsim::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+using isa::Architecture;
+using isa::CoreKind;
+using Callee = std::span<const std::string_view>;
+
+// Keeps only what the launches reach, and gathers the writable data, so that each core can be given a copy.
+constexpr std::string_view kDeviceScript = R"(SECTIONS {
+  .init_array.00101 0 : { KEEP(*(.init_array.00101 .init_array.101)) }
+  .data.rel.ro 0 : { *(.data.rel.ro .data.rel.ro.*) }
+  .data.rel.local.DW.ref 0 : { *(.data.rel.local.DW.ref.* .data.DW.ref.*) }
+  .data.ascsim_statics 0 : {
+    ascsim_statics_begin = .;
+    *(.data .data.* .bss .bss.* COMMON)
+    ascsim_statics_end = .;
+  }
+  /DISCARD/ : { *(.init_array .fini_array) }
+}
+)";
+
+// The host's copy of a pass keeps all but the announcements of kernels.
+constexpr std::string_view kHostScript = R"(SECTIONS {
+  .data.ascsim_statics 0 : { ascsim_statics_begin = .; ascsim_statics_end = .; BYTE(0) }
+  /DISCARD/ : { *(.init_array.00101 .init_array.101) }
+}
+)";
+
+struct Pass {
+  Architecture architecture;
+  CoreKind core_kind;
+  std::string text;
+  FileSet read;
+  std::optional<KernelSurvey> survey;
+  bool is_needed = false;
+  fs::path compiled;
+};
+
+Command macros_of(const Pass& pass) {
+  const bool is_a5 = pass.architecture == Architecture::A5, is_cube = pass.core_kind == CoreKind::Cube;
+  const std::string_view core = is_cube ? "CUBE" : "VEC";
+  return {is_a5 ? "-D__NPU_ARCH__=3510" : "-D__NPU_ARCH__=2201",
+          is_a5 ? "-D__CCE_AICORE__=310" : "-D__CCE_AICORE__=220", fmt::format("-D__DAV_{}__", core),
+          fmt::format("-D__DAV_{}_{}__", is_a5 ? "C310" : "C220", core),
+          fmt::format("-DASCSIM_DEVICE_PASS={}", is_cube ? "Cube" : "Vector")};
+}
+
+template <typename Step>
+void for_each_in_parallel(std::list<Pass>& passes, Step step) {
+  std::vector<std::future<void>> running;
+  for (Pass& pass : passes) running.push_back(std::async(std::launch::async, step, std::ref(pass)));
+  for (auto& pass : running) pass.get();
+}
+
+class SourceBuild {
+ public:
+  SourceBuild(const SourceFile& source, const CompileOptions& options, Workshop& workshop)
+      : source_(source), options_(options), workshop_(workshop), compiler_{host_compiler()} {
+    // Our headers come first, so that a build which also names the vendor's still gets them.
+    for (const fs::path& folder : installation().headers) compiler_.push_back("-I" + folder.string());
+    compiler_ = compiler_ + options.flags + Command{"-fPIC"};
+  }
+
+  FileSet build(const fs::path& object) {
+    const bool is_named_device = source_.language == Language::Device;
+    if (source_.language == Language::Host) return build_for_host(object);
+    plan_passes();
+    for_each_in_parallel(passes_, [this](Pass& pass) { preprocess(pass); });
+    const auto holds_device_code = [](const Pass& pass) {
+      return pass.text.find("<<<") != std::string::npos ||
+             pass.read.contains(installation().headers[0] / "pto/common/pto_tile.hpp");
+    };
+    if (!is_named_device && std::ranges::none_of(passes_, holds_device_code)) return build_for_host(object);
+
+    FileSet read;
+    size_t unit = 0;
+    for (Pass& pass : passes_) {
+      read.merge(pass.read);
+      boost::hash_combine(unit, std::hash<std::string>{}(pass.text));
+    }
+    for (Pass& pass : passes_)
+      pass.text = rewrite_launches(pass.text, unit, [&](std::string_view kernel, Callee callee) {
+        const bool runs = runs_in(pass, kernel, callee);
+        pass.is_needed = pass.is_needed || runs;
+        return runs;
+      });
+    // A file that launches nothing still has its host code.
+    if (std::ranges::none_of(passes_, &Pass::is_needed)) passes_.back().is_needed = true;
+    std::erase_if(passes_, [](const Pass& pass) { return !pass.is_needed; });
+
+    for_each_in_parallel(passes_, [this](Pass& pass) { compile(pass); });
+    Command link = {"ld", "-r", "-o", object, host_copy_of(passes_.front())};
+    for (const Pass& pass : passes_) link.push_back(device_copy_of(pass));
+    workshop_.run(link);
+    return read;
+  }
+
+ private:
+  FileSet build_for_host(const fs::path& object) {
+    const fs::path list = workshop_.file(".d");
+    workshop_.run(compiler_ + options_.host_standard +
+                  Command{"-MD", "-MF", list, "-MT", "object", "-c", "-xc++", source_.path, "-o", object});
+    return parse_dependencies(read_text(list));
+  }
+
+  void plan_passes() {
+    const std::vector both = {CoreKind::Cube, CoreKind::Vector};
+    for (const Architecture architecture :
+         options_.architectures.empty() ? std::vector{Architecture::A2A3} : options_.architectures) {
+      for (const CoreKind kind : options_.core_kinds.empty() ? both : options_.core_kinds) {
+        Pass& pass = passes_.emplace_back();
+        pass.architecture = architecture;
+        pass.core_kind = kind;
+      }
+    }
+  }
+
+  // Launches are rewritten after preprocessing, which finds those in macros and headers too.
+  void preprocess(Pass& pass) {
+    const fs::path text = workshop_.file(".ii"), list = workshop_.file(".d");
+    workshop_.run(compiler_ + macros_of(pass) +
+                  Command{"-std=gnu++20", "-include", installation().headers[0] / "ascsim/prelude.hpp", "-MD", "-MF",
+                          list, "-MT", "object", "-E", "-xc++", source_.path, "-o", text});
+    pass.text = read_text(text);
+    pass.read = parse_dependencies(read_text(list));
+    pass.survey.emplace(pass.text, installation().headers);
+  }
+
+  std::optional<KernelTraits> traits_in(Architecture architecture, CoreKind kind, std::string_view kernel,
+                                        Callee callee) const {
+    for (const Pass& pass : passes_) {
+      if (pass.architecture == architecture && pass.core_kind == kind && pass.survey)
+        return pass.survey->traits_of(kernel, callee);
+    }
+    return std::nullopt;
+  }
+
+  // The flags say which cores run a kernel, though in a mixed build an attribute may narrow that. Else the source says.
+  bool runs_in(const Pass& pass, std::string_view kernel, Callee callee) const {
+    if (options_.core_kinds.size() == 1) return true;
+    const auto on_cube = traits_in(pass.architecture, CoreKind::Cube, kernel, callee);
+    const auto on_vector = traits_in(pass.architecture, CoreKind::Vector, kernel, callee);
+    const bool is_defined = on_cube || on_vector;
+    if (!is_defined && pass.survey && pass.survey->declares(kernel)) {
+      throw RequestError(
+          fmt::format("{}: the kernel '{}' is launched but not defined here; ascsim needs a kernel and its launch "
+                      "in one file, or in headers that the file includes",
+                      source_.path.string(), kernel));
+    }
+    if (!options_.core_kinds.empty() && !(on_cube && on_cube->pinned)) return true;
+    if (!is_defined || (on_cube && on_vector && is_unclear(*on_cube, *on_vector))) {
+      throw RequestError(fmt::format(
+          "{}: the source does not tell which cores '{}' runs on; say it with --cce-aicore-arch=dav-c220-vec, "
+          "-cube or neither (dav-c310 for the 950), or with __attribute__((aiv)) or ((aic))",
+          source_.path.string(), kernel));
+    }
+    return needs_core(pass.core_kind, on_cube, on_vector);
+  }
+
+  void compile(Pass& pass) {
+    const bool is_clang = pass.text.find("# 1 \"<command line>\"") != std::string::npos;
+    const Command own_flags =
+        is_clang ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"}
+                 : Command{"-fno-gnu-unique", "-Wno-attributes"};
+    const fs::path text = workshop_.file(".ii");
+    write_text(text, pass.text);
+    pass.compiled = workshop_.file(".o");
+    workshop_.run(compiler_ + own_flags +
+                  Command{"-std=gnu++20", "-fno-strict-aliasing", "-fno-lto", "-ffunction-sections", "-fdata-sections",
+                          "-Wno-unknown-pragmas", "-c", text, "-o", pass.compiled});
+  }
+
+  fs::path relink(const Pass& pass, std::string_view script_text, const Command& flags, const Command& localise) {
+    const fs::path script = workshop_.file(".ld");
+    fs::path object = workshop_.file(".o");
+    write_text(script, script_text);
+    workshop_.run(Command{"ld", "-r", "-T", script, pass.compiled, "-o", object} + flags);
+    workshop_.run(Command{"objcopy", "--wildcard", object} + localise);
+    return object;
+  }
+
+  // The passes give different bodies to functions of one name, so every symbol is made local.
+  fs::path device_copy_of(const Pass& pass) {
+    return relink(pass, kDeviceScript, {"--force-group-allocation", "--gc-sections", "-u", "ascsim_statics_begin"},
+                  {"--localize-symbol=*"});
+  }
+
+  // One pass also serves as the host code, which spares a compile.
+  fs::path host_copy_of(const Pass& pass) {
+    return relink(pass, kHostScript, {}, {"--localize-symbol=ascsim_statics_*"});
+  }
+
+  const SourceFile& source_;
+  const CompileOptions& options_;
+  Workshop& workshop_;
+  Command compiler_;
+  std::list<Pass> passes_;
+};
+
+}  // namespace
+
+FileSet compile_source(const SourceFile& source, const CompileOptions& options, const fs::path& object,
+                       Workshop& workshop) {
+  return SourceBuild(source, options, workshop).build(object);
+}
+
+}  // namespace ascsim::compiler

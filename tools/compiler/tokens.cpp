@@ -1,0 +1,66 @@
+#include "tools/compiler/tokens.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+namespace ascsim::compiler {
+namespace {
+
+size_t end_of(std::string_view text, std::string_view terminator, size_t from) {
+  const size_t found = text.find(terminator, from);
+  return found == std::string_view::npos ? text.size() : found + terminator.size();
+}
+
+size_t end_of_quoted(std::string_view text, size_t open) {
+  size_t at = open + 1;
+  while (at < text.size() && text[at] != text[open] && text[at] != '\n') at += text[at] == '\\' ? 2 : 1;
+  return std::min(at + 1, text.size());
+}
+
+// A word, a number with its digit separators, or a raw string.
+size_t end_of_word(std::string_view text, size_t start) {
+  const bool is_number = std::isdigit(static_cast<unsigned char>(text[start])) != 0;
+  size_t at = start;
+  while (at < text.size() && (is_word_character(text[at]) || (is_number && text[at] == '\''))) ++at;
+  const std::string_view word = text.substr(start, at - start);
+  const bool is_raw_prefix = word == "R" || word == "LR" || word == "uR" || word == "UR" || word == "u8R";
+  if (!is_raw_prefix || at == text.size() || text[at] != '"') return at;
+  const size_t open = end_of(text, "(", at);
+  return end_of(text, fmt::format("){}\"", text.substr(at + 1, std::max(open, at + 2) - at - 2)), open);
+}
+
+}  // namespace
+
+bool is_word_character(char c) {
+  const auto byte = static_cast<unsigned char>(c);
+  return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
+}
+
+Tokens tokenise(std::string_view text) {
+  Tokens tokens;
+  for (size_t at = 0; at < text.size();) {
+    const std::string_view rest = text.substr(at);
+    if (rest.starts_with("//") || rest.starts_with('#')) {
+      at = end_of(text, "\n", at);
+    } else if (rest.starts_with("/*")) {
+      at = end_of(text, "*/", at + 2);
+    } else if (std::isspace(static_cast<unsigned char>(rest[0])) != 0) {
+      ++at;
+    } else {
+      const size_t end = rest[0] == '"' || rest[0] == '\'' ? end_of_quoted(text, at)
+                         : is_word_character(rest[0])      ? end_of_word(text, at)
+                                                      : at + (rest.starts_with("::") || rest.starts_with("->") ? 2 : 1);
+      tokens.push_back(text.substr(at, end - at));
+      at = end;
+    }
+  }
+  return tokens;
+}
+
+int bracket_step(std::string_view token) {
+  return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0;
+}
+
+}  // namespace ascsim::compiler

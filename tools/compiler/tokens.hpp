@@ -1,0 +1,20 @@
+// As much of C++'s lexical rules as it takes to tell code from comments and strings.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+namespace ascsim::compiler {
+
+using Tokens = std::vector<std::string_view>;
+
+// Words, literals and punctuation, as views of `text`. Comments and directives, line markers among them, are passed
+// over.
+Tokens tokenise(std::string_view text);
+
+bool is_word_character(char c);
+
+// 1 for an opening bracket of any shape, -1 for a closing one.
+int bracket_step(std::string_view token);
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,56 @@
+#include "tools/compiler/workshop.hpp"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "isa/errors.hpp"
+
+namespace ascsim::compiler {
+
+namespace fs = std::filesystem;
+
+std::string read_text(const fs::path& path) {
+  std::ostringstream text;
+  text << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(text).str();
+}
+
+void write_text(const fs::path& path, std::string_view text) {
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << text).flush())
+    throw RequestError(fmt::format("cannot write '{}': {}", path.string(), std::strerror(errno)));
+}
+
+Workshop::Workshop(std::ostream& messages) : messages_(messages) {
+  std::error_code error;
+  std::string pattern = fs::temp_directory_path(error) / "ascsim-XXXXXX";
+  if (error || mkdtemp(pattern.data()) == nullptr) {
+    throw RequestError("cannot make a temporary folder; point TMPDIR at one that can be written");
+  }
+  folder_ = fs::absolute(pattern);
+}
+
+Workshop::~Workshop() {
+  std::error_code ignored;
+  fs::remove_all(folder_, ignored);
+}
+
+fs::path Workshop::file(std::string_view extension) { return folder_ / fmt::format("{}{}", files_++, extension); }
+
+void Workshop::run(const Command& command) {
+  const fs::path log = file(".log");
+  const Ending ending = run_program(command, {.output_file = log});
+  const std::string text = read_text(log);
+
+  const std::lock_guard lock(mutex_);
+  if (!has_failed_ && shown_.insert(text).second) messages_ << text << std::flush;
+  if (ending.is_success()) return;
+  has_failed_ = true;
+  throw RequestError(
+      fmt::format("{} failed{}", command[0], ending.signal == 0 ? "" : fmt::format(": {}", strsignal(ending.signal))));
+}
+
+}  // namespace ascsim::compiler

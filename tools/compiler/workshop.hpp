@@ -1,0 +1,40 @@
+// A private folder in which a build's steps run, and whose messages it passes on.
+#pragma once
+
+#include <atomic>
+#include <filesystem>
+#include <mutex>
+#include <ostream>
+#include <set>
+#include <string_view>
+
+#include "tools/compiler/subprocess.hpp"
+
+namespace ascsim::compiler {
+
+std::string read_text(const std::filesystem::path& path);
+void write_text(const std::filesystem::path& path, std::string_view text);
+
+class Workshop {
+ public:
+  explicit Workshop(std::ostream& messages);
+  ~Workshop();
+  Workshop(const Workshop&) = delete;
+  Workshop& operator=(const Workshop&) = delete;
+
+  // A new name in the folder.
+  std::filesystem::path file(std::string_view extension);
+
+  // Shows what the tool printed, unless another pass has said the same or has failed. Throws RequestError if it fails.
+  void run(const Command& command);
+
+ private:
+  std::ostream& messages_;
+  std::filesystem::path folder_;
+  std::atomic<int> files_ = 0;
+  std::mutex mutex_;
+  std::set<std::string> shown_;
+  bool has_failed_ = false;
+};
+
+}  // namespace ascsim::compiler
