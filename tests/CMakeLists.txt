@@ -1,0 +1,35 @@
+find_package(Catch2 REQUIRED)
+list(APPEND CMAKE_MODULE_PATH ${Catch2_DIR})
+include(Catch)
+
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+
+add_library(ascsim_test_support STATIC support/bench.cpp)
+target_link_libraries(ascsim_test_support PUBLIC ascsim_common ascsim_runtime Catch2::Catch2)
+if(Catch2_VERSION VERSION_LESS 3)
+  target_sources(ascsim_test_support PRIVATE support/main.cpp)
+else()
+  target_link_libraries(ascsim_test_support PUBLIC Catch2::Catch2WithMain)
+endif()
+# Tests spend their time in the simulator and in the compiler, so they are not optimised themselves.
+target_compile_options(ascsim_test_support PUBLIC -O0)
+# Their kernels are lambdas, compiled as A2/A3 device code.
+target_compile_definitions(ascsim_test_support INTERFACE __NPU_ARCH__=2201 __CCE_AICORE__=220
+                           ASCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# One program for each folder, and one process for each test case.
+function(ascsim_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE ascsim_test_support ${ARGN})
+  catch_discover_tests(${folder}_tests TEST_PREFIX ${folder}/ PROPERTIES TIMEOUT 300)
+endfunction()
+
+ascsim_add_tests(isa hwy::hwy)
+ascsim_add_tests(models)
+ascsim_add_tests(sim)
+ascsim_add_tests(traces)
+ascsim_add_tests(kernels ascsim_cli)
+ascsim_add_tests(tools ascsim_cli probe_kernel)
+ascsim_add_kernel(probe_kernel tools/probe_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${ASCSIM_KERNEL_OPTIONS})
+add_dependencies(tools_tests ascsim)
