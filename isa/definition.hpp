@@ -13,10 +13,17 @@
 
 namespace ascsim::isa {
 
+struct CoreMemory;
+
 struct Plan {
   Pipe pipe = Pipe::Scalar;
   boost::container::static_vector<Region, 8> footprint;
   Work work;
+  // Kernels use it to get rid of what a source holds, so never-written bytes there are no fault.
+  bool discards_values = false;
+  // Appends the runs of bytes that the indices name, for an Indexed region.
+  void (*list_indexed)(const Instruction& instruction, const CoreMemory& memory,
+                       std::vector<Region::Extent>& runs) = nullptr;
 };
 
 // The buffers of the core on which an instruction runs.

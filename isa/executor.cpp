@@ -6,20 +6,17 @@
 namespace ascsim::isa {
 namespace {
 
-Executor* running_executor = nullptr;
-
 Executor& running() {
-  if (running_executor == nullptr) {
+  if (running_core.executor == nullptr) {
     throw RequestError("device code was called from the host: launch the kernel with <<<blocks, nullptr, stream>>>");
   }
-  return *running_executor;
+  return *running_core.executor;
 }
 
 }  // namespace
 
 CoreRegisters core_registers;
-
-void set_running_executor(Executor* executor) { running_executor = executor; }
+RunningCore running_core;
 
 void issue(const Definition& definition, const Operands& operands, Site site) {
   running().issue(definition, operands, site);
@@ -28,6 +25,11 @@ void issue(const Definition& definition, const Operands& operands, Site site) {
 void synchronise(const Sync& sync) { running().synchronise(sync); }
 
 uint64_t read_system_counter() { return running().read_system_counter(); }
+
+const CoreRegisters& read_core_identity() {
+  running().note_core_identity_read();
+  return core_registers;
+}
 
 void wait_for_events(const Call& call) {
   for (const Awaited* event : call.events) {

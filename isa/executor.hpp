@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/core.hpp"
+#include "isa/plain_access.hpp"
 
 namespace ascsim::isa {
 
@@ -12,9 +13,17 @@ class Executor {
   virtual void issue(const Definition& definition, const Operands& operands, Site site) = 0;
   virtual void synchronise(const Sync& sync) = 0;
   virtual uint64_t read_system_counter() = 0;
+  virtual void note_core_identity_read() = 0;
+  // The kernel is about to follow a pointer that leaves its stack.
+  virtual void follow_pointer(const PlainAccess& access) = 0;
 };
 
-// Set whenever kernel code runs, and null otherwise.
-void set_running_executor(Executor* executor);
+// Set whenever kernel code runs, and empty otherwise.
+struct RunningCore {
+  Executor* executor = nullptr;
+  AddressRange stack;
+};
+
+extern RunningCore running_core;
 
 }  // namespace ascsim::isa

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "ascsim/vocabulary.hpp"
@@ -11,9 +12,18 @@ namespace ascsim::isa {
 
 enum class Access : uint8_t { Read, Write, Update };
 
+enum class Role : uint8_t {
+  Operand,
+  AfterBarrier,   // an operand that is touched only after a barrier inside the instruction
+  Indexed,        // all that an index could reach; see Plan::list_indexed
+  HiddenScratch,  // a fixed part of UB that the instruction overwrites without being given it
+};
+
 struct Repetition {
   int64_t count = 1;
   int64_t stride = 0;  // bytes
+
+  bool operator==(const Repetition&) const = default;
 };
 
 // Bursts of `burst` bytes at base + i0 * stride0 + i1 * stride1 + ...
@@ -25,6 +35,7 @@ struct Region {
   int64_t burst = 0;
   std::array<Repetition, 4> repetitions = {};  // innermost first
   Owner owner = Owner::Issuer;
+  Role role = Role::Operand;
 
   struct Extent {
     int64_t first;
@@ -35,6 +46,13 @@ struct Region {
   Bytes bytes() const;
   // From the lowest byte to one past the highest. Absurd addresses and strides saturate and so stay out of bounds.
   Extent extent() const;
+
+  // These take both regions to be in one buffer, and within its bounds.
+  bool overlaps(const Region& other) const;
+  bool has_bytes_of(const Region& other) const {
+    return base == other.base && burst == other.burst && repetitions == other.repetitions;
+  }
+  size_t hash_of_bytes() const;
 
   template <typename Visit>
   void for_each_burst(Visit&& visit) const {

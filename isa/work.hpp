@@ -77,9 +77,20 @@ struct MoveWork {
   int64_t passes = 1;        // FixPipe's cycles for what otherwise takes one
 };
 
+enum class ScalarRoute : uint8_t {
+  Direct,  // to UB, or a loop inside an instruction
+  Word,    // one word of global memory, past the data cache
+  Cache,   // to global memory through the data cache
+  FlushLine,
+  FlushAll,
+  Fence,
+};
+
 struct ScalarWork {
   int64_t memory_accesses = 1;
   bool waits_for_l2 = false;  // it goes past the scalar unit's cache and needs the answer
+  ScalarRoute route = ScalarRoute::Direct;
+  bool may_poll = false;  // a read that expects other cores to change the value
 };
 
 using Work = std::variant<ScalarWork, VectorWork, CubeWork, MoveWork>;

@@ -4,11 +4,13 @@
 
 #include "models/crash_guard.hpp"
 #include "models/dispatcher.hpp"
+#include "models/spin_guard.hpp"
 
 namespace ascsim::models {
 namespace {
 
 constexpr size_t kCoreCount = size_t{kMaxAiCores} * kCoresPerAiCore;
+constexpr int64_t kShortestSpin = 200'000;  // microseconds
 
 class Chip : public sc_core::sc_module {
  public:
@@ -35,6 +37,9 @@ class Chip : public sc_core::sc_module {
     state_.launch = &launch;
     state_.refusal.reset();
     state_.crash.reset();
+    state_.runaway.reset();
+    state_.watchdog.begin_launch(launch.runaway_limit);
+    state_.program_memory.begin_launch(launch.arguments);
     state_.clock.set(launch.begin);
     state_.retirement.begin_launch(static_cast<size_t>(spec.cores) * kCoresPerAiCore, launch.listeners);
     state_.cross_core.begin_launch(launch.blocks, launch.blocks * (launch.cube ? 2 : 1));
@@ -42,11 +47,21 @@ class Chip : public sc_core::sc_module {
     const std::vector<Core*> used = dispatcher_.begin_launch();
 
     const CrashGuard guard(Scalar::escape_from_kernel);
+    const SpinGuard spin_guard(std::chrono::microseconds(std::max(launch.runaway_limit, kShortestSpin) / 2),
+                               Scalar::escape_if_spinning);
     // This returns when no event is left: either the launch is over or everyone waits.
     sc_core::sc_start();
 
-    LaunchResult result{.end = dispatcher_.last_finish(), .crash = state_.crash, .refusal = state_.refusal};
-    if (!dispatcher_.all_finished()) {
+    LaunchResult result{.end = dispatcher_.last_finish(),
+                        .unstarted_blocks = dispatcher_.unstarted_blocks(),
+                        .runaway = state_.runaway,
+                        .crash = state_.crash,
+                        .refusal = state_.refusal};
+    for (const Core* core : used) result.cores.push_back(core->id());
+    if (dispatcher_.all_finished()) {
+      for (const Core* core : used) core->collect_unclaimed(result.unclaimed);
+      result.untaken = state_.cross_core.untaken();
+    } else {
       for (const Core* core : used) core->collect_blocked(result.deadlocked);
       // Let work that is in flight land, so that the unfinished waits reach the end of the timeline.
       result.end = std::max(state_.clock.now(), state_.retirement.latest());

@@ -75,11 +75,14 @@ std::vector<Rule> make_rules() {
       rule("cube.cycles_per_fractal_8bit", kRate, FIELD(cube.cycles_per_fractal[0])),
       rule("cube.cycles_per_fractal_16bit", kRate, FIELD(cube.cycles_per_fractal[1])),
       rule("cube.cycles_per_fractal_32bit", kRate, FIELD(cube.cycles_per_fractal[2])),
+      rule("cube.safe_fractals", kDelay, FIELD(cube.safe_fractals)),
       rule("fixpipe.elements_per_cycle", kRate, FIELD(fixpipe_elements_per_cycle)),
       rule("vector.startup_cycles", kDelay, FIELD(vector.startup)),
       rule("vector.drain_cycles", kDelay, FIELD(vector.drain)),
       rule("vector.issue_cycles", kLatency, FIELD(vector.issue)),
+      rule("vector.safe_repeats", kDelay, FIELD(vector.safe_repeats)),
   };
+  rules.back().only_on = isa::Architecture::A2A3;
 
   constexpr std::array<std::string_view, isa::kVectorClassCount> kClasses = {
       "binary",       "unary",     "exp",       "divide",       "convert", "reduce",

@@ -56,6 +56,7 @@ struct ChipSpec {
     Cycles issue;
     Cycles drain;
     std::array<double, 3> cycles_per_fractal;  // for inputs of 1, 2 and 4 bytes
+    int64_t safe_fractals;                     // a result of fewer needs a barrier before it is accumulated into
   } cube = {};
 
   struct {
@@ -63,6 +64,7 @@ struct ChipSpec {
     Cycles drain;
     Cycles issue;
     std::array<std::array<double, 2>, isa::kVectorClassCount> cycles_per_repeat;  // wide, then narrow elements
+    int64_t safe_repeats;  // so many between a write and a read of a block stand in for a barrier
   } vector = {};
 
   struct PathRate {

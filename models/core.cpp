@@ -55,4 +55,8 @@ void Core::collect_blocked(std::vector<Blocked>& blocked) const {
   }
 }
 
+void Core::collect_unclaimed(std::vector<Unclaimed>& unclaimed) const {
+  if (const auto bytes = state_.unit_flags.first_readable_run()) unclaimed.push_back({state_.id, *bytes});
+}
+
 }  // namespace ascsim::models

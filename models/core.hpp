@@ -17,7 +17,9 @@ class Core : public sc_core::sc_module {
   void begin_launch();
   void abandon();
   void collect_blocked(std::vector<Blocked>& blocked) const;
+  void collect_unclaimed(std::vector<Unclaimed>& unclaimed) const;
 
+  CoreId id() const { return state_.id; }
   Scalar& scalar() { return scalar_; }
 
  private:

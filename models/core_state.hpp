@@ -7,10 +7,12 @@
 #include "models/chip_spec.hpp"
 #include "models/launch.hpp"
 #include "models/memory/global_memory.hpp"
+#include "models/program_memory.hpp"
 #include "models/retirement.hpp"
 #include "models/sync/buffer_mutexes.hpp"
 #include "models/sync/cross_core_flags.hpp"
 #include "models/sync/unit_flags.hpp"
+#include "models/watchdog.hpp"
 
 namespace ascsim::models {
 
@@ -25,7 +27,9 @@ struct ChipState {
   CrossCoreFlags cross_core;
   GlobalMemory* global_memory = nullptr;
   std::vector<CoreState*> cores;  // by CoreId::index()
-  int64_t idle_polls = 0;         // repeated reads of one address since any core last did something else
+  ProgramMemory program_memory;
+  Watchdog watchdog;
+  std::optional<Runaway> runaway;
   std::optional<std::string> refusal;
   std::optional<Crash> crash;
 };

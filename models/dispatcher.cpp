@@ -39,7 +39,8 @@ void Dispatcher::run() {
   sleep();
   std::optional<Cycles> next;
   for (Seat& seat : seats_) {
-    if (seat.running != 0 || next_block_ == chip_.launch->blocks || chip_.refusal || chip_.crash) continue;
+    if (seat.running != 0 || next_block_ == chip_.launch->blocks || chip_.refusal || chip_.crash || chip_.runaway)
+      continue;
     if (seat.free_at <= now()) {
       start_block(seat);
     } else {

@@ -15,6 +15,7 @@ class Dispatcher : public Process {
   std::vector<Core*> begin_launch();
 
   bool all_finished() const { return finished_blocks_ == chip_.launch->blocks; }
+  int64_t unstarted_blocks() const { return chip_.launch->blocks - next_block_; }
   Cycles last_finish() const { return last_finish_; }
 
  private:

@@ -39,6 +39,9 @@ struct EventId {
   constexpr auto operator<=>(const EventId&) const = default;
 };
 
+// Names a line of the kernel together with the lines that called it.
+enum class PlaceId : uint32_t { Unknown };
+
 enum class EventKind : uint8_t {
   Work,       // an instruction that computes or moves data
   Sync,       // a flag, a barrier or a cross-core signal
@@ -56,6 +59,7 @@ struct Event {
   std::string_view name;  // of a Work event
   isa::Sync sync;         // of a Sync event
   isa::Site site;
+  PlaceId place = PlaceId::Unknown;
   int64_t calls = 0;  // in an Issue event
   Bytes bytes;        // moved by a transfer
   int64_t flops = 0;  // of a matrix product

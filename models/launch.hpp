@@ -18,6 +18,9 @@ struct Program {
   std::span<const std::byte> initial_statics;
 };
 
+inline constexpr int64_t kDefaultRunawayLimit = 4'000'000;
+inline constexpr int64_t kCallsPerPoll = 40;  // a loop that only polls is stopped that much sooner
+
 struct Launch {
   std::optional<Program> cube;
   std::optional<Program> vector;
@@ -26,6 +29,9 @@ struct Launch {
 
   Cycles begin;
   bool compute_values = true;
+  bool locates_calls = true;
+  std::optional<uint64_t> jitter_seed;
+  int64_t runaway_limit = kDefaultRunawayLimit;
   Monitor* monitor = nullptr;
   std::vector<Listener*> listeners;
 };
@@ -33,7 +39,30 @@ struct Launch {
 // A pipe that waits for something that will never come.
 struct Blocked {
   Event event;
-  std::string awaited;
+  std::optional<isa::Pipe> full_queue;  // the pipe that has no room for the scalar unit's call
+  int64_t l0c_address = 0;              // of the block whose unit flag is awaited
+};
+
+struct Runaway {
+  enum class Kind : uint8_t { Polls, Calls, Spins };
+
+  Kind kind;
+  Event last_call;
+  uintptr_t address = 0;  // of the code that spins
+};
+
+// Blocks of L0C whose unit flag a product has set and no store has cleared.
+struct Unclaimed {
+  CoreId core;
+  isa::Region::Extent bytes;
+};
+
+// What a cross-core counter still holds.
+struct UntakenSignals {
+  CoreId core;
+  isa::Sync wait;  // the call that would take one
+  EventId sender;
+  int64_t count = 0;
 };
 
 // A fatal signal in kernel code.
@@ -46,7 +75,12 @@ struct Crash {
 
 struct LaunchResult {
   Cycles end;
+  std::vector<CoreId> cores;
+  int64_t unstarted_blocks = 0;
   std::vector<Blocked> deadlocked;
+  std::vector<Unclaimed> unclaimed;
+  std::vector<UntakenSignals> untaken;
+  std::optional<Runaway> runaway;
   std::optional<Crash> crash;
   std::optional<std::string> refusal;  // why a core could not go on with the kernel
 };

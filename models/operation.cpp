@@ -4,7 +4,9 @@
 
 namespace ascsim::models {
 
-void Operation::compute_values() const {
+void Operation::take_effect() const {
+  monitor->on_effect(*this);
+  if (!has_values) return;
   try {
     instruction.definition->execute(instruction, *memory);
   } catch (const isa::OperandError& error) {

@@ -15,16 +15,18 @@ struct Operation {
   Cycles issued;                 // when it reaches its pipe's queue
   int64_t earlier_releases = 0;  // of its mutex, in program order, for a get_buf or rls_buf
 
+  Monitor* monitor = nullptr;
+
   // The rest is for Work only.
   isa::Instruction instruction;
   isa::Plan plan;
   const isa::CoreMemory* memory = nullptr;
-  Monitor* monitor = nullptr;
+  bool has_values = false;
   // Under the unit flag, the instruction of the other pipe whose values come first even if it completes later.
   std::optional<EventId> values_after;
 
-  // A fault in the data, such as an index out of range, goes to the monitor.
-  void compute_values() const;
+  // Shows it to the monitor, and computes its values. A fault in the data, such as a bad index, goes there too.
+  void take_effect() const;
 };
 
 }  // namespace ascsim::models

@@ -9,7 +9,7 @@ void Retirement::begin_launch(size_t cores, std::vector<Listener*> listeners) {
   lanes_.resize(cores * isa::kPipeCount);
   for (Lane& lane : lanes_) {
     lane.latest = {};
-    lane.owing_values.clear();
+    lane.owing_effect.clear();
   }
   pending_ = {};
   spare_.clear();
@@ -22,11 +22,12 @@ Operation& Retirement::new_operation() {
   spare_.pop_back();
   operation.event = {};
   operation.values_after.reset();
+  operation.has_values = false;
   return operation;
 }
 
-void Retirement::owe_values(Operation& operation) {
-  lanes_[lane_of(operation.event.id.core, operation.event.id.pipe)].owing_values.push_back(&operation);
+void Retirement::owe_effect(Operation& operation) {
+  lanes_[lane_of(operation.event.id.core, operation.event.id.pipe)].owing_effect.push_back(&operation);
 }
 
 void Retirement::schedule(Operation& operation, Cycles now) {
@@ -42,7 +43,7 @@ void Retirement::retire_before(Cycles time) {
   while (!pending_.empty() && pending_.top().time < time) {
     Operation& operation = *pending_.top().operation;
     pending_.pop();
-    if (operation.event.kind == EventKind::Work && operation.event.finished) compute_values_through(operation.event.id);
+    if (operation.event.finished) take_effect_through(operation.event.id);
     for (Listener* listener : listeners_) listener->on_event(operation.event);
     discard(operation);
   }
@@ -50,13 +51,13 @@ void Retirement::retire_before(Cycles time) {
 
 Cycles Retirement::latest() const { return std::ranges::max_element(lanes_, {}, &Lane::latest)->latest; }
 
-void Retirement::compute_values_through(const EventId& last) {
-  std::deque<Operation*>& owing = lanes_[lane_of(last.core, last.pipe)].owing_values;
+void Retirement::take_effect_through(const EventId& last) {
+  std::deque<Operation*>& owing = lanes_[lane_of(last.core, last.pipe)].owing_effect;
   while (!owing.empty() && owing.front()->event.id.sequence <= last.sequence) {
     const Operation& operation = *owing.front();
     owing.pop_front();
-    if (operation.values_after) compute_values_through(*operation.values_after);
-    operation.compute_values();
+    if (operation.values_after) take_effect_through(*operation.values_after);
+    operation.take_effect();
   }
 }
 

@@ -1,4 +1,4 @@
-// Puts what the units finish into one fixed order, and in that order computes values and tells the listeners.
+// Puts what the units finish into one fixed order, and in that order lets it take effect and tells the listeners.
 #pragma once
 
 #include <deque>
@@ -19,8 +19,8 @@ class Retirement {
   Operation& new_operation();
   void discard(Operation& operation) { spare_.push_back(&operation); }
 
-  // Notes that a pipe has started an instruction whose values are to be computed.
-  void owe_values(Operation& operation);
+  // Notes that a pipe has started an operation, which is to take effect.
+  void owe_effect(Operation& operation);
 
   // Takes an operation whose end is known, which may be later than `now`.
   void schedule(Operation& operation, Cycles now);
@@ -44,10 +44,10 @@ class Retirement {
 
   struct Lane {
     Cycles latest;
-    std::deque<Operation*> owing_values;
+    std::deque<Operation*> owing_effect;
   };
 
-  void compute_values_through(const EventId& last);
+  void take_effect_through(const EventId& last);
 
   std::vector<Listener*> listeners_;
   std::vector<Lane> lanes_;

@@ -1,6 +1,7 @@
 #include "sim/device_memory.hpp"
 
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <fstream>
 #include <sstream>
@@ -12,6 +13,9 @@ namespace {
 
 // Keeps an access that runs past the end from landing in a neighbour.
 constexpr Bytes kSlack(1 << 20);
+
+// The addresses of freed allocations are not used again at once, so that a stale pointer is known as such.
+constexpr Bytes kQuarantine(int64_t{1} << 28);
 
 }  // namespace
 
@@ -34,10 +38,70 @@ std::byte* DeviceMemory::allocate(Bytes size) {
   return allocate(fmt::format("allocation {}", allocations_made_ + 1), size);
 }
 
+std::byte* DeviceMemory::allocate_unwritten(Bytes size) {
+  std::byte* data = allocate(size);
+  allocations_.at(reinterpret_cast<intptr_t>(data)).written.emplace(size);
+  return data;
+}
+
 bool DeviceMemory::release(const void* data) {
-  const auto node = allocations_.extract(reinterpret_cast<intptr_t>(data));
-  if (node) used_ = used_ - node.mapped().size;
-  return !node.empty();
+  const auto found = allocations_.find(reinterpret_cast<intptr_t>(data));
+  if (found == allocations_.end() || found->second.is_freed) return false;
+  Allocation& allocation = found->second;
+  note_host_write({allocation.address, allocation.address + allocation.size.count()});
+  allocation.is_freed = true;
+  madvise(allocation.mapping.get(), static_cast<size_t>(allocation.size.count()), MADV_DONTNEED);
+  used_ = used_ - allocation.size;
+
+  while (freed_size_ > kQuarantine) {
+    freed_size_ = freed_size_ - allocations_.extract(freed_.front()).mapped().size - kSlack;
+    freed_.pop_front();
+  }
+  freed_.push_back(allocation.address);
+  freed_size_ += allocation.size + kSlack;
+  return true;
+}
+
+void DeviceMemory::mark_written(isa::Region::Extent extent, bool written) {
+  Allocation* allocation = holding(extent.first);
+  if (allocation == nullptr || (written && !allocation->written)) return;
+  if (!allocation->written) allocation->written.emplace(allocation->size).mark({0, allocation->size.count()}, true);
+  allocation->written->mark({extent.first - allocation->address, extent.end - allocation->address}, written);
+}
+
+void DeviceMemory::note_host_write(isa::Region::Extent extent) {
+  Allocation* allocation = holding(extent.first);
+  if (allocation != nullptr && extent.end - extent.first >= allocation->size.count()) allocation->written.reset();
+  mark_written(extent, true);
+  for (auto range = skipped_.lower_bound(extent.first); range != skipped_.end() && range->second <= extent.end;) {
+    range = skipped_.erase(range);
+  }
+}
+
+void DeviceMemory::note_skipped_values(isa::Region::Extent extent) {
+  auto range = skipped_.upper_bound(extent.first);
+  if (range != skipped_.begin() && std::prev(range)->second >= extent.first) {
+    --range;
+  } else {
+    range = skipped_.emplace_hint(range, extent.first, extent.end);
+  }
+  range->second = std::max(range->second, extent.end);
+  for (auto next = std::next(range); next != skipped_.end() && next->first <= range->second;
+       next = skipped_.erase(next)) {
+    range->second = std::max(range->second, next->second);
+  }
+}
+
+bool DeviceMemory::holds_values(isa::Region::Extent extent) const {
+  const auto above = skipped_.lower_bound(extent.end);
+  return above == skipped_.begin() || std::prev(above)->second <= extent.first;
+}
+
+DeviceMemory::Allocation* DeviceMemory::holding(int64_t address) {
+  const auto above = allocations_.upper_bound(address);
+  if (above == allocations_.begin()) return nullptr;
+  Allocation& below = std::prev(above)->second;
+  return !below.is_freed && address < below.address + below.size.count() ? &below : nullptr;
 }
 
 void DeviceMemory::accept_host_memory(bool accept) {
@@ -51,6 +115,7 @@ DeviceMemory::Reach DeviceMemory::reach(isa::Region::Extent extent, isa::Access 
     const Allocation& below = std::prev(above)->second;
     const int64_t end = below.address + below.size.count();
     if (extent.first < end + kSlack.count()) {
+      if (below.is_freed) return Reach::Nowhere;
       return extent.end <= end ? Reach::Inside : extent.end <= end + kSlack.count() ? Reach::Slack : Reach::Nowhere;
     }
   }

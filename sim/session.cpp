@@ -5,10 +5,7 @@
 #include <algorithm>
 
 #include "models/chip.hpp"
-#include "sim/checks/crash.hpp"
-#include "sim/checks/deadlock.hpp"
-#include "sim/checks/operand_checks.hpp"
-#include "traces/block_spans.hpp"
+#include "sim/checks/launch_checks.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -17,8 +14,11 @@ Session* open_session = nullptr;
 
 }  // namespace
 
-Session::Session(models::ChipSpec chip, Values values)
-    : chip_(std::move(chip)), values_(values), memory_(chip_.capacity[isa::index_of(isa::Space::Gm)]) {
+Session::Session(models::ChipSpec chip, Values values, CheckOptions checks)
+    : chip_(std::move(chip)),
+      values_(values),
+      memory_(chip_.capacity[isa::index_of(isa::Space::Gm)]),
+      checks_(std::make_unique<RunChecks>(std::move(checks))) {
   if (open_session != nullptr)
     throw std::logic_error(
         "a simulation is open already; create a Simulation before any launch or aclrtMalloc, and one at a time");
@@ -42,36 +42,49 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   }
 
   LaunchRecord record{kernel.name, blocks};
-  OperandChecks checks(chip_, memory_, findings_);
+  const CheckOptions& options = checks_->options;
   models::Launch launch{.cube = kernel.cube,
                         .vector = kernel.vector,
                         .blocks = blocks,
                         .arguments = arguments,
                         .begin = next_begin_,
                         .compute_values = values_ == Values::Computed,
-                        .monitor = &checks,
+                        .locates_calls = options.enabled,
+                        .jitter_seed = options.jitter_seed,
+                        .runaway_limit = options.runaway_limit,
                         .listeners = listeners_};
-  traces::BlockSpans started;
-  launch.listeners.insert(launch.listeners.end(), {&record.usage, &started});
+  LaunchChecks checks(chip_, memory_, launch, *checks_);
+  launch.monitor = &checks;
+  launch.listeners.push_back(&record.usage);
 
   const models::LaunchResult result = models::run_on_chip(launch);
   next_begin_ = result.end + models::whole_cycles(chip_.launch.gap_us * chip_.clock_mhz);
   if (result.refusal) throw RequestError(*result.refusal);
+  checks.conclude(result, kernel.name);
   if (checks.has_dropped_an_instruction()) record.outcome = LaunchOutcome::Faulted;
-  if (result.crash) {
-    record.outcome = LaunchOutcome::Crashed;
-    add_finding(findings_, explain_crash(*result.crash, kernel.name));
-  } else if (!result.deadlocked.empty()) {
-    record.outcome = LaunchOutcome::Deadlocked;
-    add_finding(findings_, explain_deadlock(result.deadlocked, blocks - std::ssize(started.spans())));
-  }
+  if (result.runaway || !result.deadlocked.empty()) record.outcome = LaunchOutcome::Hung;
+  if (result.crash) record.outcome = LaunchOutcome::Crashed;
   worst_outcome_ = std::max(worst_outcome_, record.outcome);
   record.duration = result.end - launch.begin;
   launches_.push_back(std::move(record));
 }
 
-bool Session::has_deadlocked() const {
-  return std::ranges::find(findings_, FindingKind::Deadlock, &Finding::kind) != findings_.end();
+bool Session::has_hung() const {
+  return std::ranges::count(launches_, LaunchOutcome::Hung, &LaunchRecord::outcome) != 0;
+}
+
+const CheckOptions& Session::check_options() const { return checks_->options; }
+const std::vector<Finding>& Session::faults() const { return checks_->findings.list(); }
+bool Session::has_errors() const { return checks_->findings.has(Severity::Error); }
+int64_t Session::silenced_findings() const { return checks_->findings.silenced(); }
+
+// What a faulty kernel could do without is no advice worth having.
+std::vector<Finding> Session::findings() const {
+  Findings all = checks_->findings;
+  if (!has_errors()) checks_->redundancy.advise(all);
+  std::vector<Finding> sorted = all.list();
+  std::ranges::stable_sort(sorted, {}, &Finding::severity);
+  return sorted;
 }
 
 Cycles Session::cycles() const {

@@ -1,6 +1,7 @@
 // One run on one chip: its memory, its launches and what was found. Launches go to the session that is open.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -8,7 +9,7 @@
 
 #include "models/chip_spec.hpp"
 #include "models/launch.hpp"
-#include "sim/checks/finding.hpp"
+#include "sim/checks/check_options.hpp"
 #include "sim/device_memory.hpp"
 #include "traces/pipe_usage.hpp"
 
@@ -28,7 +29,7 @@ struct KernelCode {
 };
 
 // In rising order of gravity. Faulted: an instruction was dropped, where a board would raise an exception.
-enum class LaunchOutcome : uint8_t { Finished, Faulted, Deadlocked, Crashed };
+enum class LaunchOutcome : uint8_t { Finished, Faulted, Hung, Crashed };
 
 struct LaunchRecord {
   std::string kernel;
@@ -38,10 +39,12 @@ struct LaunchRecord {
   LaunchOutcome outcome = LaunchOutcome::Finished;
 };
 
+struct RunChecks;
+
 class Session {
  public:
   // Only one can be open at a time.
-  explicit Session(models::ChipSpec chip, Values values = Values::Computed);
+  explicit Session(models::ChipSpec chip, Values values = Values::Computed, CheckOptions checks = {});
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -53,15 +56,22 @@ class Session {
   void listen(models::Listener& listener) { listeners_.push_back(&listener); }
   void stop_listening() { listeners_.clear(); }
 
-  // Returns when the kernel has ended or deadlocked. Throws RequestError if it cannot be run.
+  // Returns when the kernel has ended or hangs. Throws RequestError if it cannot be run.
   void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments);
 
   const models::ChipSpec& chip() const { return chip_; }
   DeviceMemory& memory() { return memory_; }
   const std::vector<LaunchRecord>& launches() const { return launches_; }
-  const std::vector<Finding>& findings() const { return findings_; }
   Cycles cycles() const;
-  bool has_deadlocked() const;
+  bool has_hung() const;
+
+  const CheckOptions& check_options() const;
+  // Errors and warnings, in the order in which they were found.
+  const std::vector<Finding>& faults() const;
+  // Errors, warnings, and then the advice that holds for all launches so far.
+  std::vector<Finding> findings() const;
+  bool has_errors() const;
+  int64_t silenced_findings() const;
 
   // When the next launch would begin.
   Cycles now() const { return next_begin_; }
@@ -75,7 +85,7 @@ class Session {
   DeviceMemory memory_;
   std::vector<models::Listener*> listeners_;
   std::vector<LaunchRecord> launches_;
-  std::vector<Finding> findings_;
+  std::unique_ptr<RunChecks> checks_;
   Cycles next_begin_;
   LaunchOutcome worst_outcome_ = LaunchOutcome::Finished;
 };

@@ -69,11 +69,25 @@ Json cores_json(const models::ChipSpec& chip, Launches launches) {
   return json;
 }
 
+Json site_json(const FindingSite& site) {
+  Json json = {{"file", site.file}, {"line", site.line}, {"source", site.text}, {"callers", Json::array()}};
+  for (const SourceLine& caller : site.callers)
+    json["callers"].push_back({{"file", caller.file}, {"line", caller.line}});
+  return json;
+}
+
 Json finding_json(const Finding& finding) {
-  Json json = {{"kind", name_of(finding.kind)}, {"severity", "error"},
-               {"message", finding.message},    {"fix", finding.fix},
+  Json json = {{"kind", name_of(finding.kind)}, {"severity", name_of(finding.severity)},
+               {"message", finding.message()},  {"fix", finding.fix},
                {"count", finding.count},        {"sites", Json::array()}};
-  for (const SourceLine& site : finding.sites) json["sites"].push_back({{"file", site.file}, {"line", site.line}});
+  for (const FindingSite& site : finding.sites) json["sites"].push_back(site_json(site));
+  return json;
+}
+
+Json checks_json(const Session& session) {
+  const CheckOptions& options = session.check_options();
+  Json json = {{"enabled", options.enabled}, {"silenced", session.silenced_findings()}};
+  if (options.jitter_seed) json["jitter"] = *options.jitter_seed;
   return json;
 }
 
@@ -95,6 +109,7 @@ Json summarise(const Session& session, const RunFacts& facts) {
   json["pipes"] = pipes_json(chip, session.launches());
   json["cores"] = cores_json(chip, session.launches());
   json["check"] = to_json(facts.check);
+  json["checks"] = checks_json(session);
   json["findings"] = Json::array();
   for (const Finding& finding : session.findings()) json["findings"].push_back(finding_json(finding));
 

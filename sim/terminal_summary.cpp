@@ -4,14 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <set>
 
 namespace ascsim::sim {
 namespace {
-
-std::string plural(int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 // Switches that are off are left out.
 std::string spell_settings(const Json& settings) {
@@ -46,6 +43,33 @@ std::string check_line(const Json& check) {
   return fmt::format("{}, largest error {:.2g}: {}", status, check["max_abs_err"].get<double>(), detail);
 }
 
+std::string findings_line(const Json& summary) {
+  const Json& checks = summary["checks"];
+  std::map<std::string, int64_t> counts;
+  for (const Json& finding : summary["findings"]) ++counts[finding["severity"].get<std::string>()];
+  std::string line = fmt::format("{}, {}", plural(counts["error"], "error"), plural(counts["warning"], "warning"));
+  if (counts["advice"] > 0) line += fmt::format(", advice on {}", plural(counts["advice"], "sync"));
+  if (checks["silenced"] > 0) line += fmt::format(", {} silenced", checks["silenced"].get<int64_t>());
+  if (checks["enabled"] == false) line += "; --no-checks looks only for hangs and bad operands";
+  if (checks.contains("jitter")) line += "; --jitter makes the times meaningless";
+  return line;
+}
+
+// A control character in a source line must not reach the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < ' ' || c == 0x7f; }, ' ');
+  return text;
+}
+
+std::string format_site(const FindingSite& site) {
+  std::string text = site.note.empty() ? "" : fmt::format("{}:{}: note: {}\n", site.file, site.line, site.note);
+  if (!site.text.empty()) text += fmt::format("{:>6} | {}\n", site.line, printable(site.text));
+  for (const SourceLine& caller : site.callers)
+    text += fmt::format("         called from {}:{}\n", caller.file, caller.line);
+  return text;
+}
+
 // They are named and not removed, as they may be this run's inputs.
 std::set<std::string> results_left_in(const std::filesystem::path& folder, const std::vector<std::string>& written) {
   std::set<std::string> names;
@@ -77,6 +101,7 @@ std::string format_summary(const Json& summary, std::string_view remark, const s
     text += fmt::format("  rate    {:.2f} TFLOPS{}{}\n", tflops, remark.empty() ? "" : "; ", remark);
   }
   text += fmt::format("  check   {}\n", check_line(summary["check"]));
+  text += fmt::format("  found   {}\n", findings_line(summary));
 
   for (const auto& kind : summary["cores"].items()) {
     text += fmt::format("busy time, mean of {}\n", plural(kind.value()["count"].get<int64_t>(), kind.key() + " core"));
@@ -95,8 +120,10 @@ std::string format_findings(std::span<const Finding> findings) {
   for (const Finding& finding : findings) {
     const std::string place =
         finding.sites.empty() ? "ascsim" : fmt::format("{}:{}", finding.sites[0].file, finding.sites[0].line);
-    text += fmt::format("{}: error: {}: {}{}\n  fix: {}\n", place, name_of(finding.kind), finding.message,
-                        finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "", finding.fix);
+    text += fmt::format("{}: {}: {}: {}{}\n", place, name_of(finding.severity), name_of(finding.kind), finding.headline,
+                        finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "");
+    for (const FindingSite& site : finding.sites) text += format_site(site);
+    text += fmt::format("  fix: {}\n", finding.fix);
   }
   return text;
 }

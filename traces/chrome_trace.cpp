@@ -77,6 +77,17 @@ void ChromeTrace::add_launch(std::string_view kernel, Cycles begin, Cycles end) 
   out_.append(std::string_view("}}"));
 }
 
+void ChromeTrace::add_finding(const models::EventId& id, Cycles time, std::string_view kind, std::string_view severity,
+                              std::string_view message) {
+  const std::string& address = track_of(id).address;
+  const int64_t at = nanoseconds(time);
+  fmt::format_to(
+      fmt::appender(out_),
+      ",\n"
+      R"({{"ph":"i","s":"t","name":"{}","cat":"finding",{},"ts":{}.{:03},"args":{{"severity":"{}","message":"{}"}}}})",
+      kind, address, at / 1000, at % 1000, severity, escaped(message));
+}
+
 void ChromeTrace::finish() {
   for (auto& [lane, track] : tracks_) {
     flush_issuing(track);

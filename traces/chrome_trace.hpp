@@ -24,6 +24,9 @@ class ChromeTrace : public models::Listener {
   void on_event(const models::Event& event) override;
   // A span on a track of its own, above the cores.
   void add_launch(std::string_view kernel, models::Cycles begin, models::Cycles end);
+  // An instant on a pipe's track.
+  void add_finding(const models::EventId& id, models::Cycles time, std::string_view kind, std::string_view severity,
+                   std::string_view message);
   void finish();
 
  private:

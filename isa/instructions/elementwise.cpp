@@ -17,6 +17,7 @@ Plan plan_with(lower::Rule* rule, Arithmetic operation, const Instruction& instr
                            {region_of(dst, reads_destination(operation) ? Access::Update : Access::Write, part),
                             checked_region(a, Access::Read, part, "source region")});
   if (b.rows != 0) plan.footprint.push_back(checked_region(b, Access::Read, part, "source region"));
+  plan.discards_values = operation == Arithmetic::Multiply && b.rows == 0 && instruction.scalar_bits == 0;
   return plan;
 }
 

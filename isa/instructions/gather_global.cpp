@@ -71,6 +71,27 @@ void for_each_pair(const Instruction& instruction, const CoreMemory& memory, Vis
   if (access.beyond == Beyond::Report) check.report();
 }
 
+void list_slots(const Instruction& instruction, const CoreMemory& memory, std::vector<Region::Extent>& runs) {
+  const int64_t size = size_of(instruction.tiles[0].type);
+  for_each_pair(instruction, memory, [&](int64_t /*row*/, int64_t /*col*/, const std::byte* element) {
+    if (element == nullptr) return;
+    const int64_t address = reinterpret_cast<intptr_t>(element);
+    if (runs.empty() || runs.back().end != address) runs.push_back({address, address});
+    runs.back().end += size;
+  });
+}
+
+Region indexed_region(const Table& table, Access access) {
+  Region region = table.region(access);
+  region.role = Role::Indexed;
+  return region;
+}
+
+Plan with_slots(Plan plan) {
+  plan.list_indexed = list_slots;
+  return plan;
+}
+
 // Rows go by DMA, one instruction each. Elements go through the scalar unit, or on A5 through warps of threads.
 Plan plan_step(const Instruction& instruction, const Table& table, Path path, std::initializer_list<Region> footprint) {
   const auto access = instruction.settings.as<TableAccess>();
@@ -110,9 +131,9 @@ Region gathered_region(const Instruction& instruction, const Table& table) {
 
 Plan plan_gather(const Instruction& instruction, Architecture /*architecture*/) {
   const Table table(instruction);
-  return plan_step(
-      instruction, table, instruction.tiles[0].space == Space::L1 ? Path::GmToL1 : Path::GmToUb,
-      {gathered_region(instruction, table), table.region(Access::Read), index_region(instruction, table.part())});
+  return with_slots(plan_step(instruction, table, instruction.tiles[0].space == Space::L1 ? Path::GmToL1 : Path::GmToUb,
+                              {gathered_region(instruction, table), indexed_region(table, Access::Read),
+                               index_region(instruction, table.part())}));
 }
 
 void gather(const Instruction& instruction, const CoreMemory& memory) {
@@ -139,10 +160,11 @@ void load_staged(const Instruction& instruction, const CoreMemory& memory) {
 Plan plan_scatter(const Instruction& instruction, Architecture /*architecture*/) {
   const auto access = instruction.settings.as<TableAccess>();
   const Table table(instruction);
-  return plan_step(instruction, table, Path::UbToGm,
-                   {table.region(access.update == pto::ScatterAtomicOp::None ? Access::Write : Access::Update),
-                    region_of(instruction.tiles[0], Access::Read, rows_of_step(table, access)),
-                    index_region(instruction, table.part())});
+  return with_slots(
+      plan_step(instruction, table, Path::UbToGm,
+                {indexed_region(table, access.update == pto::ScatterAtomicOp::None ? Access::Write : Access::Update),
+                 region_of(instruction.tiles[0], Access::Read, rows_of_step(table, access)),
+                 index_region(instruction, table.part())}));
 }
 
 void update_element(pto::ScatterAtomicOp update, DType type, const std::byte* from, std::byte* to) {

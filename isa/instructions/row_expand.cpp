@@ -83,8 +83,10 @@ Region scratch_of(const Instruction& instruction, Architecture architecture) {
   const TileOperand& tmp = instruction.tiles[3];
   const bool spreads = architecture == Architecture::A2A3 && sort_operands(instruction).per_row.layout == Layout::Dn;
   const int64_t bytes = round_up(instruction.tiles[0].valid_rows, kRowsPerBroadcast) * kBlockBytes;
-  return run_of(Space::Ub, Access::Write, tmp.rows != 0 ? tmp.address : pto::TMP_UB_OFFSET,
-                spreads ? std::min<int64_t>(bytes, pto::TMP_UB_SIZE) : 0);
+  Region scratch = run_of(Space::Ub, Access::Write, tmp.rows != 0 ? tmp.address : pto::TMP_UB_OFFSET,
+                          spreads ? std::min<int64_t>(bytes, pto::TMP_UB_SIZE) : 0);
+  if (tmp.rows == 0) scratch.role = Role::HiddenScratch;
+  return scratch;
 }
 
 Plan plan_combine(Expansion expansion, const Instruction& instruction, Architecture architecture) {
@@ -103,9 +105,11 @@ Plan plan_combine(Expansion expansion, const Instruction& instruction, Architect
   VectorWork work{.inner_barriers = int{!scratch.empty()} + int{expansion.exponential}};
   if (!scratch.empty()) work.steps.push_back(broadcast(dst.type, part.rows));
   expansion.add_passes(work, strided_pass(VectorClass::Binary, dst.type, part), dst.type, architecture);
-  return vector_plan(architecture, work,
-                     {region_of(dst, Access::Write, part), region_of(operands.matrix, Access::Read, part),
-                      region_of(operands.per_row, Access::Read, values), scratch});
+  Region matrix = region_of(operands.matrix, Access::Read, part);
+  if (!scratch.empty()) matrix.role = Role::AfterBarrier;
+  return vector_plan(
+      architecture, work,
+      {region_of(dst, Access::Write, part), matrix, region_of(operands.per_row, Access::Read, values), scratch});
 }
 
 void combine(Expansion expansion, const Instruction& instruction, const CoreMemory& memory) {

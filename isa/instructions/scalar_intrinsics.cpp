@@ -1,10 +1,10 @@
-// The scalar unit's fences, and its accesses to global memory that bypass its cache.
+// The scalar unit's fences, and its accesses to memory by address: through its cache, or past it.
 #include "ascsim/scalar_intrinsics.hpp"
 
 #include <cstdarg>
 #include <cstdio>
 
-#include "isa/definition.hpp"
+#include "isa/plain_access.hpp"
 #include "isa/values/lanes.hpp"
 
 namespace ascsim::isa {
@@ -15,19 +15,35 @@ std::byte* word_of(const Instruction& instruction) {
 }
 
 Plan plan_fence(const Instruction& /*instruction*/, Architecture /*architecture*/) {
-  return {Pipe::Scalar, {}, ScalarWork{}};
+  return {Pipe::Scalar, {}, ScalarWork{.route = ScalarRoute::Fence}};
 }
 
 // It is charged the round trip that fetches the line again.
-Plan plan_flush(const Instruction& /*instruction*/, Architecture /*architecture*/) {
-  return {Pipe::Scalar, {}, ScalarWork{.waits_for_l2 = true}};
+Plan plan_flush(const Instruction& instruction, Architecture /*architecture*/) {
+  const ScalarRoute route =
+      instruction.scalar_bits == ENTIRE_DATA_CACHE ? ScalarRoute::FlushAll : ScalarRoute::FlushLine;
+  return {Pipe::Scalar, {}, ScalarWork{.waits_for_l2 = true, .route = route}};
 }
 
 template <Access Kind>
 Plan plan_word(const Instruction& instruction, Architecture /*architecture*/) {
   const int64_t size = size_of(instruction.global.type);
   const Region word{Space::Gm, Kind, size, reinterpret_cast<intptr_t>(instruction.global.data), size};
-  return {Pipe::Scalar, {word}, ScalarWork{.waits_for_l2 = Kind != Access::Write}};
+  return {
+      Pipe::Scalar,
+      {word},
+      ScalarWork{.waits_for_l2 = Kind != Access::Write, .route = ScalarRoute::Word, .may_poll = Kind != Access::Write}};
+}
+
+Plan plan_plain(const Instruction& instruction, Architecture /*architecture*/) {
+  constexpr int64_t kRegisterBytes = 8;
+  const auto plain = instruction.settings.as<PlainAccess>();
+  const Region bytes{plain.space, plain.access, 1, static_cast<int64_t>(plain.address), plain.bytes};
+  return {Pipe::Scalar,
+          {bytes},
+          ScalarWork{.memory_accesses = ceil_div(plain.bytes, kRegisterBytes),
+                     .route = plain.space == Space::Gm ? ScalarRoute::Cache : ScalarRoute::Direct,
+                     .may_poll = plain.is_volatile}};
 }
 
 void change_no_value(const Instruction& /*instruction*/, const CoreMemory& /*memory*/) {}
@@ -62,6 +78,8 @@ const Definition dsb{"dsb", plan_fence, change_no_value};
 const Definition dcci{"dcci", plan_flush, change_no_value};
 const Definition ld_dev{"ld_dev", plan_word<Access::Read>, read_word};
 const Definition st_dev{"st_dev", plan_word<Access::Write>, write_word};
+const Definition scalar_load{"load", plan_plain, change_no_value};
+const Definition scalar_store{"store", plan_plain, change_no_value};
 const Definition fetch_add{"SYNCALL", plan_word<Access::Update>, add_to_word};
 }  // namespace ops
 

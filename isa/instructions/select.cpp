@@ -50,6 +50,7 @@ Plan plan_compare(const Instruction& instruction, Architecture architecture) {
       {region_of(mask, Access::Write, written_mask(instruction, architecture)), region_of(a, Access::Read, part)});
   if (b.rows != 0)
     plan.footprint.push_back(checked_region(b, Access::Read, WithScalar ? Rectangle{1, 1} : part, "source region"));
+  plan.discards_values = true;
   return plan;
 }
 

@@ -160,6 +160,7 @@ Plan plan_copies(const Instruction& instruction, Architecture architecture) {
     const TileOperand scratch = scratch_for(copy);
     plan.footprint.push_back(
         region_of(scratch, Access::Write, {scratch.rows, std::min<int64_t>(scratch.cols, copy.window.cols)}));
+    plan.footprint.back().role = Role::HiddenScratch;
   }
   return plan;
 }

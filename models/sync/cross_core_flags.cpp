@@ -40,6 +40,16 @@ std::deque<CrossCoreFlags::Count>& CrossCoreFlags::counter(CoreId core, const is
   return counters_[{core, wait.kind == isa::SyncKind::WaitIntraBlock, wait.id}];
 }
 
+std::vector<UntakenSignals> CrossCoreFlags::untaken() const {
+  std::vector<UntakenSignals> left;
+  for (const auto& [key, counts] : counters_) {
+    const auto& [core, intra_block, id] = key;
+    const isa::Sync wait{.kind = intra_block ? isa::SyncKind::WaitIntraBlock : isa::SyncKind::WaitCores, .id = id};
+    if (!counts.empty()) left.push_back({core, wait, counts.back().last.sender, std::ssize(counts)});
+  }
+  return left;
+}
+
 void CrossCoreFlags::gather(Group group, int ai_core, int id, int64_t members, const Signal& signal, Outcome& outcome) {
   Gathering& gathering = gatherings_[{group, ai_core, id}];
   std::deque<Signal>& own = gathering[signal.sender.core];

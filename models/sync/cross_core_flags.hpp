@@ -5,6 +5,7 @@
 #include <map>
 #include <vector>
 
+#include "models/launch.hpp"
 #include "models/sync/flag_bank.hpp"
 
 namespace ascsim::models {
@@ -33,6 +34,8 @@ class CrossCoreFlags {
 
   // The counts that a waiting instruction on `core` takes from, oldest first.
   std::deque<Count>& counter(CoreId core, const isa::Sync& wait);
+
+  std::vector<UntakenSignals> untaken() const;
 
  private:
   enum class Group : uint8_t { AllCubes, AllVectors, VectorPair, VectorsToCube };

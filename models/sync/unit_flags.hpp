@@ -1,6 +1,7 @@
 // The unit flag: one bit for each 512 bytes of L0C, by which FixPipe follows the cube block by block.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -32,6 +33,15 @@ class UnitFlags {
         bits.push_back(&bits_[static_cast<size_t>(block)]);
       }
     });
+  }
+
+  int64_t address_of(const Bit* bit) const { return (bit - bits_.data()) * kBlockBytes; }
+
+  std::optional<isa::Region::Extent> first_readable_run() const {
+    const auto first = std::ranges::find(bits_, true, &Bit::readable);
+    if (first == bits_.end()) return std::nullopt;
+    const auto end = std::ranges::find(first, bits_.end(), false, &Bit::readable);
+    return {{(first - bits_.begin()) * kBlockBytes, (end - bits_.begin()) * kBlockBytes}};
   }
 
  private:

@@ -31,6 +31,7 @@ Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying
   for (UnitFlags::Bit* bit : bits_) {
     if (bit->readable) {
       fixpipe.wake();
+      awaited_l0c_ = core_.unit_flags.address_of(bit);
       block_until(operation, Stall::UnitFlag, [&] { return !bit->readable; });
     }
     if (const int64_t writable = (bit->since - start).count() * blocks; writable > elapsed) {

@@ -35,6 +35,7 @@ void FixPipe::follow_cube(Operation& operation, const isa::MoveWork& work, doubl
 
   for (size_t first = 0; first < bits_.size();) {
     const Cycles asked = now();
+    awaited_l0c_ = core_.unit_flags.address_of(bits_[first]);
     block_until(operation, Stall::UnitFlag, [&] { return bits_[first]->readable; });
     sleep_until(bits_[first]->since);
     event.stalled += now() - asked;

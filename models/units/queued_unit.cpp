@@ -1,5 +1,7 @@
 #include "models/units/queued_unit.hpp"
 
+#include <algorithm>
+
 namespace ascsim::models {
 
 QueuedUnit::QueuedUnit(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe)
@@ -26,16 +28,16 @@ void QueuedUnit::run() {
     while (queue_.empty()) sleep();
     running_ = true;
     Operation& operation = *queue_.front();
-    sleep_until(operation.issued);
+    sleep_until(std::max(now(), operation.issued) + jitter_.delay());
     if (is_full()) scalar.wake();
     queue_.pop_front();
     last_dequeued_ = operation.event.id;
     operation.event.started = now();
 
+    core_.chip.retirement.owe_effect(operation);
     if (operation.event.kind == EventKind::Sync) {
       run_sync(operation);
     } else {
-      if (core_.chip.launch->compute_values) core_.chip.retirement.owe_values(operation);
       const Occupancy occupancy = occupy(operation);
       retire(operation, occupancy.done);
       sleep_until(occupancy.free);

@@ -13,6 +13,7 @@ namespace {
 // The core whose registers and statics are in place.
 Scalar* resident = nullptr;
 thread_local volatile bool is_in_kernel_code = false;
+volatile int periods_without_call = 0;
 
 }  // namespace
 
@@ -27,7 +28,7 @@ void Scalar::begin_launch() {
 
 std::optional<Blocked> Scalar::blocked() const {
   if (held_call_ == nullptr) return Unit::blocked();
-  Blocked held{*held_call_, fmt::format("room in the queue of {}", cce_name_of(held_call_->id.pipe))};
+  Blocked held{.event = *held_call_, .full_queue = held_call_->id.pipe};
   held.event.id.pipe = isa::Pipe::Scalar;
   return held;
 }
@@ -48,6 +49,7 @@ void Scalar::run() {
   const std::function<void()> on_finish = std::exchange(on_finish_, nullptr);
   const Cycles began = time_ = now();
 
+  time_ += jitter_.delay();
   bool finished = run_kernel(*program_);
   if (finished) {
     retire_issue_run();
@@ -67,6 +69,10 @@ void Scalar::run() {
   block.event.started = block.event.begin = began;
   block.event.end = std::max(now(), time_);
   block.event.finished = finished;
+  if (finished) {
+    core_.chip.watchdog.note_block_end();
+    core_.chip.launch->monitor->on_block_end(block.event);
+  }
   core_.chip.retirement.schedule(block, now());
   if (finished) on_finish();
 }
@@ -75,7 +81,8 @@ void Scalar::run() {
 // other destructors would issue more calls.
 bool Scalar::run_kernel(const Program& program) {
   statics_.assign(program.initial_statics.begin(), program.initial_statics.end());
-  last_call_ = {};
+  last_call_ = {.id = {core_.id}, .block = registers_.block_idx};
+  stack_ = {reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kKernelStack, kKernelStack};
   if (setjmp(kernel_exit_) != 0) return false;
   enter_kernel_code();
   program.entry(core_.chip.launch->arguments);
@@ -85,6 +92,7 @@ bool Scalar::run_kernel(const Program& program) {
 
 void Scalar::enter_kernel_code() {
   is_in_kernel_code = true;
+  periods_without_call = 0;
   if (resident == this) return;
   if (resident != nullptr) {
     std::ranges::copy(resident->program_->statics, resident->statics_.begin());
@@ -93,26 +101,39 @@ void Scalar::enter_kernel_code() {
   std::ranges::copy(statics_, program_->statics.begin());
   resident = this;
   isa::core_registers = registers_;
-  isa::set_running_executor(this);
+  isa::running_core = {this, stack_};
 }
 
 void Scalar::escape_from_kernel(int signal) {
   if (!is_in_kernel_code) return;
   is_in_kernel_code = false;
   std::optional<Crash>& crash = resident->core_.chip.crash;
-  if (!crash) crash = {resident->core_.id, resident->registers_.block_idx, resident->last_call_, signal};
+  if (!crash) crash = {resident->core_.id, resident->registers_.block_idx, resident->last_call_.site, signal};
+  std::longjmp(resident->kernel_exit_, 1);
+}
+
+void Scalar::escape_if_spinning(uintptr_t address) {
+  constexpr int kWholePeriods = 2;
+  if (!is_in_kernel_code) return;
+  periods_without_call = periods_without_call + 1;
+  if (periods_without_call <= kWholePeriods) return;
+  is_in_kernel_code = false;
+  std::optional<Runaway>& runaway = resident->core_.chip.runaway;
+  if (!runaway) runaway = {Runaway::Kind::Spins, resident->last_call_, address};
   std::longjmp(resident->kernel_exit_, 1);
 }
 
 void Scalar::leave_kernel_code() {
   resident = nullptr;
-  isa::set_running_executor(nullptr);
+  isa::running_core = {};
 }
 
 template <typename Body>
 void Scalar::serve_call(Body&& body) {
   is_in_kernel_code = false;
   try {
+    if (core_.chip.runaway) throw Abandoned{};
+    if (core_.chip.watchdog.is_one_call_too_many()) stop_runaway(Runaway::Kind::Calls);
     charge_issue();
     body();
     return enter_kernel_code();
@@ -128,30 +149,73 @@ void Scalar::refuse(const Event& event, const std::string& reason) {
   throw Abandoned{};
 }
 
+void Scalar::stop_runaway(Runaway::Kind kind) {
+  core_.chip.runaway = {kind, last_call_};
+  throw Abandoned{};
+}
+
 void Scalar::issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) {
   serve_call([&] {
-    Operation& operation = new_operation(EventKind::Work, site);
+    Operation& operation = new_call(EventKind::Work, site);
     operation.event.name = definition.name;
-    operation.instruction = {operands, &definition, site};
+    operation.instruction = {operands, &definition, operation.event.site};
     if (!prepare(operation)) return core_.chip.retirement.discard(operation);
+    watch(operation);
     if (operation.plan.pipe == isa::Pipe::Scalar) return access_memory(operation);
 
     const auto* vector_work = std::get_if<isa::VectorWork>(&operation.plan.work);
     const bool takes_part = vector_work != nullptr && vector_work->scalar_round_trips > 0;
     enqueue(operation, operation.plan.pipe);
     if (takes_part) {
-      Operation& wait = new_operation(EventKind::Sync, site);
+      Operation& wait = new_call(EventKind::Sync, site);
       wait.event.sync = {.kind = isa::SyncKind::Barrier, .pipe = isa::cce_number_of(isa::Pipe::Vector), .site = site};
       wait_for_pipes(wait, std::array{isa::Pipe::Vector});
     }
   });
 }
 
+void Scalar::follow_pointer(const isa::PlainAccess& access) {
+  // Far enough to catch an index that runs past the end of UB.
+  const isa::AddressRange ub{registers_.ub_base, registers_.ub_base == 0 ? 0 : uintptr_t{1} << 26};
+  isa::PlainAccess placed = access;
+  if (ub.holds(access.address)) {
+    placed.space = isa::Space::Ub;
+    placed.address -= ub.first;
+  } else if (core_.chip.program_memory.holds(access.address)) {
+    return;
+  }
+  isa::Operands operands;
+  operands.settings = isa::Settings::of(placed);
+  issue(access.access == isa::Access::Read ? isa::ops::scalar_load : isa::ops::scalar_store, operands, {});
+}
+
+void Scalar::note_core_identity_read() { core_.chip.launch->monitor->on_core_identity_read(); }
+
+void Scalar::watch(const Operation& operation) {
+  Watchdog& watchdog = core_.chip.watchdog;
+  const auto& footprint = operation.plan.footprint;
+  if (footprint.empty()) return;  // fences are part of many polling loops
+  for (const isa::Region& region : footprint) {
+    if (region.space == isa::Space::Gm) watchdog.note_global_access(region.base);
+  }
+  const bool reads_word = operation.plan.pipe == isa::Pipe::Scalar && footprint[0].space == isa::Space::Gm &&
+                          footprint[0].access == isa::Access::Read;
+  const int64_t polled = reads_word ? footprint[0].base : 0;
+  if (std::exchange(last_polled_, polled) != polled || !reads_word) return watchdog.note_work();
+  if (!watchdog.is_one_poll_too_many()) return;
+
+  // A long instruction of another core may yet lead to the answer.
+  if (core_.chip.retirement.latest() <= time_ + spec().l2.latency + spec().scalar.memory_access) {
+    stop_runaway(Runaway::Kind::Polls);
+  }
+  watchdog.note_work();
+}
+
 // Works out the instruction's plan, and says whether it may run.
 bool Scalar::prepare(Operation& operation) {
   Monitor& monitor = *core_.chip.launch->monitor;
   operation.memory = &core_.memory;
-  operation.monitor = &monitor;
+  operation.has_values = core_.chip.launch->compute_values;
   try {
     operation.plan = operation.instruction.definition->plan(operation.instruction, spec().architecture);
   } catch (const isa::OperandError& error) {
@@ -183,7 +247,7 @@ bool Scalar::prepare(Operation& operation) {
 
 void Scalar::synchronise(const isa::Sync& sync) {
   serve_call([&] {
-    Operation& operation = new_operation(EventKind::Sync, sync.site);
+    Operation& operation = new_call(EventKind::Sync, sync.site);
     operation.event.sync = sync;
     auto problem = check_sync(sync, core_.id.kind(), spec().architecture);
     if (!problem) problem = core_.mutexes.take_turn(operation);
@@ -192,6 +256,8 @@ void Scalar::synchronise(const isa::Sync& sync) {
       return core_.chip.retirement.discard(operation);
     }
     const std::optional<isa::Pipe> pipe = isa::pipe_from_cce(sync.pipe);
+    operation.event.id.pipe = pipe.value_or(isa::Pipe::Scalar);
+    if (!operation.monitor->admit(operation)) return core_.chip.retirement.discard(operation);
     if (!pipe) return wait_for_pipes(operation, isa::kPipes);
     if (pipe != isa::Pipe::Scalar) return enqueue(operation, *pipe);
     start_here(operation);
@@ -212,7 +278,22 @@ Operation& Scalar::new_operation(EventKind kind, isa::Site site) {
   operation.event.id = {core_.id, isa::Pipe::Scalar, sequence_++};
   operation.event.block = registers_.block_idx;
   operation.event.site = site;
-  if (site.line != 0) last_call_ = site;
+  return operation;
+}
+
+Operation& Scalar::new_call(EventKind kind, isa::Site site) {
+  const Launch& launch = *core_.chip.launch;
+  Operation& operation = new_operation(kind, site);
+  operation.monitor = launch.monitor;
+  if (launch.locates_calls || site.line == 0) {
+    CallStack calls;
+    capture_calls(stack_, calls);
+    operation.event.place = launch.monitor->locate(calls, operation.event.site);
+  }
+  operation.event.begin = time_;  // for a finding about a call that never runs
+  last_call_.site = operation.event.site;
+  last_call_.place = operation.event.place;
+  last_call_.begin = time_;
   return operation;
 }
 
@@ -271,15 +352,22 @@ void Scalar::wait_for_room(const QueuedUnit& unit, const Event& call) {
 }
 
 void Scalar::access_memory(Operation& operation) {
-  const bool has_values = core_.chip.launch->compute_values;
-  if (!has_values && operation.instruction.scalar_result != nullptr) {
-    refuse(operation.event, "reads a value, and --timing-only computes none; drop the option");
-  }
-  start_here(operation);
   const auto& work = std::get<isa::ScalarWork>(operation.plan.work);
-  if (work.waits_for_l2) watch_polling(operation);
+  start_here(operation);
   core_.chip.retirement.retire_before(now());
-  if (has_values) operation.compute_values();
+  if (!operation.has_values) {
+    // Single words of global memory keep their values, so that cores can still signal through them.
+    operation.has_values = work.route == isa::ScalarRoute::Word || work.route == isa::ScalarRoute::Cache;
+    const bool reads =
+        operation.instruction.scalar_result != nullptr || operation.instruction.definition == &isa::ops::scalar_load;
+    const auto is_known = [&](const isa::Region& region) {
+      return region.space == isa::Space::Gm && operation.monitor->holds_values(region);
+    };
+    if (reads && !std::ranges::all_of(operation.plan.footprint, is_known)) {
+      refuse(operation.event, "reads a value, and --timing-only computes none; drop the option");
+    }
+  }
+  operation.take_effect();
   time_ += work.memory_accesses * spec().scalar.memory_access;
   if (work.waits_for_l2) time_ += spec().l2.latency;
   retire(operation, time_);
@@ -298,7 +386,7 @@ void Scalar::wait_for_pipes(Operation& operation, std::span<const isa::Pipe> pip
     }
   }
   sleep_until(time_);
-  retire(operation, time_);
+  finish_sync(operation);
 }
 
 QueuedUnit* Scalar::queued_unit(isa::Pipe pipe) const {

@@ -24,6 +24,8 @@ class Scalar : public Unit, private isa::Executor {
 
   // For a signal handler: gives up the running kernel. Returns if this thread is not in kernel code.
   static void escape_from_kernel(int signal);
+  // The same, if no kernel code has made a call during two periods between calls of this.
+  static void escape_if_spinning(uintptr_t address);
 
  private:
   void run() override;
@@ -36,8 +38,13 @@ class Scalar : public Unit, private isa::Executor {
   void issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) override;
   void synchronise(const isa::Sync& sync) override;
   uint64_t read_system_counter() override;
+  void note_core_identity_read() override;
+  void follow_pointer(const isa::PlainAccess& access) override;
 
   Operation& new_operation(EventKind kind, isa::Site site);
+  Operation& new_call(EventKind kind, isa::Site site);
+  void watch(const Operation& operation);
+  [[noreturn]] void stop_runaway(Runaway::Kind kind);
   bool prepare(Operation& operation);
   void charge_issue();
   void retire_issue_run();
@@ -53,7 +60,9 @@ class Scalar : public Unit, private isa::Executor {
   std::function<void()> on_finish_;
   std::vector<std::byte> statics_;
   std::jmp_buf kernel_exit_ = {};
-  isa::Site last_call_;
+  isa::AddressRange stack_;  // the part that kernel code may use
+  Event last_call_;
+  int64_t last_polled_ = 0;
 
   // The scalar unit runs ahead of the simulation until it has to wait; this is its own time.
   Cycles time_;

@@ -10,32 +10,8 @@ namespace {
 
 using isa::SyncKind;
 
-constexpr int64_t kIdlePollLimit = 100000;
-
 // Syncs are checked before they are issued, so the peer exists.
 isa::Pipe peer_of(const isa::Sync& sync) { return isa::pipe_from_cce(sync.peer).value_or(isa::Pipe::Scalar); }
-
-std::string describe_awaited(const Event& event) {
-  const isa::Sync& sync = event.sync;
-  switch (event.stall) {
-    case Stall::Flag: return fmt::format("{} to set that flag", cce_name_of(peer_of(sync)));
-    case Stall::FlagStillSet: return fmt::format("{} to take the flag, which is still set", cce_name_of(peer_of(sync)));
-    case Stall::UnitFlag:
-      return event.id.pipe == isa::Pipe::Cube
-                 ? "the unit flag of its L0C blocks to be cleared by a store with STPhase::Final"
-                 : "the unit flag of its L0C blocks to be set by a product with AccPhase::Final";
-    case Stall::Mutex: return fmt::format("the last rls_buf of id {} before it in the program to run", sync.id);
-    default:
-      if (event.kind == EventKind::Work) {
-        return fmt::format("a write to the address that it polls (no core did anything else during {} polls)",
-                           kIdlePollLimit);
-      }
-      if (event.id.core.kind() == isa::CoreKind::Vector || sync.kind == SyncKind::WaitIntraBlock) {
-        return fmt::format("a signal with id {} from another core", sync.id);
-      }
-      return fmt::format("a signal with id {} from both of its vector cores (in mode 0, from all cube cores)", sync.id);
-  }
-}
 
 }  // namespace
 
@@ -47,15 +23,12 @@ Unit::Unit(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe,
 void Unit::begin_launch() {
   drained_at_ = now();
   latest_.reset();
-  last_polled_ = nullptr;
+  jitter_.begin_launch(core_.chip.launch->jitter_seed, lane_of(core_.id, pipe_));
 }
 
 std::optional<Blocked> Unit::blocked() const {
   if (blocked_on_ == nullptr) return std::nullopt;
-  const Event& event = blocked_on_->event;
-  // PIPE_ALL waits for the core's own pipes, which are reported themselves.
-  if (event.stall == Stall::Barrier) return std::nullopt;
-  return Blocked{event, describe_awaited(event)};
+  return Blocked{.event = blocked_on_->event, .l0c_address = awaited_l0c_};
 }
 
 void Unit::run_sync(Operation& operation) {
@@ -76,6 +49,15 @@ void Unit::run_sync(Operation& operation) {
       operation.event.waker = latest_;
       sleep_until(drained_at_);
       break;
+  }
+  finish_sync(operation);
+}
+
+// The scalar unit's own steps take effect at once, as the calls after them depend on it.
+void Unit::finish_sync(Operation& operation) {
+  if (pipe_ == isa::Pipe::Scalar) {
+    core_.chip.retirement.retire_before(now());
+    operation.take_effect();
   }
   retire(operation, now());
 }
@@ -161,16 +143,9 @@ void Unit::release_buffer(Operation& operation) {
   }
 }
 
-void Unit::watch_polling(Operation& operation) {
-  const void* address = operation.instruction.global.data;
-  int64_t& idle_polls = core_.chip.idle_polls;
-  idle_polls = std::exchange(last_polled_, address) == address ? idle_polls + 1 : 0;
-  block_until(operation, Stall::CrossCore, [&] { return idle_polls < kIdlePollLimit; });
-}
-
 void Unit::retire(Operation& operation, Cycles done) {
   Event& event = operation.event;
-  if (event.kind == EventKind::Work && pipe_ != isa::Pipe::Scalar) core_.chip.idle_polls = 0;
+  if (event.kind == EventKind::Work && pipe_ != isa::Pipe::Scalar) core_.chip.watchdog.note_work();
   event.begin = std::max(event.started, drained_at_);
   event.end = drained_at_ = std::max(done, event.begin);
   if (event.kind == EventKind::Work) {

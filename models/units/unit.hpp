@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/core_state.hpp"
+#include "models/jitter.hpp"
 
 namespace ascsim::models {
 
@@ -23,6 +24,7 @@ class Unit : public Process {
 
   // Runs a Sync operation from now until it lets the unit go on.
   void run_sync(Operation& operation);
+  void finish_sync(Operation& operation);
 
   // Sleeps until `ready()`. If that never happens, the operation is retired as unfinished.
   template <typename Ready>
@@ -39,14 +41,13 @@ class Unit : public Process {
     blocked_on_ = nullptr;
   }
 
-  // Ends a polling loop that nothing will answer, by waiting for good: the launch is then reported as a deadlock.
-  void watch_polling(Operation& operation);
-
   // Closes the event of an operation that started at `event.started` and is finished at `done`.
   void retire(Operation& operation, Cycles done);
 
   CoreState& core_;
   const isa::Pipe pipe_;
+  Jitter jitter_;
+  int64_t awaited_l0c_ = 0;  // while it waits on the unit flag
 
  private:
   Signal signal_after_earlier_work(const Operation& operation, Cycles latency) const;
@@ -61,7 +62,6 @@ class Unit : public Process {
   Cycles drained_at_;
   std::optional<EventId> latest_;
   Operation* blocked_on_ = nullptr;
-  const void* last_polled_ = nullptr;
 };
 
 }  // namespace ascsim::models

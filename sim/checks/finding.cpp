@@ -1,24 +1,34 @@
 #include "sim/checks/finding.hpp"
 
-#include <algorithm>
-
-#include "isa/names.hpp"
+#include <fmt/core.h>
 
 namespace ascsim::sim {
 
-std::string_view name_of(FindingKind kind) {
-  constexpr std::array kNames = {"deadlock", "out-of-bounds", "misaligned", "flag-misuse"};
-  return kNames[isa::index_of(kind)];
+std::string Finding::message() const {
+  std::string text = headline;
+  for (const FindingSite& site : sites) {
+    if (!site.note.empty()) text += fmt::format("\n  {}:{}: {}", site.file, site.line, site.note);
+  }
+  return text;
 }
 
-void add_finding(std::vector<Finding>& findings, Finding finding) {
-  const auto earlier = std::ranges::find_if(
-      findings, [&](const Finding& other) { return other.kind == finding.kind && other.sites == finding.sites; });
-  if (earlier == findings.end()) {
-    findings.push_back(std::move(finding));
-  } else {
-    ++earlier->count;
-  }
+std::string_view name_of(FindingKind kind) { return kFindingKindNames[isa::index_of(kind)]; }
+
+std::string_view name_of(Severity severity) {
+  constexpr std::array kNames = {"error", "warning", "advice"};
+  return kNames[isa::index_of(severity)];
+}
+
+std::string describe_pipe(const models::EventId& id, int64_t block) {
+  return fmt::format("{} of {} (block {})", cce_name_of(id.pipe), id.core.name(), block);
+}
+
+std::string describe_call(const models::Event& event) {
+  return event.kind == models::EventKind::Sync ? describe(event.sync) : std::string(event.name);
+}
+
+std::string plural(int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace ascsim::sim

@@ -1,36 +1,76 @@
 // A fault in the kernel, with where it is and how to mend it.
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "ascsim/vocabulary.hpp"
+#include "models/event.hpp"
 
 namespace ascsim::sim {
 
-enum class FindingKind : uint8_t { Deadlock, OutOfBounds, Misaligned, FlagMisuse };
+enum class FindingKind : uint8_t {
+  Deadlock,
+  OutOfBounds,
+  Misaligned,
+  FlagMisuse,
+  Race,
+  Uninitialized,
+  UnitFlag,
+  RedundantSync,
+  Runaway
+};
+inline constexpr std::array<std::string_view, 9> kFindingKindNames = {"deadlock",    "out-of-bounds",  "misaligned",
+                                                                      "flag-misuse", "race",           "uninitialized",
+                                                                      "unit-flag",   "redundant-sync", "runaway"};
+
+enum class Severity : uint8_t { Error, Warning, Advice };
 
 struct SourceLine {
   std::string file;
   int line = 0;
 
-  explicit SourceLine(isa::Site site) : file(site.file), line(site.line) {}
-  bool operator==(const SourceLine&) const = default;
+  auto operator<=>(const SourceLine&) const = default;
 };
 
-// Every kind so far is an error: the run ends with exit status 1.
+struct FindingSite : SourceLine {
+  std::vector<SourceLine> callers;  // innermost first
+  std::string note;                 // what happens on the line, if the message does not say
+  std::string text;                 // the line itself, if the file can be read
+
+  bool is_at(const FindingSite& other) const { return SourceLine::operator==(other) && callers == other.callers; }
+};
+
+// A moment of one pipe, at which the trace shows the finding.
+struct FindingMark {
+  models::EventId id;
+  models::Cycles time;
+};
+
 struct Finding {
   FindingKind kind;
-  std::string message;
+  std::string headline;
   std::string fix;
-  std::vector<SourceLine> sites;
+  std::vector<FindingSite> sites;
+  std::vector<FindingMark> marks;
+  Severity severity = Severity::Error;
   int64_t count = 1;
+
+  // The headline, and a line for each note.
+  std::string message() const;
 };
 
 std::string_view name_of(FindingKind kind);
+std::string_view name_of(Severity severity);
 
-// A fault that repeats on its line, in a loop or on other cores, only raises the count of the first.
-void add_finding(std::vector<Finding>& findings, Finding finding);
+// "PIPE_V of core0.veccore0 (block 3)"
+std::string describe_pipe(const models::EventId& id, int64_t block);
+
+// The instruction's name, or the sync as the kernel wrote it.
+std::string describe_call(const models::Event& event);
+
+// "1 signal", "2 signals"
+std::string plural(int64_t count, std::string_view noun);
 
 }  // namespace ascsim::sim

@@ -10,7 +10,8 @@ namespace ascsim::sim {
 class TraceFile {
  public:
   TraceFile(const std::filesystem::path& folder, Session& session)
-      : file_(folder / "trace.json"),
+      : session_(session),
+        file_(folder / "trace.json"),
         trace_(session.chip().clock_mhz, [this](std::string_view bytes) { file_.write(bytes); }) {
     session.listen(trace_);
   }
@@ -18,11 +19,17 @@ class TraceFile {
   void add_launch(std::string_view kernel, Cycles begin, Cycles end) { trace_.add_launch(kernel, begin, end); }
 
   void commit() {
+    for (const Finding& finding : session_.findings()) {
+      for (const FindingMark& mark : finding.marks) {
+        trace_.add_finding(mark.id, mark.time, name_of(finding.kind), name_of(finding.severity), finding.message());
+      }
+    }
     trace_.finish();
     file_.commit();
   }
 
  private:
+  const Session& session_;
   OutputFile file_;
   traces::ChromeTrace trace_;
 };

@@ -30,8 +30,8 @@ aclError report_launches(AclState& state) {
   const LaunchOutcome outcome =
       Session::open() == nullptr ? LaunchOutcome::Finished : Session::open()->take_worst_outcome();
   if (outcome == LaunchOutcome::Finished) return ACL_SUCCESS;
-  return outcome == LaunchOutcome::Deadlocked
-             ? state.fail(ACL_ERROR_RT_AICORE_TIMEOUT, "a kernel deadlocked; see ascsim's findings")
+  return outcome == LaunchOutcome::Hung
+             ? state.fail(ACL_ERROR_RT_AICORE_TIMEOUT, "a kernel did not end; see ascsim's findings")
              : state.fail(ACL_ERROR_RT_AICORE_EXCEPTION, "a kernel faulted; see ascsim's findings");
 }
 

@@ -35,6 +35,12 @@ aclError check_on_device(AclState& state, const void* data, size_t count, isa::A
                     fmt::format("{} bytes at that address are not in an allocation of aclrtMalloc", count));
 }
 
+void note_written(const void* data, size_t count) {
+  const auto first = reinterpret_cast<intptr_t>(data);
+  if (Session::open() != nullptr)
+    Session::open()->memory().note_host_write({first, first + static_cast<int64_t>(count)});
+}
+
 }  // namespace
 }  // namespace ascsim::sim
 
@@ -47,7 +53,7 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/
       return error;
     DeviceMemory& memory = device_session().memory();
     try {
-      *devPtr = memory.allocate(Bytes(static_cast<int64_t>(size)));
+      *devPtr = memory.allocate_unwritten(Bytes(static_cast<int64_t>(size)));
     } catch (const RequestError& error) {
       return state.fail(ACL_ERROR_RT_MEMORY_ALLOCATION, error.what());
     }
@@ -95,7 +101,7 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, a
     if (error == ACL_SUCCESS && (kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE)) {
       error = check_on_device(state, src, count, isa::Access::Read);
     }
-    if (error == ACL_SUCCESS) std::memmove(dst, src, count);
+    if (error == ACL_SUCCESS) note_written(std::memmove(dst, src, count), count);
     return error;
   });
 }
@@ -106,7 +112,7 @@ aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count)
     // The vendor's call also takes memory of aclrtMallocHost.
     if (error == ACL_SUCCESS && !state.host_memory.contains(devPtr))
       error = check_on_device(state, devPtr, count, isa::Access::Write);
-    if (error == ACL_SUCCESS) std::memset(devPtr, value, count);
+    if (error == ACL_SUCCESS) note_written(std::memset(devPtr, value, count), count);
     return error;
   });
 }

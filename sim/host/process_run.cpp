@@ -34,7 +34,8 @@ class ProcessRun {
             fs::absolute(settings_.folder.empty() ? fs::path("ascsim-out") / program_invocation_short_name
                                                   : settings_.folder),
             ticket_.number)),
-        session_(settings_.load_chip(), settings_.timing_only ? Values::Skipped : Values::Computed),
+        session_(settings_.load_chip(), settings_.timing_only ? Values::Skipped : Values::Computed,
+                 settings_.check_options()),
         summary_file_(folder_ / "summary.json") {
     if (settings_.trace) trace_.emplace(folder_, session_);
     if (isatty(STDERR_FILENO) != 0)
@@ -43,10 +44,10 @@ class ProcessRun {
 
   void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
     const Cycles begin = session_.now();
-    const size_t known = session_.findings().size();
+    const size_t known = session_.faults().size();
     const auto report = [&] {
       if (progress_) progress_->clear();
-      std::cerr << format_findings(std::span(session_.findings()).subspan(known));
+      std::cerr << format_findings(std::span(session_.faults()).subspan(known));
     };
     try {
       session_.launch(kernel, blocks, arguments);
@@ -55,7 +56,7 @@ class ProcessRun {
       stop(ExitStatus::BadRequest, error.what());
     }
     report();
-    if (session_.findings().size() > known) sim::post(ticket_, {ExitStatus::KernelFault});
+    if (session_.faults().size() > known && session_.has_errors()) sim::post(ticket_, {ExitStatus::KernelFault});
     const LaunchRecord& record = session_.launches().back();
     if (trace_) trace_->add_launch(record.kernel, begin, begin + record.duration);
     if (record.outcome == LaunchOutcome::Crashed)
@@ -65,7 +66,9 @@ class ProcessRun {
   // Returns the status that the simulation calls for, whatever the program's own.
   ExitStatus finish(const CheckResult& check, ExitStatus status) {
     if (getpid() != owner_) return ExitStatus::Success;  // a forked child leaves the files to its parent
-    if (!session_.findings().empty()) status = std::max(status, ExitStatus::KernelFault);
+    if (session_.has_errors()) status = std::max(status, ExitStatus::KernelFault);
+    const std::vector<Finding> findings = session_.findings();
+    std::cerr << format_findings(std::span(findings).subspan(session_.faults().size()));
     try {
       const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began_;
       const Json summary = summarise(

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <charconv>
 #include <sstream>
 
 #include "isa/errors.hpp"
@@ -23,17 +24,45 @@ bool is_on(const char* name) {
   throw RequestError(fmt::format("{} is '{}', but must be 1 or 0", name, value));
 }
 
+std::vector<std::string> list_in(const char* name) {
+  std::vector<std::string> items;
+  std::istringstream list(variable(name));
+  for (std::string item; std::getline(list, item, ',');) items.push_back(item);
+  return items;
+}
+
+uint64_t parse_count(std::string_view option, const std::string& text, uint64_t least, uint64_t most) {
+  uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error == std::errc() && end == text.data() + text.size() && value >= least && value <= most) return value;
+  throw RequestError(fmt::format("{} is '{}', but must be a whole number from {} to {}", option, text, least, most));
+}
+
 }  // namespace
 
 RunSettings RunSettings::from_environment() {
-  RunSettings run{.chip = variable("ASCSIM_CHIP"),
-                  .folder = variable("ASCSIM_OUT"),
-                  .timing_only = is_on("ASCSIM_TIMING_ONLY"),
-                  .trace = !is_on("ASCSIM_NO_TRACE"),
-                  .mailbox = variable("ASCSIM_MAILBOX")};
-  std::istringstream list(variable("ASCSIM_SET"));
-  for (std::string setting; std::getline(list, setting, ',');) run.settings.push_back(setting);
-  return run;
+  return {.chip = variable("ASCSIM_CHIP"),
+          .settings = list_in("ASCSIM_SET"),
+          .folder = variable("ASCSIM_OUT"),
+          .timing_only = is_on("ASCSIM_TIMING_ONLY"),
+          .trace = !is_on("ASCSIM_NO_TRACE"),
+          .checks = !is_on("ASCSIM_NO_CHECKS"),
+          .warnings_as_errors = is_on("ASCSIM_WARNINGS_AS_ERRORS"),
+          .silences = list_in("ASCSIM_SILENCE"),
+          .jitter = variable("ASCSIM_JITTER"),
+          .runaway_limit = variable("ASCSIM_RUNAWAY_LIMIT"),
+          .mailbox = variable("ASCSIM_MAILBOX")};
+}
+
+CheckOptions RunSettings::check_options() const {
+  CheckOptions options{.enabled = checks, .warnings_are_errors = warnings_as_errors};
+  for (const std::string& silence : silences) options.silences.push_back(Silence::parse(silence));
+  if (!jitter.empty()) options.jitter_seed = parse_count("--jitter", jitter, 0, UINT64_MAX);
+  if (!runaway_limit.empty()) {
+    options.runaway_limit =
+        static_cast<int64_t>(parse_count("--runaway-limit", runaway_limit, 1000, 1'000'000'000'000'000));
+  }
+  return options;
 }
 
 models::ChipSpec RunSettings::load_chip() const {
@@ -52,6 +81,11 @@ std::vector<std::string> RunSettings::to_environment() const {
           "ASCSIM_OUT=" + std::filesystem::absolute(folder).string(),
           fmt::format("ASCSIM_TIMING_ONLY={:d}", timing_only),
           fmt::format("ASCSIM_NO_TRACE={:d}", !trace),
+          fmt::format("ASCSIM_NO_CHECKS={:d}", !checks),
+          fmt::format("ASCSIM_WARNINGS_AS_ERRORS={:d}", warnings_as_errors),
+          fmt::format("ASCSIM_SILENCE={}", fmt::join(silences, ",")),
+          "ASCSIM_JITTER=" + jitter,
+          "ASCSIM_RUNAWAY_LIMIT=" + runaway_limit,
           "ASCSIM_MAILBOX=" + mailbox.string()};
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/chip_spec.hpp"
+#include "sim/checks/check_options.hpp"
 
 namespace ascsim::sim {
 
@@ -15,12 +16,18 @@ struct RunSettings {
   std::filesystem::path folder;       // empty for the default
   bool timing_only = false;
   bool trace = true;
+  bool checks = true;
+  bool warnings_as_errors = false;
+  std::vector<std::string> silences;
+  std::string jitter;         // empty for none
+  std::string runaway_limit;  // empty for the default
   // Where each process that simulated tells `ascsim exec` how it went; empty if there is none.
   std::filesystem::path mailbox;
 
-  // Both throw RequestError.
+  // These throw RequestError.
   static RunSettings from_environment();
   models::ChipSpec load_chip() const;
+  CheckOptions check_options() const;
 
   // NAME=VALUE for each variable, so that nothing is inherited.
   std::vector<std::string> to_environment() const;

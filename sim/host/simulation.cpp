@@ -8,10 +8,22 @@
 
 namespace ascsim {
 
+namespace {
+
+sim::CheckOptions check_options_of(const SimulationOptions& options) {
+  return sim::RunSettings{.checks = options.checks,
+                          .silences = options.silences,
+                          .jitter = options.jitter ? std::to_string(*options.jitter) : "",
+                          .runaway_limit = options.runaway_limit ? std::to_string(*options.runaway_limit) : ""}
+      .check_options();
+}
+
+}  // namespace
+
 struct Simulation::State {
   explicit State(const SimulationOptions& options)
       : session(sim::RunSettings{options.chip, options.settings}.load_chip(),
-                options.timing_only ? sim::Values::Skipped : sim::Values::Computed),
+                options.timing_only ? sim::Values::Skipped : sim::Values::Computed, check_options_of(options)),
         folder(options.folder) {
     if (!folder.empty()) trace.emplace(folder, session);
   }
@@ -51,7 +63,11 @@ double Simulation::busy_us(const std::string& pipe) const {
 std::vector<SimulationFinding> Simulation::findings() const {
   std::vector<SimulationFinding> findings;
   for (const sim::Finding& finding : state_->session.findings()) {
-    findings.push_back({std::string(name_of(finding.kind)), "error", finding.message, finding.fix, {}});
+    findings.push_back({std::string(name_of(finding.kind)),
+                        std::string(name_of(finding.severity)),
+                        finding.message(),
+                        finding.fix,
+                        {}});
     for (const sim::SourceLine& site : finding.sites) findings.back().sites.push_back({site.file, site.line});
   }
   return findings;

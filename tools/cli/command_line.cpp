@@ -47,6 +47,17 @@ void add_run_options(CLI::App& command, RunArguments& arguments, bool has_tensor
       command.add_flag("--timing-only", settings.timing_only, "Skip the values; the cycles are the same"),
       command.add_flag_callback(
           "--no-trace", [&settings] { settings.trace = false; }, "Write no trace.json"),
+      command.add_flag_callback(
+          "--no-checks", [&settings] { settings.checks = false; }, "Look only for hangs and bad operands"),
+      command.add_option("--silence", settings.silences, "Drop findings: KIND, KIND:LINE or KIND:FILE:LINE")
+          ->type_name("WHICH")
+          ->take_all(),
+      command.add_flag("--warnings-as-errors", settings.warnings_as_errors, "Let a warning fail the run"),
+      command.add_option("--jitter", settings.jitter, "Delay the pipes at random, to show a race as wrong values")
+          ->type_name("SEED"),
+      command.add_option("--runaway-limit", settings.runaway_limit, "Calls without progress before a loop is stopped")
+          ->type_name("N")
+          ->default_str(std::to_string(models::kDefaultRunawayLimit)),
       command.add_flag("--json", arguments.common.json, "Print the summary as JSON, and nothing else")};
   if (has_tensors) {
     added.push_back(command.add_option("--in", arguments.inputs, "Read an input from a .npy or raw .bin file")
@@ -121,6 +132,7 @@ void reject_leftovers(CLI::App& command, const std::string& path) {
 ExitStatus run_kernel(const kernels::Builtin& kernel, const RunArguments& arguments, const Console& console) {
   const sim::RunSettings& settings = arguments.common.settings;
   const RunOptions options{.chip = settings.load_chip(),
+                           .checks = settings.check_options(),
                            .inputs = arguments.inputs,
                            .folder = arguments.folder,
                            .timing_only = settings.timing_only,

@@ -47,7 +47,7 @@ void compile_on_demand(kernels::OnDemand& wanted, const models::ChipSpec& chip, 
   compiler::CompileOptions options{
       .sources = {{compiler::installation().kernels / wanted.source, compiler::Language::Device}},
       .flags = {"-O1", "-D" + wanted.definition,
-                "-fmacro-prefix-map=" + compiler::installation().kernels.string() + "=kernels"},
+                "-ffile-prefix-map=" + compiler::installation().kernels.string() + "=kernels"},
       .architectures = {chip.architecture},
       .product = compiler::Product::SharedLibrary};
   const fs::path library = compiler::build_cached(options, "kernel.so", console.err);
@@ -58,7 +58,7 @@ void compile_on_demand(kernels::OnDemand& wanted, const models::ChipSpec& chip, 
 
 sim::CheckResult check_values(const Workload& workload, const sim::Session& session, const RunOptions& options) {
   if (options.timing_only) return {.detail = "--timing-only computes no values"};
-  if (session.has_deadlocked()) return {.detail = "the kernel did not finish"};
+  if (session.has_hung()) return {.detail = "the kernel did not finish"};
   return workload.check();
 }
 
@@ -66,16 +66,17 @@ Outcome run_one(const std::string& kernel, Workload& workload, const RunOptions&
                 const Console& console) {
   if (workload.on_demand) compile_on_demand(*workload.on_demand, options.chip, console);
   const auto began = std::chrono::steady_clock::now();
-  sim::Session session(options.chip, options.timing_only ? sim::Values::Skipped : sim::Values::Computed);
+  sim::Session session(options.chip, options.timing_only ? sim::Values::Skipped : sim::Values::Computed,
+                       options.checks);
   prepare_tensors(workload, session.memory(), options.inputs, !options.timing_only);
   // Opened first, so that a folder that cannot be written is refused before a long run.
   sim::OutputFile summary_file(folders.own / "summary.json");
   launch_and_trace(workload, session, options, folders.own, console);
 
   const sim::CheckResult check = check_values(workload, session, options);
-  const Verdict verdict = check.status == sim::CheckStatus::Fail || !session.findings().empty() ? Verdict::Failure
-                          : check.status == sim::CheckStatus::Pass                              ? Verdict::Success
-                                                                                                : Verdict::Unchecked;
+  const Verdict verdict = check.status == sim::CheckStatus::Fail || session.has_errors() ? Verdict::Failure
+                          : check.status == sim::CheckStatus::Pass                       ? Verdict::Success
+                                                                                         : Verdict::Unchecked;
   std::vector<std::string> written = sim::result_files(options.trace);
   for (const kernels::Tensor& tensor : workload.tensors) {
     if (!options.save || tensor.role == kernels::Tensor::Role::Workspace) continue;
@@ -88,7 +89,8 @@ Outcome run_one(const std::string& kernel, Workload& workload, const RunOptions&
   summary_file.commit();
   const std::string remark = workload.report(session, verdict, folders.shared);
 
-  console.err << sim::format_findings(session.findings());
+  // Advice on a built-in kernel is of little use to whoever runs it, and stays in the summary.
+  console.err << sim::format_findings(session.faults());
   if (options.json) return outcome;
   console.out << sim::format_summary(outcome.summary, remark, folders.own, written);
   if (verdict != Verdict::Unchecked)

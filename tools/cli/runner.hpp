@@ -19,6 +19,7 @@ struct Console {
 
 struct RunOptions {
   models::ChipSpec chip;
+  sim::CheckOptions checks;
   std::vector<std::string> inputs;  // NAME=FILE
   std::filesystem::path folder;     // empty for the default
   bool timing_only = false;

@@ -10,6 +10,7 @@
 #include "isa/errors.hpp"
 #include "tools/compiler/dependencies.hpp"
 #include "tools/compiler/installation.hpp"
+#include "tools/compiler/instrumentation.hpp"
 #include "tools/compiler/kernel_survey.hpp"
 #include "tools/compiler/launch_rewriter.hpp"
 
@@ -31,14 +32,7 @@ constexpr std::string_view kDeviceScript = R"(SECTIONS {
     *(.data .data.* .bss .bss.* COMMON)
     ascsim_statics_end = .;
   }
-  /DISCARD/ : { *(.init_array .fini_array) }
-}
-)";
-
-// The host's copy of a pass keeps all but the announcements of kernels.
-constexpr std::string_view kHostScript = R"(SECTIONS {
-  .data.ascsim_statics 0 : { ascsim_statics_begin = .; ascsim_statics_end = .; BYTE(0) }
-  /DISCARD/ : { *(.init_array.00101 .init_array.101) }
+  /DISCARD/ : { *(.init_array .init_array.* .fini_array) }
 }
 )";
 
@@ -46,10 +40,10 @@ struct Pass {
   Architecture architecture;
   CoreKind core_kind;
   std::string text;
+  std::string rewritten;
   FileSet read;
   std::optional<KernelSurvey> survey;
   bool is_needed = false;
-  fs::path compiled;
 };
 
 Command macros_of(const Pass& pass) {
@@ -60,6 +54,8 @@ Command macros_of(const Pass& pass) {
           fmt::format("-D__DAV_{}_{}__", is_a5 ? "C310" : "C220", core),
           fmt::format("-DASCSIM_DEVICE_PASS={}", is_cube ? "Cube" : "Vector")};
 }
+
+bool is_from_clang(const std::string& text) { return text.find("# 1 \"<command line>\"") != std::string::npos; }
 
 template <typename Step>
 void for_each_in_parallel(std::list<Pass>& passes, Step step) {
@@ -95,18 +91,21 @@ class SourceBuild {
       boost::hash_combine(unit, std::hash<std::string>{}(pass.text));
     }
     for (Pass& pass : passes_)
-      pass.text = rewrite_launches(pass.text, unit, [&](std::string_view kernel, Callee callee) {
+      pass.rewritten = rewrite_launches(pass.text, unit, [&](std::string_view kernel, Callee callee) {
         const bool runs = runs_in(pass, kernel, callee);
         pass.is_needed = pass.is_needed || runs;
         return runs;
       });
-    // A file that launches nothing still has its host code.
-    if (std::ranges::none_of(passes_, &Pass::is_needed)) passes_.back().is_needed = true;
-    std::erase_if(passes_, [](const Pass& pass) { return !pass.is_needed; });
-
-    for_each_in_parallel(passes_, [this](Pass& pass) { compile(pass); });
-    Command link = {"ld", "-r", "-o", object, host_copy_of(passes_.front())};
-    for (const Pass& pass : passes_) link.push_back(device_copy_of(pass));
+    // The host code is that of one pass. It is compiled apart, so that it is not instrumented.
+    const auto needed = std::ranges::find_if(passes_, &Pass::is_needed);
+    const std::string host_text = rewrite_launches((needed == passes_.end() ? passes_.back() : *needed).text, unit,
+                                                   [](std::string_view, Callee) { return false; });
+    std::vector<std::future<fs::path>> parts;
+    for (const Pass& pass : passes_) {
+      if (pass.is_needed) parts.push_back(std::async(std::launch::async, [&] { return build_device_code(pass); }));
+    }
+    Command link = {"ld", "-r", "-o", object, compile(host_text, {})};
+    for (auto& part : parts) link.push_back(part.get());
     workshop_.run(link);
     return read;
   }
@@ -145,8 +144,7 @@ class SourceBuild {
   std::optional<KernelTraits> traits_in(Architecture architecture, CoreKind kind, std::string_view kernel,
                                         Callee callee) const {
     for (const Pass& pass : passes_) {
-      if (pass.architecture == architecture && pass.core_kind == kind && pass.survey)
-        return pass.survey->traits_of(kernel, callee);
+      if (pass.architecture == architecture && pass.core_kind == kind) return pass.survey->traits_of(kernel, callee);
     }
     return std::nullopt;
   }
@@ -157,7 +155,7 @@ class SourceBuild {
     const auto on_cube = traits_in(pass.architecture, CoreKind::Cube, kernel, callee);
     const auto on_vector = traits_in(pass.architecture, CoreKind::Vector, kernel, callee);
     const bool is_defined = on_cube || on_vector;
-    if (!is_defined && pass.survey && pass.survey->declares(kernel)) {
+    if (!is_defined && pass.survey->declares(kernel)) {
       throw RequestError(
           fmt::format("{}: the kernel '{}' is launched but not defined here; ascsim needs a kernel and its launch "
                       "in one file, or in headers that the file includes",
@@ -173,37 +171,29 @@ class SourceBuild {
     return needs_core(pass.core_kind, on_cube, on_vector);
   }
 
-  void compile(Pass& pass) {
-    const bool is_clang = pass.text.find("# 1 \"<command line>\"") != std::string::npos;
+  fs::path compile(const std::string& text, const Command& flags) {
     const Command own_flags =
-        is_clang ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"}
-                 : Command{"-fno-gnu-unique", "-Wno-attributes"};
-    const fs::path text = workshop_.file(".ii");
-    write_text(text, pass.text);
-    pass.compiled = workshop_.file(".o");
-    workshop_.run(compiler_ + own_flags +
-                  Command{"-std=gnu++20", "-fno-strict-aliasing", "-fno-lto", "-ffunction-sections", "-fdata-sections",
-                          "-Wno-unknown-pragmas", "-c", text, "-o", pass.compiled});
-  }
-
-  fs::path relink(const Pass& pass, std::string_view script_text, const Command& flags, const Command& localise) {
-    const fs::path script = workshop_.file(".ld");
+        is_from_clang(text) ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"}
+                            : Command{"-fno-gnu-unique", "-Wno-attributes"};
+    const fs::path source = workshop_.file(".ii");
     fs::path object = workshop_.file(".o");
-    write_text(script, script_text);
-    workshop_.run(Command{"ld", "-r", "-T", script, pass.compiled, "-o", object} + flags);
-    workshop_.run(Command{"objcopy", "--wildcard", object} + localise);
+    write_text(source, text);
+    workshop_.run(compiler_ + own_flags + flags +
+                  Command{"-std=gnu++20", "-fno-strict-aliasing", "-fno-lto", "-ffunction-sections", "-fdata-sections",
+                          "-Wno-unknown-pragmas", "-c", source, "-o", object});
     return object;
   }
 
   // The passes give different bodies to functions of one name, so every symbol is made local.
-  fs::path device_copy_of(const Pass& pass) {
-    return relink(pass, kDeviceScript, {"--force-group-allocation", "--gc-sections", "-u", "ascsim_statics_begin"},
-                  {"--localize-symbol=*"});
-  }
-
-  // One pass also serves as the host code, which spares a compile.
-  fs::path host_copy_of(const Pass& pass) {
-    return relink(pass, kHostScript, {}, {"--localize-symbol=ascsim_statics_*"});
+  fs::path build_device_code(const Pass& pass) {
+    const fs::path compiled = compile(pass.rewritten, instrumentation_flags(is_from_clang(pass.text), options_.flags));
+    const fs::path script = workshop_.file(".ld");
+    fs::path object = workshop_.file(".o");
+    write_text(script, kDeviceScript);
+    workshop_.run({"ld", "-r", "-T", script, compiled, "-o", object, "--force-group-allocation", "--gc-sections", "-u",
+                   "ascsim_statics_begin"});
+    workshop_.run(Command{"objcopy", "--wildcard", "--localize-symbol=*", object} + hook_renamings());
+    return object;
   }
 
   const SourceFile& source_;

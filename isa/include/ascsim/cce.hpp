@@ -23,6 +23,7 @@ enum pipe_t : int {
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
 #define ASCSIM_SITE ::ascsim::isa::Site site = ::ascsim::isa::Site::here()
+#define ASCSIM_DIRECT_SITE ::ascsim::isa::Site site = ::ascsim::isa::Site::direct()
 
 // Variables, not macros: kernels declare locals of the same names.
 inline const int64_t& block_idx = ascsim::isa::core_registers.block_idx;
@@ -32,18 +33,18 @@ inline int64_t get_block_idx() { return ascsim::isa::core_registers.block_idx; }
 inline int64_t get_block_num() { return ascsim::isa::core_registers.block_num; }
 inline int64_t get_subblockid() { return ascsim::isa::core_registers.subblock_id; }
 inline int64_t get_subblockdim() { return ascsim::isa::core_registers.subblock_dim; }
-inline int64_t get_coreid() { return ascsim::isa::core_registers.core_id; }
+inline int64_t get_coreid() { return ascsim::isa::read_core_identity().core_id; }
 inline int64_t get_sys_cnt() { return static_cast<int64_t>(ascsim::isa::read_system_counter()); }
 
-inline void set_flag(pipe_t src, pipe_t dst, int id, ASCSIM_SITE) {
+inline void set_flag(pipe_t src, pipe_t dst, int id, ASCSIM_DIRECT_SITE) {
   ascsim::isa::synchronise({ascsim::isa::SyncKind::SetFlag, src, dst, id, 0, site});
 }
 
-inline void wait_flag(pipe_t src, pipe_t dst, int id, ASCSIM_SITE) {
+inline void wait_flag(pipe_t src, pipe_t dst, int id, ASCSIM_DIRECT_SITE) {
   ascsim::isa::synchronise({ascsim::isa::SyncKind::WaitFlag, dst, src, id, 0, site});
 }
 
-inline void pipe_barrier(pipe_t pipe, ASCSIM_SITE) {
+inline void pipe_barrier(pipe_t pipe, ASCSIM_DIRECT_SITE) {
   ascsim::isa::synchronise({ascsim::isa::SyncKind::Barrier, pipe, pipe, 0, 0, site});
 }
 
@@ -84,7 +85,7 @@ inline void wait_flag_dev(pipe_t pipe, int64_t id, ASCSIM_SITE) {
   ascsim::isa::synchronise({ascsim::isa::SyncKind::WaitCores, pipe, pipe, static_cast<int>(id & 0xf), 0, site});
 }
 
-inline void set_intra_block(pipe_t pipe, int id, ASCSIM_SITE) {
+inline void set_intra_block(pipe_t pipe, int id, ASCSIM_DIRECT_SITE) {
   ascsim::isa::synchronise({ascsim::isa::SyncKind::SetIntraBlock, pipe, pipe, id, 0, site});
 }
 

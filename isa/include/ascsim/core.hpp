@@ -37,4 +37,7 @@ void issue(const Definition& definition, const Operands& operands, Site site);
 void synchronise(const Sync& sync);
 uint64_t read_system_counter();
 
+// For `core_id` and `ai_core`. A kernel that asks may keep a workspace for each core, which its blocks use in turn.
+const CoreRegisters& read_core_identity();
+
 }  // namespace ascsim::isa

@@ -1,6 +1,5 @@
 // The CCE intrinsics that the scalar unit runs itself.
-// Its data cache is not modelled, so a plain read is never stale. Each call that touches memory takes time and lets the
-// other cores run, which is what ends a polling loop.
+// Each call that touches memory takes time and lets the other cores run, which is what ends a polling loop.
 #pragma once
 
 #include <type_traits>
@@ -40,8 +39,9 @@ auto printable(T value) {
 
 inline void dsb(mem_dsb_t /*scope*/, ASCSIM_SITE) { issue(ascsim::isa::ops::dsb, ascsim::isa::Operands{}, site); }
 
-inline void dcci(const volatile void* address, uint64_t /*lines*/, uint64_t /*level*/ = CACHELINE_ALL, ASCSIM_SITE) {
-  issue(ascsim::isa::ops::dcci, ascsim::isa::Operands{.global = {.data = const_cast<const void*>(address)}}, site);
+inline void dcci(const volatile void* address, uint64_t lines, uint64_t /*level*/ = CACHELINE_ALL, ASCSIM_SITE) {
+  issue(ascsim::isa::ops::dcci,
+        ascsim::isa::Operands{.global = {.data = const_cast<const void*>(address)}, .scalar_bits = lines}, site);
 }
 
 template <typename Word>

@@ -47,8 +47,12 @@ enum class Layout : uint8_t { Nd, Dn, Nz, Zz, Zn, Nn };
 struct Site {
   const char* file = "";
   int line = 0;
+  bool is_direct = false;  // the line holds this very flag or barrier, and not a call that uses one inside
 
   static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
+  static constexpr Site direct(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line, true};
+  }
 };
 
 }  // namespace ascsim::isa

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,7 +15,11 @@ struct SimulationOptions {
   std::string chip = "910b1";              // as --chip
   std::vector<std::string> settings = {};  // as --set
   bool timing_only = false;
-  std::string folder = {};  // if given, summary.json and trace.json go there on finish()
+  std::string folder = {};                 // if given, summary.json and trace.json go there on finish()
+  bool checks = true;                      // false as --no-checks
+  std::optional<uint64_t> jitter = {};     // as --jitter
+  std::vector<std::string> silences = {};  // as --silence
+  std::optional<int64_t> runaway_limit = {};
 };
 
 struct SimulationFinding {
@@ -48,8 +53,8 @@ class Simulation {
   // Summed over the launches so far.
   int64_t cycles() const;
   double time_us() const;
-  double busy_us(const std::string& pipe) const;  // by the names of summary.json
-  std::vector<SimulationFinding> findings() const;
+  double busy_us(const std::string& pipe) const;    // by the names of summary.json
+  std::vector<SimulationFinding> findings() const;  // errors, warnings, and then advice
   std::string summary_json() const;
 
   // Writes the files, if there is a folder. Call it after the last launch.

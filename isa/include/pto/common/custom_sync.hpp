@@ -38,7 +38,7 @@ constexpr uint16_t _getFFTSMsg(CVSyncMode mode, uint16_t id, uint16_t count = 1)
 // On A2/A3 only the cube core knows it, and passes it on through the block's slot of `mailboxes`.
 template <int SlotBytes = kCvCommSlotBytes, int MaxCores = kCvMaxCores>
 int TSYNC_CVID(int block, uint8_t* mailboxes, ASCSIM_SITE) {
-  const int64_t ai_core = ascsim_isa::core_registers.ai_core;
+  const int64_t ai_core = ascsim_isa::read_core_identity().ai_core;
   if (ascsim_isa::kTargetIsA5) return static_cast<int>(ai_core);
 
   auto* mailbox = reinterpret_cast<int32_t*>(mailboxes + int64_t{block} * SlotBytes);

@@ -119,7 +119,7 @@ template <typename... Events>
 inline constexpr bool all_events_v = (std::is_constructible_v<ascsim_isa::Awaited, const Events&> && ...);
 
 template <pipe_t Src, pipe_t Dst>
-void PtoSetWaitFlag(event_t set_id = EVENT_ID0, event_t wait_id = EVENT_ID0, ASCSIM_SITE) {
+void PtoSetWaitFlag(event_t set_id = EVENT_ID0, event_t wait_id = EVENT_ID0, ASCSIM_DIRECT_SITE) {
   set_flag(Src, Dst, set_id, site);
   wait_flag(Src, Dst, wait_id, site);
 }

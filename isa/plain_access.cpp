@@ -1,0 +1,63 @@
+// The driver compiles device code with the compiler's thread instrumentation, and points its calls at these.
+#include "isa/plain_access.hpp"
+
+#include <cstring>
+
+#include "isa/executor.hpp"
+
+namespace ascsim::isa {
+namespace {
+
+void announce(const void* pointer, size_t bytes, Access access, bool is_volatile = false) {
+  const auto address = reinterpret_cast<uintptr_t>(pointer);
+  if (running_core.stack.holds(address) || running_core.executor == nullptr || bytes == 0) return;
+  running_core.executor->follow_pointer({address, static_cast<int64_t>(bytes), access, is_volatile});
+}
+
+}  // namespace
+
+// objcopy cannot give two symbols one name, so each call of the instrumentation has a function of its own.
+#define ASCSIM_HOOK_PAIR(kind, bytes, is_volatile)                                                    \
+  void ascsim_##kind##read##bytes(const void* at) { announce(at, bytes, Access::Read, is_volatile); } \
+  void ascsim_##kind##write##bytes(const void* at) { announce(at, bytes, Access::Write); }
+#define ASCSIM_HOOKS(bytes)                  \
+  ASCSIM_HOOK_PAIR(, bytes, false)           \
+  ASCSIM_HOOK_PAIR(unaligned_, bytes, false) \
+  ASCSIM_HOOK_PAIR(volatile_, bytes, true)   \
+  ASCSIM_HOOK_PAIR(unaligned_volatile_, bytes, true)
+
+extern "C" {
+
+ASCSIM_HOOKS(1)
+ASCSIM_HOOKS(2)
+ASCSIM_HOOKS(4)
+ASCSIM_HOOKS(8)
+ASCSIM_HOOKS(16)
+
+void ascsim_read_range(const void* at, size_t bytes) { announce(at, bytes, Access::Read); }
+void ascsim_write_range(const void* at, size_t bytes) { announce(at, bytes, Access::Write); }
+
+void ascsim_init() {}
+
+// Objects with virtual functions live on a kernel's stack.
+void ascsim_vptr_update(const void* /*at*/, const void* /*table*/) {}
+void ascsim_vptr_read(const void* /*at*/) {}
+
+void* ascsim_memmove(void* to, const void* from, size_t bytes) {
+  announce(from, bytes, Access::Read);
+  announce(to, bytes, Access::Write);
+  return std::memmove(to, from, bytes);
+}
+
+void* ascsim_memset(void* to, int value, size_t bytes) {
+  announce(to, bytes, Access::Write);
+  return std::memset(to, value, bytes);
+}
+
+void* ascsim_memcpy(void* to, const void* from, size_t bytes) { return ascsim_memmove(to, from, bytes); }
+void* ascsim_checked_memcpy(void* to, const void* from, size_t bytes) { return ascsim_memmove(to, from, bytes); }
+void* ascsim_checked_memmove(void* to, const void* from, size_t bytes) { return ascsim_memmove(to, from, bytes); }
+void* ascsim_checked_memset(void* to, int value, size_t bytes) { return ascsim_memset(to, value, bytes); }
+}
+
+}  // namespace ascsim::isa

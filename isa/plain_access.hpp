@@ -1,0 +1,30 @@
+// A load or store that kernel code makes through a pointer of its own. The compiler driver has each one announced.
+#pragma once
+
+#include <cstdint>
+
+#include "isa/definition.hpp"
+
+namespace ascsim::isa {
+
+struct AddressRange {
+  uintptr_t first = 0;
+  uintptr_t size = 0;
+
+  bool holds(uintptr_t address) const { return address - first < size; }
+};
+
+struct PlainAccess {
+  uintptr_t address = 0;
+  int64_t bytes = 0;
+  Access access = Access::Read;
+  bool is_volatile = false;
+  Space space = Space::Gm;  // the scalar unit finds this out, and for UB makes the address an offset
+};
+
+// Their settings are a PlainAccess. They compute nothing, as the kernel's own code moves the bytes.
+namespace ops {
+extern const Definition scalar_load, scalar_store;
+}  // namespace ops
+
+}  // namespace ascsim::isa

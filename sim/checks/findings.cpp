@@ -1,0 +1,63 @@
+#include "sim/checks/findings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ascsim::sim {
+namespace {
+
+bool is_same(const Finding& a, const Finding& b) {
+  return a.kind == b.kind && std::ranges::equal(a.sites, b.sites, &FindingSite::is_at);
+}
+
+// `// ascsim-silence: race, uninitialized`
+bool comment_silences(std::string_view text, FindingKind kind) {
+  const size_t mark = text.find("ascsim-silence:");
+  return mark != std::string_view::npos && text.find(name_of(kind), mark) != std::string_view::npos;
+}
+
+}  // namespace
+
+void Findings::add(Finding finding) {
+  for (std::vector<Finding>* known : {&list_, &silenced_}) {
+    const auto earlier = std::ranges::find_if(*known, [&](const Finding& other) { return is_same(finding, other); });
+    if (earlier == known->end()) continue;
+    earlier->count += finding.count;
+    return;
+  }
+  for (FindingSite& site : finding.sites) site.text = places_.text_of(site);
+  if (options_.warnings_are_errors && finding.severity == Severity::Warning) finding.severity = Severity::Error;
+  (is_silenced(finding) ? silenced_ : list_).push_back(std::move(finding));
+}
+
+void Findings::add(FindingKind kind, const models::Event& event, std::string_view problem, std::string fix,
+                   Severity severity) {
+  add({kind,
+       fmt::format("{} on {} (block {}) {}", describe_call(event), event.id.core.name(), event.block, problem),
+       std::move(fix),
+       {site_of(event)},
+       {{event.id, event.begin}},
+       severity});
+}
+
+FindingSite Findings::site_of(const models::Event& event, std::string note) const {
+  if (event.place != models::PlaceId::Unknown) return site_of(event.place, std::move(note));
+  return {{event.site.file, event.site.line}, {}, std::move(note)};
+}
+
+bool Findings::has(Severity severity) const {
+  return std::ranges::find(list_, severity, &Finding::severity) != list_.end();
+}
+
+bool Findings::is_silenced(const Finding& finding) const {
+  const auto is_quiet = [&](const SourceLine& line) {
+    const auto covers = [&](const Silence& silence) { return silence.kind == finding.kind && silence.covers(line); };
+    return std::ranges::any_of(options_.silences, covers) || comment_silences(places_.text_of(line), finding.kind);
+  };
+  return can_be_silenced(finding.kind) && std::ranges::any_of(finding.sites, [&](const FindingSite& site) {
+           return is_quiet(site) || std::ranges::any_of(site.callers, is_quiet);
+         });
+}
+
+}  // namespace ascsim::sim

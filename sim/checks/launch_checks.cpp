@@ -1,0 +1,96 @@
+#include "sim/checks/launch_checks.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/checks/stopped_code.hpp"
+#include "sim/checks/sync/deadlock.hpp"
+
+namespace ascsim::sim {
+
+using models::EventKind;
+
+LaunchChecks::LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, const models::Launch& launch,
+                           RunChecks& run)
+    : chip_(chip),
+      memory_(memory),
+      run_(run),
+      operands_(chip, memory, run.findings),
+      flags_(chip.cores, run.options.enabled ? &run.findings : nullptr),
+      unit_flags_(run.options.enabled ? &run.findings : nullptr) {
+  if (run.options.enabled) thorough_.emplace(chip, memory, launch.cube && launch.vector, run.redundancy);
+}
+
+bool LaunchChecks::admit(const models::Operation& operation) {
+  if (operation.event.kind == EventKind::Sync) {
+    flags_.on_issue(operation.event);
+  } else if (!operands_.admit(operation)) {
+    has_dropped_ = true;
+    return false;
+  }
+  if (thorough_) thorough_->order.on_issue(operation.event);
+  return true;
+}
+
+void LaunchChecks::on_effect(const models::Operation& operation) {
+  const models::Event& event = operation.event;
+  if (event.kind == EventKind::Sync) {
+    flags_.on_effect(event);
+  } else {
+    if (event.id.pipe == isa::Pipe::Cube || event.id.pipe == isa::Pipe::Fix) unit_flags_.on_effect(operation);
+    for (const isa::Region& region : operation.plan.footprint) {
+      const bool is_stored = region.space == isa::Space::Gm && region.access != isa::Access::Read && !region.empty();
+      if (is_stored && !operation.has_values) memory_.note_skipped_values(region.extent());
+    }
+  }
+  if (!thorough_) return;
+  thorough_->order.begin(operation);
+  if (event.kind == EventKind::Work) {
+    thorough_->races.on_work(operation);
+    thorough_->garbage.on_work(operation);
+  }
+  thorough_->order.finish(operation);
+}
+
+void LaunchChecks::on_block_end(const models::Event& block) {
+  flags_.on_block_end(block);
+  if (thorough_) thorough_->races.on_block_end(block);
+}
+
+void LaunchChecks::on_core_identity_read() {
+  if (thorough_) thorough_->races.on_core_identity_read();
+}
+
+void LaunchChecks::on_operand_error(const models::Event& event, const isa::OperandError& error) {
+  has_dropped_ = true;
+  const bool misaligned = error.kind() == isa::OperandError::Kind::Misaligned;
+  run_.findings.add(misaligned ? FindingKind::Misaligned : FindingKind::OutOfBounds, event,
+                    fmt::format("cannot run: {}", error.what()), error.fix());
+}
+
+void LaunchChecks::on_flag_misuse(const models::Event& event, const std::string& problem, const std::string& fix) {
+  run_.findings.add(FindingKind::FlagMisuse, event, "is wrong: " + problem, fix);
+  has_lost_order_ = true;
+}
+
+void LaunchChecks::conclude(const models::LaunchResult& result, std::string_view kernel) {
+  Findings& findings = run_.findings;
+  // A sync that does not exist orders nothing, and the races that follow from that would only hide the cause.
+  if (thorough_ && !has_lost_order_) thorough_->races.log().report(memory_, flags_, chip_.architecture, findings);
+  // Likewise, a read that comes too early or a write that was dropped leaves bytes unwritten.
+  const bool is_sound = thorough_ && !has_lost_order_ && !has_dropped_ && thorough_->races.log().is_empty();
+
+  if (result.crash) {
+    findings.add(explain_crash(*result.crash, kernel));
+  } else if (result.runaway) {
+    findings.add(explain_runaway(*result.runaway, run_.options.runaway_limit, run_.places, findings));
+  } else if (!result.deadlocked.empty()) {
+    findings.add(
+        explain_deadlock({result.deadlocked, result.cores, result.unstarted_blocks, flags_, unit_flags_, findings}));
+  } else {
+    flags_.on_launch_end(result.untaken);
+    unit_flags_.on_launch_end(result.unclaimed);
+    if (is_sound) thorough_->garbage.outputs().report(memory_, findings);
+  }
+}
+
+}  // namespace ascsim::sim

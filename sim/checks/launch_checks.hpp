@@ -1,0 +1,64 @@
+// Shows one launch to every check.
+#pragma once
+
+#include "models/monitor.hpp"
+#include "sim/checks/memory/garbage.hpp"
+#include "sim/checks/memory/operand_checks.hpp"
+#include "sim/checks/races/races.hpp"
+#include "sim/checks/sync/unit_flag_ledger.hpp"
+
+namespace ascsim::sim {
+
+// What the checks keep from one launch to the next.
+struct RunChecks {
+  explicit RunChecks(CheckOptions check_options) : options(std::move(check_options)) {}
+
+  CheckOptions options;
+  Places places;
+  Findings findings{options, places};
+  Redundancy redundancy;
+};
+
+class LaunchChecks : public models::Monitor {
+ public:
+  LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, const models::Launch& launch, RunChecks& run);
+
+  // Reports what can be judged only at the end.
+  void conclude(const models::LaunchResult& result, std::string_view kernel);
+
+  bool has_dropped_an_instruction() const { return has_dropped_; }
+
+ private:
+  // The checks that --no-checks leaves out.
+  struct Thorough {
+    Thorough(const models::ChipSpec& chip, DeviceMemory& memory, bool is_mixed, Redundancy& redundancy)
+        : order(chip.cores, redundancy), races(chip, is_mixed, order, redundancy), garbage(chip, memory) {}
+
+    Order order;
+    Races races;
+    Garbage garbage;
+  };
+
+  models::PlaceId locate(const models::CallStack& calls, isa::Site& site) override {
+    return run_.places.locate(calls, site);
+  }
+  bool admit(const models::Operation& operation) override;
+  bool holds_values(const isa::Region& region) const override { return memory_.holds_values(region.extent()); }
+  void on_effect(const models::Operation& operation) override;
+  void on_block_end(const models::Event& block) override;
+  void on_core_identity_read() override;
+  void on_operand_error(const models::Event& event, const isa::OperandError& error) override;
+  void on_flag_misuse(const models::Event& event, const std::string& problem, const std::string& fix) override;
+
+  const models::ChipSpec& chip_;
+  DeviceMemory& memory_;
+  RunChecks& run_;
+  OperandChecks operands_;
+  FlagLedger flags_;
+  UnitFlagLedger unit_flags_;
+  std::optional<Thorough> thorough_;
+  bool has_dropped_ = false;
+  bool has_lost_order_ = false;
+};
+
+}  // namespace ascsim::sim

@@ -1,0 +1,77 @@
+#include "sim/checks/memory/operand_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ascsim::sim {
+namespace {
+
+std::string_view verb_of(const isa::Region& region) { return region.access == isa::Access::Read ? "reads" : "writes"; }
+
+bool is_scalar(const models::Event& event) { return event.id.pipe == isa::Pipe::Scalar; }
+
+}  // namespace
+
+bool OperandChecks::admit(const models::Operation& operation) {
+  return std::ranges::all_of(operation.plan.footprint, [&](const isa::Region& region) {
+    return region.empty() || (is_inside(operation.event, region) && is_aligned(operation.event, region));
+  });
+}
+
+bool OperandChecks::is_inside(const models::Event& event, const isa::Region& region) {
+  if (region.space == isa::Space::Gm) return is_inside_allocation(event, region);
+  const auto [first, end] = region.extent();
+  const int64_t size = chip_.capacity[isa::index_of(region.space)].count();
+  if (first >= 0 && end <= size) return true;
+  findings_.add(
+      FindingKind::OutOfBounds, event,
+      fmt::format("{} bytes {} to {} of {}, which has {}", verb_of(region), first, end, name_of(region.space), size),
+      is_scalar(event)
+          ? "check the index, and where the tile lies"
+          : fmt::format("move the tile down by at least {} bytes with TASSIGN, or make it smaller", end - size));
+  return false;
+}
+
+bool OperandChecks::is_inside_allocation(const models::Event& event, const isa::Region& region) {
+  const auto [first, end] = region.extent();
+  const DeviceMemory::Reach reach = memory_.reach({first, end}, region.access);
+  if (reach == DeviceMemory::Reach::Inside) return true;
+  const DeviceMemory::Allocation* allocation = memory_.nearest(region.base);
+  const int64_t start = allocation == nullptr ? 0 : allocation->address;
+  const int64_t size = allocation == nullptr ? 0 : allocation->size.count();
+  const auto bytes = [&, first = first, end = end] {
+    return fmt::format("{} bytes {} to {} of '{}' in global memory", verb_of(region), first - start, end - start,
+                       allocation->name);
+  };
+
+  // Far from any allocation, an offset would only confuse.
+  constexpr int64_t kNear = 1 << 24;
+  const bool is_near = allocation != nullptr && region.base > start - kNear && region.base < start + size + kNear;
+  if (is_near && allocation->is_freed) {
+    findings_.add(FindingKind::OutOfBounds, event, bytes() + ", which has been freed",
+                  "call aclrtFree only after the last launch that uses the allocation");
+  } else {
+    findings_.add(FindingKind::OutOfBounds, event,
+                  is_near ? fmt::format("{}, which has {}", bytes(), size)
+                          : fmt::format("{} global memory outside every allocation", verb_of(region)),
+                  is_scalar(event) ? "check the pointer and the index against the allocation"
+                                   : "check the GlobalTensor's pointer, shape and strides against the allocation");
+  }
+  return reach == DeviceMemory::Reach::Slack;
+}
+
+bool OperandChecks::is_aligned(const models::Event& event, const isa::Region& region) {
+  const int64_t excess = region.base % region.alignment;
+  if (excess == 0) return true;
+  const bool is_global = region.space == isa::Space::Gm;
+  findings_.add(FindingKind::Misaligned, event,
+                fmt::format("{} {} at {}, which is not a multiple of {}", verb_of(region), name_of(region.space),
+                            is_global ? "an address" : fmt::format("byte {}", region.base), region.alignment),
+                is_global ? "point at a whole element"
+                          : fmt::format("place the tile at {} or {}", region.base - excess,
+                                        region.base - excess + region.alignment));
+  return false;
+}
+
+}  // namespace ascsim::sim

@@ -1,0 +1,28 @@
+// Keeps instructions that would leave their buffers from running.
+#pragma once
+
+#include "models/chip_spec.hpp"
+#include "models/operation.hpp"
+#include "sim/checks/findings.hpp"
+#include "sim/device_memory.hpp"
+
+namespace ascsim::sim {
+
+class OperandChecks {
+ public:
+  OperandChecks(const models::ChipSpec& chip, const DeviceMemory& memory, Findings& findings)
+      : chip_(chip), memory_(memory), findings_(findings) {}
+
+  bool admit(const models::Operation& operation);
+
+ private:
+  bool is_inside(const models::Event& event, const isa::Region& region);
+  bool is_inside_allocation(const models::Event& event, const isa::Region& region);
+  bool is_aligned(const models::Event& event, const isa::Region& region);
+
+  const models::ChipSpec& chip_;
+  const DeviceMemory& memory_;
+  Findings& findings_;
+};
+
+}  // namespace ascsim::sim

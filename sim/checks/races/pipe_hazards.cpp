@@ -1,0 +1,69 @@
+#include "sim/checks/races/pipe_hazards.hpp"
+
+#include <algorithm>
+
+namespace ascsim::sim {
+namespace {
+
+// An instruction is taken to sweep each of its regions once, by rising address.
+double repeats_between(const isa::Region& written, int64_t writing, int64_t gap, const isa::Region& read,
+                       int64_t reading) {
+  const isa::Region::Extent a = written.extent(), b = read.extent();
+  const auto share = [](isa::Region::Extent extent, int64_t address) {
+    return static_cast<double>(address - extent.first) / static_cast<double>(extent.end - extent.first);
+  };
+  const auto distance_at = [&](int64_t address) {
+    return (1 - share(a, address)) * static_cast<double>(writing) + share(b, address) * static_cast<double>(reading);
+  };
+  return static_cast<double>(gap) +
+         std::min(distance_at(std::max(a.first, b.first)), distance_at(std::min(a.end, b.end)));
+}
+
+Hazard vector_hazard(const RegionTable::Entry& entry, const Touch& earlier, const isa::Work& work,
+                     const isa::Region& region, const Touch& later, int64_t safe_repeats) {
+  const VectorSweep sweep(work);
+  const int64_t gap = later.repeats_so_far - sweep.all - earlier.repeats_so_far;
+  if (gap >= safe_repeats) return Hazard::None;
+  const auto& steps = std::get<isa::VectorWork>(work);
+  const bool waits_inside = steps.inner_barriers > 0 || steps.scalar_round_trips > 0;
+  if (waits_inside && (region.access == isa::Access::Write || region.role == isa::Role::AfterBarrier))
+    return Hazard::None;
+  if (repeats_between(entry.region, earlier.sweep, gap, region, sweep.first) >= static_cast<double>(safe_repeats)) {
+    return Hazard::None;
+  }
+  // A repeat reads its blocks before any later one writes.
+  return entry.use == Use::Read ? Hazard::Documented : Hazard::Real;
+}
+
+}  // namespace
+
+VectorSweep::VectorSweep(const isa::Work& work) {
+  const auto* vector = std::get_if<isa::VectorWork>(&work);
+  if (vector == nullptr) return;
+  for (const isa::VectorStep& step : vector->steps) {
+    if (step.instructions * step.repeats == 0) continue;
+    last = step.instructions * step.repeats;
+    if (all == 0) first = last;
+    all += last;
+  }
+  if (vector->inner_barriers == 0) first = last = all;
+}
+
+Hazard hazard_within_pipe(const RegionTable::Entry& entry, const Touch& earlier, const models::Operation& operation,
+                          const isa::Region& region, const Touch& later, const models::ChipSpec& chip) {
+  constexpr int64_t kAccumulatorFractalBytes = 1024;
+  switch (later.id.pipe) {
+    case isa::Pipe::Scalar: return Hazard::None;
+    case isa::Pipe::Vector:
+      return vector_hazard(entry, earlier, operation.plan.work, region, later, chip.vector.safe_repeats);
+    case isa::Pipe::Cube:
+      return region.access == isa::Access::Update && region.burst < chip.cube.safe_fractals * kAccumulatorFractalBytes
+                 ? Hazard::Real
+                 : Hazard::None;
+    default:
+      // PTO puts a barrier between loading FixPipe's scales and using them on A2/A3 only.
+      return region.space == isa::Space::Scaling ? Hazard::Documented : Hazard::Real;
+  }
+}
+
+}  // namespace ascsim::sim

@@ -1,0 +1,24 @@
+// When two instructions of one pipe need a barrier. A pipe starts them in order, but lets them overlap.
+#pragma once
+
+#include "models/chip_spec.hpp"
+#include "sim/checks/races/region_table.hpp"
+
+namespace ascsim::sim {
+
+// Documented: the vendor asks for a barrier, but its own library does without. Neither race nor advice comes of it.
+enum class Hazard : uint8_t { None, Documented, Real };
+
+struct VectorSweep {
+  int64_t all = 0;    // repeats of the whole instruction
+  int64_t first = 0;  // up to its first inner barrier
+  int64_t last = 0;   // after its last
+
+  explicit VectorSweep(const isa::Work& work);
+};
+
+// `later` touches `region`, which overlaps that of the `earlier` touch of `entry`.
+Hazard hazard_within_pipe(const RegionTable::Entry& entry, const Touch& earlier, const models::Operation& operation,
+                          const isa::Region& region, const Touch& later, const models::ChipSpec& chip);
+
+}  // namespace ascsim::sim

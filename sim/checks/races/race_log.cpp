@@ -1,0 +1,65 @@
+#include "sim/checks/races/race_log.hpp"
+
+#include <algorithm>
+
+#include "sim/checks/races/race_finding.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+// Races across cores come last.
+uint64_t distance_of(const Race& race) {
+  return is_on_one_core(race) ? race.later.touch.id.sequence - race.earlier.touch.id.sequence : UINT64_MAX;
+}
+
+bool has_same_remedy(const Race& a, const Race& b) {
+  const Touch &a1 = a.earlier.touch, &a2 = a.later.touch, &b1 = b.earlier.touch, &b2 = b.later.touch;
+  if (is_on_one_core(a) != is_on_one_core(b)) return false;
+  if (a1.id.pipe == b1.id.pipe && a2.id.pipe == b2.id.pipe && a.cause == b.cause) {
+    return a1.place == b1.place || a2.place == b2.place;
+  }
+  // Between cores, which side came first is chance.
+  return !is_on_one_core(a) && a1.place == b2.place && a2.place == b1.place;
+}
+
+}  // namespace
+
+void RaceLog::add(Race race, uint64_t serial) {
+  if (is_on_one_core(race) && race.earlier.touch.id.sequence > race.later.touch.id.sequence) {
+    std::swap(race.earlier, race.later);
+  }
+  const Touch &earlier = race.earlier.touch, &later = race.later.touch;
+  const auto [found, is_new] =
+      races_.try_emplace({earlier.place, later.place, earlier.id.pipe, later.id.pipe}, Entry{race, serial});
+  if (is_new) return;
+  Entry& known = found->second;
+  race.count = known.race.count + (std::exchange(known.serial, serial) == serial ? 0 : 1);
+  known.race.count = race.count;
+  if (distance_of(race) < distance_of(known.race)) known.race = std::move(race);
+}
+
+std::vector<const Race*> RaceLog::real_races() const {
+  std::vector<const Race*> real;
+  for (const auto& [key, entry] : races_) {
+    const Race& race = entry.race;
+    if (!polling_.contains(race.earlier.touch.place) && !polling_.contains(race.later.touch.place))
+      real.push_back(&race);
+  }
+  return real;
+}
+
+void RaceLog::report(const DeviceMemory& memory, const FlagLedger& flags, isa::Architecture architecture,
+                     Findings& findings) const {
+  std::vector<const Race*> open = real_races();
+  // A flag between the two closest instructions also orders those further out.
+  std::ranges::stable_sort(open, {}, [](const Race* race) { return distance_of(*race); });
+  while (!open.empty()) {
+    const Race& closest = *open.front();
+    const auto rest = std::stable_partition(open.begin(), open.end(),
+                                            [&](const Race* race) { return has_same_remedy(closest, *race); });
+    findings.add(explain_races({open.begin(), rest}, memory, flags, architecture, findings));
+    open.erase(open.begin(), rest);
+  }
+}
+
+}  // namespace ascsim::sim

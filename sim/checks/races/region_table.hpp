@@ -1,0 +1,64 @@
+// The distinct regions that were touched in one buffer, each with its latest touches and the regions it conflicts with.
+// Overlaps are worked out once for each region, so a loop costs no geometry and no memory after its first pass.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <unordered_set>
+
+#include "sim/checks/order/order.hpp"
+
+namespace ascsim::sim {
+
+// WriteBack: a whole line leaves the scalar unit's cache, and undoes what others wrote to its other bytes.
+enum class Use : uint8_t { Read, Write, Atomic, WriteBack };
+
+struct Touch {
+  Stamp stamp;
+  models::EventId id;
+  models::PlaceId place;
+  std::string_view name;
+  int64_t block;
+  models::Cycles time;
+  // On the vector pipe: all its repeats up to the end of this instruction, and those that swept the region.
+  int64_t repeats_so_far = 0;
+  int64_t sweep = 0;
+  SharedClock published;  // what the writer knew, for a small write to global memory that a core may poll
+};
+
+class RegionTable {
+ public:
+  struct Entry {
+    isa::Region region;
+    Use use;
+    // Of one pipe and line only the latest is kept: whatever follows that follows the earlier ones too.
+    mutable boost::container::small_vector<Touch, 1> touches;
+    mutable boost::container::small_vector<const Entry*, 2> rivals;
+
+    void record(const Touch& touch) const;
+  };
+
+  const Entry& entry(const isa::Region& region, Use use);
+
+ private:
+  struct Key {
+    const isa::Region& region;
+    Use use;
+  };
+  struct Alike {
+    using is_transparent = void;
+    size_t operator()(const auto& key) const { return key.region.hash_of_bytes() + isa::index_of(key.use); }
+    bool operator()(const auto& a, const auto& b) const { return a.use == b.use && a.region.has_bytes_of(b.region); }
+  };
+
+  // By the bit width of their extent, and then by their first byte.
+  using Index = std::map<int, std::multimap<int64_t, const Entry*>>;
+
+  void link(const Entry& entry, const Index& index);
+
+  std::unordered_set<Entry, Alike, Alike> entries_;
+  Index reads_;
+  Index others_;
+};
+
+}  // namespace ascsim::sim

@@ -1,0 +1,74 @@
+#include "sim/checks/source/places.hpp"
+
+#include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
+#include <filesystem>
+#include <fstream>
+
+namespace ascsim::sim {
+namespace {
+
+bool is_in_library(const SourceLine& line) {
+  constexpr std::array kFolders = {"isa/include/", "include/ascsim/device/", "/include/c++/", "/usr/include/"};
+  return line.line == 0 ||
+         std::ranges::any_of(kFolders, [&](const char* folder) { return line.file.find(folder) != std::string::npos; });
+}
+
+}  // namespace
+
+size_t Places::HashOfCall::operator()(const Call& call) const {
+  auto hash = static_cast<size_t>(call.line);
+  for (const uintptr_t address : call.stack) hash = hash * 31 + address;
+  return hash;
+}
+
+models::PlaceId Places::locate(const models::CallStack& calls, isa::Site& site) {
+  const auto [entry, is_new] = by_call_.try_emplace({calls, site.file, site.line});
+  if (is_new) entry->second = resolve(entry->first);
+  if (site.line == 0) site = {lines(entry->second).front().file.c_str(), lines(entry->second).front().line};
+  return entry->second;
+}
+
+models::PlaceId Places::locate(uintptr_t address) { return resolve({{address + 1}, "", 0}); }
+
+models::PlaceId Places::resolve(const Call& call) {
+  std::vector<SourceLine> found;
+  bool is_launched = false;
+  for (const uintptr_t return_address : call.stack) {
+    for (const SourceLine& line : debug_lines_.lines_at(return_address - 1)) {
+      is_launched = is_launched || line.file.ends_with("ascsim/launch.hpp");
+      if (!is_launched && !is_in_library(line)) found.push_back(line);
+    }
+  }
+  if (is_launched && found.size() > 1) found.pop_back();  // the line of the launch is no caller
+  if (found.empty()) found.emplace_back();
+  if (call.line != 0) found.front() = {call.file, call.line};
+
+  const auto [entry, is_new] = by_lines_.try_emplace(std::move(found), static_cast<models::PlaceId>(lines_.size() + 1));
+  if (is_new) lines_.push_back(&entry->first);
+  return entry->second;
+}
+
+FindingSite Places::site(models::PlaceId place, std::string note) const {
+  const std::vector<SourceLine>& all = lines(place);
+  return {all.front(), {all.begin() + 1, all.end()}, std::move(note)};
+}
+
+std::string Places::text_of(const SourceLine& line) {
+  namespace fs = std::filesystem;
+  const auto [entry, is_new] = files_.try_emplace(line.file);
+  if (is_new) {
+    std::error_code ignored;
+    fs::path path = line.file;
+    for (const std::string& folder : debug_lines_.folders()) {
+      if (fs::is_regular_file(folder / fs::path(line.file), ignored)) path = folder / fs::path(line.file);
+    }
+    std::ifstream file;
+    if (fs::is_regular_file(path, ignored)) file.open(path);
+    for (std::string text; std::getline(file, text);) entry->second.push_back(boost::trim_copy(text));
+  }
+  const std::vector<std::string>& texts = entry->second;
+  return line.line >= 1 && line.line <= std::ssize(texts) ? texts[static_cast<size_t>(line.line - 1)] : "";
+}
+
+}  // namespace ascsim::sim

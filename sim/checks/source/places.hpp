@@ -1,0 +1,46 @@
+// Numbers the places from which a kernel makes its calls: each a line of the user's, with the lines that called it.
+#pragma once
+
+#include <deque>
+#include <unordered_map>
+
+#include "models/call_stack.hpp"
+#include "sim/checks/source/debug_lines.hpp"
+
+namespace ascsim::sim {
+
+class Places {
+ public:
+  // Code that the compiler has copied, by inlining or unrolling, is still one place. An empty site is filled in.
+  models::PlaceId locate(const models::CallStack& calls, isa::Site& site);
+  models::PlaceId locate(uintptr_t address);
+
+  // The place's own line, and then its callers.
+  const std::vector<SourceLine>& lines(models::PlaceId place) const { return *lines_[static_cast<size_t>(place) - 1]; }
+  FindingSite site(models::PlaceId place, std::string note) const;
+
+  // Empty if the file cannot be read.
+  std::string text_of(const SourceLine& line);
+
+ private:
+  struct Call {
+    models::CallStack stack;
+    const char* file;
+    int line;
+
+    bool operator==(const Call&) const = default;
+  };
+  struct HashOfCall {
+    size_t operator()(const Call& call) const;
+  };
+
+  models::PlaceId resolve(const Call& call);
+
+  DebugLines debug_lines_;
+  std::unordered_map<Call, models::PlaceId, HashOfCall> by_call_;
+  std::map<std::vector<SourceLine>, models::PlaceId> by_lines_;
+  std::vector<const std::vector<SourceLine>*> lines_;
+  std::map<std::string, std::vector<std::string>> files_;
+};
+
+}  // namespace ascsim::sim
