@@ -7,8 +7,8 @@
 namespace ascsim::models {
 namespace {
 
-// A null pointer, or an offset taken for a pointer, is left to crash.
-constexpr isa::AddressRange kNeverMapped{0, 1 << 21};
+// A null pointer is left to crash.
+constexpr isa::AddressRange kNeverMapped{0, 4096};
 
 int add_segments(dl_phdr_info* object, size_t /*size*/, void* list) {
   for (int i = 0; i < object->dlpi_phnum; ++i) {

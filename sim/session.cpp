@@ -79,12 +79,17 @@ bool Session::has_errors() const { return checks_->findings.has(Severity::Error)
 int64_t Session::silenced_findings() const { return checks_->findings.silenced(); }
 
 // What a faulty kernel could do without is no advice worth having.
+std::vector<Finding> Session::advice() const {
+  Findings advice(checks_->options, checks_->places);
+  if (!has_errors()) checks_->redundancy.advise(advice);
+  return advice.list();
+}
+
 std::vector<Finding> Session::findings() const {
-  Findings all = checks_->findings;
-  if (!has_errors()) checks_->redundancy.advise(all);
-  std::vector<Finding> sorted = all.list();
-  std::ranges::stable_sort(sorted, {}, &Finding::severity);
-  return sorted;
+  std::vector<Finding> all = faults();
+  std::ranges::stable_sort(all, {}, &Finding::severity);
+  std::ranges::move(advice(), std::back_inserter(all));
+  return all;
 }
 
 Cycles Session::cycles() const {

@@ -68,7 +68,9 @@ class Session {
   const CheckOptions& check_options() const;
   // Errors and warnings, in the order in which they were found.
   const std::vector<Finding>& faults() const;
-  // Errors, warnings, and then the advice that holds for all launches so far.
+  // What holds for all launches so far.
+  std::vector<Finding> advice() const;
+  // Errors, warnings, and then advice.
   std::vector<Finding> findings() const;
   bool has_errors() const;
   int64_t silenced_findings() const;

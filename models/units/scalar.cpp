@@ -184,6 +184,16 @@ void Scalar::follow_pointer(const isa::PlainAccess& access) {
   } else if (core_.chip.program_memory.holds(access.address)) {
     return;
   }
+  constexpr uintptr_t kLowestPointer = 1 << 21;
+  if (access.address < kLowestPointer) {
+    serve_call([&] {
+      Operation& operation = new_call(EventKind::Work, {});
+      operation.event.name = "a pointer";
+      refuse(operation.event, fmt::format("holds the bare address {:#x}, which ascsim does not support; a pointer into "
+                                          "UB must come from a tile's data()",
+                                          access.address));
+    });
+  }
   isa::Operands operands;
   operands.settings = isa::Settings::of(placed);
   issue(access.access == isa::Access::Read ? isa::ops::scalar_load : isa::ops::scalar_store, operands, {});

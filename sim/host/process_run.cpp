@@ -67,8 +67,7 @@ class ProcessRun {
   ExitStatus finish(const CheckResult& check, ExitStatus status) {
     if (getpid() != owner_) return ExitStatus::Success;  // a forked child leaves the files to its parent
     if (session_.has_errors()) status = std::max(status, ExitStatus::KernelFault);
-    const std::vector<Finding> findings = session_.findings();
-    std::cerr << format_findings(std::span(findings).subspan(session_.faults().size()));
+    std::cerr << format_findings(session_.advice());
     try {
       const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began_;
       const Json summary = summarise(
@@ -89,6 +88,7 @@ class ProcessRun {
     if (getpid() == owner_) sim::post(ticket_, {status, true});
   }
 
+  bool has_mailbox() const { return !ticket_.path.empty(); }
   bool is_timing_only() const { return settings_.timing_only; }
 
  private:
@@ -126,7 +126,8 @@ void at_exit(int program_status, void* /*unused*/) {
   const ExitStatus status =
       process_run->finish(check_by_exit_status(program_status, process_run->is_timing_only()), ExitStatus::Success);
   process_run->post(status);
-  if (status != ExitStatus::Success && program_status == 0) leave(status);
+  // `ascsim exec` hears of findings by the mailbox, and takes the exit status for the check of the values.
+  if (status != ExitStatus::Success && program_status == 0 && !process_run->has_mailbox()) leave(status);
 }
 
 void start_process_run() {

@@ -18,6 +18,19 @@ sim::CheckOptions check_options_of(const SimulationOptions& options) {
       .check_options();
 }
 
+std::vector<SimulationFinding> to_public(const std::vector<sim::Finding>& found) {
+  std::vector<SimulationFinding> findings;
+  for (const sim::Finding& finding : found) {
+    findings.push_back({std::string(name_of(finding.kind)),
+                        std::string(name_of(finding.severity)),
+                        finding.message(),
+                        finding.fix,
+                        {}});
+    for (const sim::SourceLine& site : finding.sites) findings.back().sites.push_back({site.file, site.line});
+  }
+  return findings;
+}
+
 }  // namespace
 
 struct Simulation::State {
@@ -60,18 +73,8 @@ double Simulation::busy_us(const std::string& pipe) const {
   return pipes[pipe]["busy_us"].get<double>();
 }
 
-std::vector<SimulationFinding> Simulation::findings() const {
-  std::vector<SimulationFinding> findings;
-  for (const sim::Finding& finding : state_->session.findings()) {
-    findings.push_back({std::string(name_of(finding.kind)),
-                        std::string(name_of(finding.severity)),
-                        finding.message(),
-                        finding.fix,
-                        {}});
-    for (const sim::SourceLine& site : finding.sites) findings.back().sites.push_back({site.file, site.line});
-  }
-  return findings;
-}
+std::vector<SimulationFinding> Simulation::findings() const { return to_public(state_->session.faults()); }
+std::vector<SimulationFinding> Simulation::advice() const { return to_public(state_->session.advice()); }
 
 void Simulation::finish() {
   std::optional<sim::TraceFile>& trace = state_->trace;

@@ -74,7 +74,7 @@ int first_difference(const A& actual, const B& expected) {
 
 inline std::string findings_of(const Bench& bench) {
   std::string text;
-  for (const sim::Finding& finding : bench.session.findings()) text += finding.message + "\n";
+  for (const sim::Finding& finding : bench.session.faults()) text += finding.message() + "\n";
   return text;
 }
 

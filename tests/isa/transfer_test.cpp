@@ -208,8 +208,8 @@ TEST_CASE("A wild global tensor becomes a finding") {
     auto tile = tile_at<Vec<float, 4, 48>>(0, 4, 8);
     TLOAD(tile, tensors[fault]);
   });
-  REQUIRE(bench.session.findings().size() == 1);
-  CHECK(bench.session.findings()[0].kind == sim::FindingKind::OutOfBounds);
+  REQUIRE(bench.session.faults().size() == 1);
+  CHECK(bench.session.faults()[0].kind == sim::FindingKind::OutOfBounds);
 }
 
 }  // namespace

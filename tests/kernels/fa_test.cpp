@@ -52,7 +52,7 @@ TEST_CASE("no choice of preload and FIFO deadlocks or leaves a signal behind") {
             {{"--s1", 256 * tiles}, {"--fifo", fifo}, {"--sync-period", period}, {"--preload", preload}}, chip_name,
             sim::Values::Skipped);
         CAPTURE(chip_name, fifo, period, preload);
-        CHECK(run.bench.session.findings().empty());
+        CHECK(run.bench.session.faults().empty());
         CHECK(run.signals_left() == 0);
       }
     }

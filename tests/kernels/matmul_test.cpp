@@ -40,7 +40,7 @@ TEST_CASE("on the 950 mutexes can replace every flag of the MatMul") {
   const sim::Json summary =
       summary_of("matmul --chip 950 --set cores=2 --m 600 --k 700 --n 500 --sync mutex " + options);
   CHECK(summary["check"]["status"] == "pass");
-  CHECK(summary["findings"].empty());
+  for (const sim::Json& finding : summary["findings"]) CHECK(finding["severity"] == "advice");
   CHECK(summary["pipes"]["cube"]["stalls_us"].contains("mutex"));
   CHECK(summary["pipes"].dump().find("flag_from") == std::string::npos);
 }

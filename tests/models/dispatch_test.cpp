@@ -102,7 +102,7 @@ TEST_CASE("Each core sees its own ids even after others have run") {
 TEST_CASE("A pipe's intervals never overlap and fit within the run") {
   Bench bench(crowded_chip());
   run_crowded_kernel(bench);
-  REQUIRE(bench.session.findings().empty());
+  REQUIRE(bench.session.faults().empty());
   check_accounts(bench);
 }
 

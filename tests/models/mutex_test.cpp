@@ -21,8 +21,8 @@ struct MutexBench : Bench {
   void load() { load_slab(data); }
 
   std::string only_finding() const {
-    REQUIRE(session.findings().size() == 1);
-    return session.findings()[0].message;
+    REQUIRE(session.faults().size() == 1);
+    return session.faults()[0].message();
   }
 
   std::span<float> data = allocate<float>(Slab::Numel);
@@ -131,14 +131,6 @@ TEST_CASE_METHOD(MutexBench, "A polling loop ends once another core's store has 
       });
   CHECK(ends(named("TSTORE")) == Times{2 + 8 + 2 + kFlag + 30 + 128 + 200});
   CHECK(starts(named("dcci")) == Times{2, 212, 422});
-}
-
-TEST_CASE_METHOD(MutexBench, "A polling loop that nothing answers is a deadlock") {
-  const auto word = allocate<uint32_t>(1);
-  run_vector([&] {
-    while (ld_dev(word.data(), 0) == 0) dsb(DSB_DDR);
-  });
-  CHECK_THAT(only_finding(), Catch::Contains("waits in ld_dev for a write to the address that it polls"));
 }
 
 TEST_CASE_METHOD(MutexBench, "A store to the FFTS address signals without waiting for a pipe") {

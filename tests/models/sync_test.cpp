@@ -47,7 +47,7 @@ TEST_CASE_METHOD(SyncBench, "A flag does not release a wait for another id") {
     set_flag(PIPE_MTE2, PIPE_V, 0);
     wait_flag(PIPE_MTE2, PIPE_V, 1);
   });
-  CHECK(session.has_deadlocked());
+  CHECK(session.has_hung());
 }
 
 TEST_CASE_METHOD(SyncBench, "A second set holds its pipe until the first has been taken") {
@@ -58,7 +58,7 @@ TEST_CASE_METHOD(SyncBench, "A second set holds its pipe until the first has bee
     double_slab();
     for (int i = 0; i < 2; ++i) wait_flag(PIPE_V, PIPE_MTE3, 0);
   });
-  CHECK_FALSE(session.has_deadlocked());
+  CHECK_FALSE(session.has_hung());
   CHECK(starts(named("TADD")) == Times{kLoaded + 10});
 }
 
@@ -68,8 +68,8 @@ TEST_CASE_METHOD(SyncBench, "A barrier of all pipes hangs after a double set") {
     pipe_barrier(PIPE_ALL);
     for (int i = 0; i < 2; ++i) wait_flag(PIPE_V, PIPE_MTE3, 0);
   });
-  REQUIRE(session.has_deadlocked());
-  CHECK_THAT(session.findings()[0].message, Mentions("still set"));
+  REQUIRE(session.has_hung());
+  CHECK_THAT(session.faults()[0].message(), Mentions("still set"));
 }
 
 TEST_CASE_METHOD(SyncBench, "A barrier of one pipe lets the others go on") {
@@ -134,7 +134,7 @@ TEST_CASE_METHOD(SyncBench, "Two signals of one vector core do not stand in for 
       [] {
         for (int i = 0; i < 2 && get_subblockid() == 0; ++i) signal_cores(PIPE_V, 2);
       });
-  CHECK(session.has_deadlocked());
+  CHECK(session.has_hung());
 }
 
 TEST_CASE_METHOD(SyncBench, "Mode 1 joins the two vector cores of one AI core only") {
@@ -171,7 +171,7 @@ TEST_CASE_METHOD(SyncBench, "Mode 0 deadlocks with more blocks than cores") {
     wait_flag_dev(0);
   };
   run_cube(meet, blocks);
-  CHECK(session.has_deadlocked() == (blocks == 25));
+  CHECK(session.has_hung() == (blocks == 25));
 }
 
 TEST_CASE_METHOD(SyncBench, "A counter overflows at its sixteenth untaken signal") {
@@ -181,8 +181,8 @@ TEST_CASE_METHOD(SyncBench, "A counter overflows at its sixteenth untaken signal
     for (int i = 0; i < signals; ++i) signal_cores(PIPE_MTE2, 2);
   };
   run(from_cube ? send : idle, from_cube ? idle : send);
-  REQUIRE(session.findings().size() == (signals == 16 ? 1 : 0));
-  if (signals == 16) CHECK(session.findings()[0].kind == sim::FindingKind::FlagMisuse);
+  REQUIRE(session.faults().size() == (signals == 16 ? 1 : 0));
+  if (signals == 16) CHECK(session.faults()[0].kind == sim::FindingKind::FlagMisuse);
 }
 
 TEST_CASE("A cross-core wait on A5 holds only the pipe that it names") {
@@ -227,7 +227,7 @@ TEST_CASE("Intra-block flags do not count as FFTS signals") {
             [] {
               if (get_subblockid() == 0) wait_flag_dev(PIPE_V, 0);
             });
-  CHECK(bench.session.has_deadlocked());
+  CHECK(bench.session.has_hung());
 }
 
 }  // namespace

@@ -144,7 +144,7 @@ TEST_CASE_METHOD(UnitFlagBench, "A store takes the whole sum when only the last 
     accumulate<AccPhase::Final>();
     store_result<STPhase::Final>(first);
   });
-  CHECK(session.findings().empty());
+  CHECK(session.faults().empty());
   CHECK(all_equal(first, 3 * 64));
 }
 
@@ -157,7 +157,7 @@ TEST_CASE_METHOD(UnitFlagBench, "Stores of disjoint parts each clear their own b
     multiply<AccPhase::Final>(kTwos);
     store_result<STPhase::Final>(second);
   });
-  CHECK(session.findings().empty());
+  CHECK(session.faults().empty());
   CHECK(all_equal(first, 64));
   CHECK(all_equal(second, 128));
 }
@@ -192,7 +192,7 @@ TEST_CASE_METHOD(UnitFlagBench, "Repeated reads with 2 and then 3 keep the next 
     store_result<STPhase::Final>(second);
     multiply<AccPhase::Final>(kTwos);
   });
-  CHECK_FALSE(session.has_deadlocked());
+  CHECK_FALSE(session.has_hung());
   CHECK(all_equal(first, 64));
   CHECK(all_equal(second, 64));
 }
@@ -204,7 +204,7 @@ TEST_CASE_METHOD(UnitFlagBench, "Always 2 never sets the bit and so hangs the st
     store_result<STPhase::Partial>(first);
   });
   CHECK(hung() == "TSTORE");
-  CHECK_THAT(session.findings().at(0).message, Mentions("AccPhase::Final"));
+  CHECK_THAT(session.faults().at(0).message(), Mentions("AccPhase::Final"));
 }
 
 TEST_CASE_METHOD(UnitFlagBench, "Always 3 stores a partial sum and then hangs the cube") {
@@ -217,7 +217,7 @@ TEST_CASE_METHOD(UnitFlagBench, "Always 3 stores a partial sum and then hangs th
   });
   CHECK(all_equal(first, 64));
   CHECK(hung() == "TMATMUL_ACC");
-  CHECK_THAT(session.findings().at(0).message, Mentions("STPhase::Final"));
+  CHECK_THAT(session.faults().at(0).message(), Mentions("STPhase::Final"));
 }
 
 TEST_CASE_METHOD(UnitFlagBench, "A store without the unit flag races its product and leaves the bits set") {
@@ -284,7 +284,7 @@ TEST_CASE_METHOD(UnitFlagBench, "A ragged tile counts whole fractals on both sid
       TSTORE<STPhase::Final>(global, c);
     }
   });
-  CHECK(session.findings().empty());
+  CHECK(session.faults().empty());
   CHECK(named("TSTORE").size() == 2);
 }
 

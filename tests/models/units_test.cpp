@@ -10,14 +10,14 @@ using namespace pto;
 int64_t cube_cycles(const Body& body, const models::ChipSpec& spec = round_chip()) {
   Bench bench(spec);
   bench.run_cube(body);
-  REQUIRE(bench.session.findings().empty());
+  REQUIRE(bench.session.faults().empty());
   return last_launch_cycles(bench);
 }
 
 int64_t vector_cycles(const Body& body, const models::ChipSpec& spec = round_chip()) {
   Bench bench(spec);
   bench.run_vector(body);
-  REQUIRE(bench.session.findings().empty());
+  REQUIRE(bench.session.faults().empty());
   return last_launch_cycles(bench);
 }
 

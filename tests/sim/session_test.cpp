@@ -74,9 +74,9 @@ TEST_CASE("A launch works after a deadlock") {
   }));
   Bench bench(round_chip());
   bench.run_vector(hang, 60);
-  CHECK(bench.session.has_deadlocked());
+  CHECK(bench.session.has_hung());
   check_healthy_launch(bench);
-  CHECK(bench.session.findings().size() == 1);
+  CHECK(bench.session.faults().size() == 1);
 }
 
 TEST_CASE("An instruction of the other core is refused and the next launch works") {
@@ -84,7 +84,7 @@ TEST_CASE("An instruction of the other core is refused and the next launch works
   CHECK_THROWS_AS(bench.run_cube(double_slab, 30), RequestError);
   CHECK_THROWS_WITH(bench.run_vector([] { multiply(); }), Mentions("TMATMUL") && Mentions("__DAV_CUBE__"));
   CHECK_THROWS_AS(bench.run(double_slab, [] { wait_flag_dev(0); }), RequestError);
-  CHECK(bench.session.findings().empty());
+  CHECK(bench.session.faults().empty());
   check_healthy_launch(bench);
 }
 
@@ -102,14 +102,14 @@ TEST_CASE("Another chip runs with cleared buffers of its own sizes after a deadl
       tile_at<Slab>().SetValue(0, 1);
       wait_flag_dev(0);
     });
-    REQUIRE(bench.session.has_deadlocked());
+    REQUIRE(bench.session.has_hung());
   }
   Bench bench(round_chip({}, "950"));
   std::array<float, 2> seen = {-1, -1};
   bench.run_vector([&] { seen = {tile_at<Slab>().GetValue(0), tile_at<Slab>(248 * 1024).GetValue(0)}; });
   CHECK(all_equal(seen, 0));
   check_healthy_launch(bench);
-  CHECK(bench.session.findings().empty());
+  CHECK(bench.session.faults().empty());
 }
 
 }  // namespace

@@ -28,7 +28,10 @@ models::ChipSpec chip(std::string_view name, std::initializer_list<std::string_v
   return spec;
 }
 
-Bench::Bench(const models::ChipSpec& spec, sim::Values values) : session(spec, values) { session.listen(*this); }
+Bench::Bench(const models::ChipSpec& spec, sim::Values values, const sim::CheckOptions& checks)
+    : session(spec, values, checks) {
+  session.listen(*this);
+}
 
 void Bench::run(const Body& cube, const Body& vector, int64_t blocks) {
   std::array bodies = {cube, vector};

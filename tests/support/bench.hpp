@@ -1,4 +1,5 @@
-// A test bench: a session on which lambdas run as kernels, with every event recorded.
+// A test bench: a session on which lambdas run as kernels, with every event recorded. The checks are off by default,
+// as tests of timing and of values leave out the flags that they do not need.
 #pragma once
 
 #include <functional>
@@ -17,7 +18,8 @@ models::ChipSpec chip(std::string_view name = "910b1", std::initializer_list<std
 
 class Bench : private models::Listener {
  public:
-  explicit Bench(const models::ChipSpec& spec = chip(), sim::Values values = sim::Values::Computed);
+  explicit Bench(const models::ChipSpec& spec = chip(), sim::Values values = sim::Values::Computed,
+                 const sim::CheckOptions& checks = {.enabled = false});
 
   // Either body may be empty. With both, each block is a cube core and its two vector cores.
   void run(const Body& cube, const Body& vector, int64_t blocks = 1);

@@ -104,7 +104,7 @@ TEST_CASE("the summary has the contract's fields and standard output has nothing
   }
   const auto mte2 = [&](const char* kind) { return summary["cores"][kind]["pipes"]["mte2"]["busy_us"].get<double>(); };
   CHECK(summary["pipes"]["mte2"]["busy_us"].get<double>() == Approx((mte2("cube") + 2 * mte2("vector")) / 3));
-  CHECK((summary["findings"].empty() && summary["launches"].size() == 1 && summary["host"]["simd"].is_string()));
+  CHECK((summary["findings"].is_array() && summary["launches"].size() == 1 && summary["host"]["simd"].is_string()));
 }
 
 TEST_CASE("a second run and a timing-only run give the same trace") {

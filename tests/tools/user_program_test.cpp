@@ -64,6 +64,10 @@ TEST_CASE("the tutorial does what it says") {
       1);
   CHECK_THAT(project.summary()["findings"][0]["message"].get<std::string>(),
              Mentions("wait_flag(PIPE_V, PIPE_MTE3, 0)"));
+
+  project.source("add.cpp", without(project.read("我的 kernels/add.cpp"), "wait_flag(PIPE_V, PIPE_MTE3, buffer);"));
+  CHECK(project.run(file).status == 1);
+  CHECK_THAT(project.summary()["findings"].dump(), Mentions("add set_flag/wait_flag(PIPE_V, PIPE_MTE3) between"));
 }
 
 TEST_CASE("the cache compiles again exactly when something that was read has changed") {

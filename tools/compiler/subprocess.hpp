@@ -22,6 +22,7 @@ struct Surroundings {
 struct Ending {
   int status = 0;
   int signal = 0;
+  long peak_kib = 0;  // of resident memory
 
   bool is_success() const { return status == 0 && signal == 0; }
 };

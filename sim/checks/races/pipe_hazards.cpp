@@ -31,8 +31,9 @@ Hazard vector_hazard(const RegionTable::Entry& entry, const Touch& earlier, cons
   if (repeats_between(entry.region, earlier.sweep, gap, region, sweep.first) >= static_cast<double>(safe_repeats)) {
     return Hazard::None;
   }
-  // A repeat reads its blocks before any later one writes.
-  return entry.use == Use::Read ? Hazard::Documented : Hazard::Real;
+  // A repeat reads its blocks before any later one writes, and instructions of one kind write in their order.
+  const bool keeps_order = region.access == isa::Access::Write && earlier.name == later.name;
+  return entry.use == Use::Read || keeps_order ? Hazard::Documented : Hazard::Real;
 }
 
 }  // namespace

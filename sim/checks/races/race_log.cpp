@@ -12,14 +12,21 @@ uint64_t distance_of(const Race& race) {
   return is_on_one_core(race) ? race.later.touch.id.sequence - race.earlier.touch.id.sequence : UINT64_MAX;
 }
 
+bool is_within_pipe(const Race& race) {
+  return is_on_one_core(race) && race.earlier.touch.id.pipe == race.later.touch.id.pipe;
+}
+
 bool has_same_remedy(const Race& a, const Race& b) {
   const Touch &a1 = a.earlier.touch, &a2 = a.later.touch, &b1 = b.earlier.touch, &b2 = b.later.touch;
   if (is_on_one_core(a) != is_on_one_core(b)) return false;
-  if (a1.id.pipe == b1.id.pipe && a2.id.pipe == b2.id.pipe && a.cause == b.cause) {
+  // Two writes of one pipe are ordered by the flags to and from the reader between them.
+  if (is_within_pipe(b) && !is_within_pipe(a) && b.earlier.use != Use::Read && b.later.use != Use::Read) {
     return a1.place == b1.place || a2.place == b2.place;
   }
   // Between cores, which side came first is chance.
-  return !is_on_one_core(a) && a1.place == b2.place && a2.place == b1.place;
+  if (!is_on_one_core(a) && a1.place == b2.place && a2.place == b1.place) return true;
+  return a1.id.pipe == b1.id.pipe && a2.id.pipe == b2.id.pipe && a.cause == b.cause &&
+         (a1.place == b1.place || a2.place == b2.place);
 }
 
 }  // namespace
@@ -52,7 +59,8 @@ void RaceLog::report(const DeviceMemory& memory, const FlagLedger& flags, isa::A
                      Findings& findings) const {
   std::vector<const Race*> open = real_races();
   // A flag between the two closest instructions also orders those further out.
-  std::ranges::stable_sort(open, {}, [](const Race* race) { return distance_of(*race); });
+  std::ranges::stable_sort(open, {},
+                           [](const Race* race) { return std::pair(is_within_pipe(*race), distance_of(*race)); });
   while (!open.empty()) {
     const Race& closest = *open.front();
     const auto rest = std::stable_partition(open.begin(), open.end(),

@@ -202,7 +202,8 @@ void Races::acquire(const Touch& reader, const RegionTable::Entry& entry, const 
 
 void Races::record(const Access& access, Touch touch, bool may_poll) {
   const Use use = access.entry->use;
-  if (access.line != nullptr && !access.was_cached) access.line->filled_with = order_.share(touch.id);
+  // A poll that was reported as stale has seen the write after all.
+  if (access.line != nullptr && (!access.was_cached || may_poll)) access.line->filled_with = order_.share(touch.id);
   if (access.region.space == isa::Space::Gm) {
     if (use == Use::Read && may_poll) return;
     if (touch.id.pipe == isa::Pipe::Scalar) touch.stamp = issue_stamp(touch.id);

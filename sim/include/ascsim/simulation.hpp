@@ -54,7 +54,8 @@ class Simulation {
   int64_t cycles() const;
   double time_us() const;
   double busy_us(const std::string& pipe) const;    // by the names of summary.json
-  std::vector<SimulationFinding> findings() const;  // errors, warnings, and then advice
+  std::vector<SimulationFinding> findings() const;  // errors and warnings
+  std::vector<SimulationFinding> advice() const;
   std::string summary_json() const;
 
   // Writes the files, if there is a folder. Call it after the last launch.
