@@ -1,7 +1,9 @@
 // What an instruction asks of its unit, in the hardware's terms. A unit turns this into cycles.
 #pragma once
 
+#include <array>
 #include <boost/container/static_vector.hpp>
+#include <string_view>
 #include <variant>
 
 #include "ascsim/vocabulary.hpp"
@@ -34,12 +36,23 @@ struct VectorStep {
   int64_t repeats = 0;
 };
 
+// Where an operand's blocks of 32 bytes lie, counted in blocks.
+struct UbStream {
+  int32_t first = 0;
+  int32_t block_stride = 1;
+  int32_t repeat_stride = 8;
+
+  bool operator==(const UbStream&) const = default;
+};
+
 struct VectorWork {
   boost::container::static_vector<VectorStep, 8> steps;
   int64_t inner_barriers = 0;      // each drains the pipe between two steps
   bool ends_with_barrier = false;  // later work starts only when this has drained
   int64_t scalar_round_trips = 0;  // V -> S -> V exchanges, through which the scalar unit is held
   int64_t scalar_accesses = 0;     // further reads and writes of UB by the scalar unit during those
+  // The result and the sources of the last step, where the banks of UB decide its rate.
+  boost::container::static_vector<UbStream, 3> streams = {};
 };
 
 struct CubeWork {
@@ -66,7 +79,12 @@ enum class Path : uint8_t {
 };
 inline constexpr int kPathCount = 14;
 
+inline constexpr std::array<std::string_view, kPathCount> kPathNames = {
+    "gm_to_ub",  "gm_to_l1", "ub_to_gm",   "l1_to_gm",      "l0c_to_gm", "l1_to_l0a", "l1_to_l0b",
+    "l0c_to_l1", "fill_l1",  "l1_to_bias", "l1_to_scaling", "l0c_to_ub", "ub_to_l1",  "l1_to_ub"};
+
 constexpr bool crosses_global_memory(Path path) { return path <= Path::L0cToGm; }
+constexpr bool reads_global_memory(Path path) { return path <= Path::GmToL1; }
 
 struct MoveWork {
   Path path = Path::GmToUb;
@@ -75,6 +93,7 @@ struct MoveWork {
   int64_t elements = 0;      // through FixPipe's converters
   int64_t destinations = 1;  // buffers that FixPipe fills side by side, each at the path's rate
   int64_t passes = 1;        // FixPipe's cycles for what otherwise takes one
+  bool makes_fractals = false;  // a load from ND to NZ
 };
 
 enum class ScalarRoute : uint8_t {

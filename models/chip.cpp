@@ -16,7 +16,7 @@ class Chip : public sc_core::sc_module {
  public:
   explicit Chip(const sc_core::sc_module_name& name)
       : sc_module(name),
-        global_memory_("global_memory", state_.clock, kCoreCount * isa::kPipeCount),
+        global_memory_("global_memory", state_.clock, state_.spec, kCoreCount * isa::kPipeCount),
         dispatcher_("dispatcher", state_, cores_) {
     state_.global_memory = &global_memory_;
     for (int ai_core = 0; ai_core < kMaxAiCores; ++ai_core) {
@@ -43,7 +43,7 @@ class Chip : public sc_core::sc_module {
     state_.clock.set(launch.begin);
     state_.retirement.begin_launch(static_cast<size_t>(spec.cores) * kCoresPerAiCore, launch.listeners);
     state_.cross_core.begin_launch(launch.blocks, launch.blocks * (launch.cube ? 2 : 1));
-    global_memory_.begin_launch(spec.l2.gb_per_s * 1e3 / spec.clock_mhz);
+    global_memory_.begin_launch(*launch.l2);
     const std::vector<Core*> used = dispatcher_.begin_launch();
 
     const CrashGuard guard(Scalar::escape_from_kernel);

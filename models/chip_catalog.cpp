@@ -101,11 +101,15 @@ std::optional<ChipSpec> find_named(std::string_view name) {
       const auto soc = entry.get<std::string>();
       if (lower_case(soc) != wanted && lower_case(soc) != "ascend" + wanted) continue;
       ChipSpec spec = load_chip(family["base"].get<std::string>());
-      if (family.contains("figures")) spec.name = soc;
+      if (family.contains("figures")) {
+        spec.validation = fmt::format("not validated: {}'s fit with other cores, clock or memory", spec.name);
+        spec.name = soc;
+      }
       const Json figures = family.value("figures", Json::object());
       for (const auto& item : figures.items()) {
-        spec.set(item.key(),
-                 {item.value().get<double>(), Origin::Documented, soc_table()["source"].get<std::string>()});
+        const bool is_scaled = item.key() == "hbm.gb_per_s";
+        spec.set(item.key(), {item.value().get<double>(), is_scaled ? Origin::Inferred : Origin::Documented,
+                              soc_table()[is_scaled ? "bandwidth_source" : "source"].get<std::string>()});
       }
       return spec;
     }
@@ -150,11 +154,12 @@ ChipSpec build_chip(std::string_view json_text, std::string_view default_name, A
         fmt::format("its format is {}, and this ascsim reads format {}; a higher one needs a newer ascsim",
                     json["format"].dump(), kChipFormat));
   }
-  require_object(json, "a chip", {"format", "name", "description", "base", "architecture", "figures"});
+  require_object(json, "a chip", {"format", "name", "description", "validation", "base", "architecture", "figures"});
 
   ChipSpec spec = starting_point(json, author);
   spec.name = text_at(json, "name", default_name);
   spec.description = text_at(json, "description", spec.description);
+  spec.validation = text_at(json, "validation", author == Author::User ? "not validated: a chip file of your own" : spec.validation);
   const Json figures = json.value("figures", Json::object());
   if (!figures.is_object()) throw RequestError(R"('figures' must be a JSON object, such as {"cores": 20})");
   for (const auto& item : figures.items()) spec.set(item.key(), parse_figure(item.key(), item.value()));
@@ -212,6 +217,7 @@ void apply_setting(ChipSpec& spec, std::string_view setting) {
     throw RequestError(fmt::format("--set takes KEY=NUMBER, such as cores=20, not '{}'", setting));
   }
   spec.set(trimmed(setting.substr(0, equals)), {value, Origin::User, "--set"});
+  if (!spec.validation.starts_with("not validated")) spec.validation = fmt::format("not validated: {} with figures of your own", spec.name);
 }
 
 std::string chip_to_json(const ChipSpec& spec) {

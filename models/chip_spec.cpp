@@ -18,11 +18,13 @@ struct Range {
   double least;
   double most;
   bool whole;
+  bool power_of_two = false;
 };
 
 constexpr Range kDelay{0, 1e6, true};
 // Whatever one unit does takes at least a cycle to reach another, so no result depends on which is simulated first.
 constexpr Range kLatency{1, 1e6, true};
+constexpr Range kAmount{0, 1e6, false};
 constexpr Range kRate{0.01, 1e6, false};
 
 struct Rule {
@@ -49,6 +51,11 @@ Rule rule(std::string key, Range range, Field field) {
 
 #define FIELD(member) [=](ChipSpec& spec) -> auto& { return spec.member; }  // NOLINT(bugprone-macro-parentheses)
 
+Rule only_on(isa::Architecture architecture, Rule general) {
+  general.only_on = architecture;
+  return general;
+}
+
 Rule capacity_rule(std::string key, isa::Space space, double most, int64_t unit) {
   return {std::move(key), {1, most, true}, [=](ChipSpec& spec, double value) {
             spec.capacity[index_of(space)] = Bytes(static_cast<int64_t>(value) * unit);
@@ -61,11 +68,25 @@ std::vector<Rule> make_rules() {
       rule("clock_mhz", {1, 1e5, false}, FIELD(clock_mhz)),
       rule("system_counter_mhz", {1, 1e5, false}, FIELD(system_counter_mhz)),
       capacity_rule("hbm.gib", isa::Space::Gm, 4096, int64_t{1} << 30),
+      rule("hbm.gb_per_s", {1, 1e7, false}, FIELD(hbm.gb_per_s)),
+      rule("hbm.latency_cycles", kDelay, FIELD(hbm.latency)),
+      rule("hbm.write_cost", {0.01, 100, false}, FIELD(hbm.write_cost)),
+      rule("hbm.fractalising_cost", {0.01, 100, false}, FIELD(hbm.fractalising_cost)),
+      {"l2.mib", {1, 4096, true}, [](ChipSpec& spec, double value) { spec.l2.capacity = Bytes(static_cast<int64_t>(value) << 20); }},
+      rule("l2.line_bytes", {32, 4096, true, true}, FIELD(l2.line_bytes)),
+      rule("l2.request_bytes", {32, 4096, true, true}, FIELD(l2.request_bytes)),
+      rule("l2.sector_bytes", {1, 4096, true, true}, FIELD(l2.sector_bytes)),
       rule("l2.gb_per_s", {1, 1e7, false}, FIELD(l2.gb_per_s)),
       rule("l2.latency_cycles", kDelay, FIELD(l2.latency)),
+      rule("l2.write_latency_cycles", kDelay, FIELD(l2.write_latency)),
+      rule("l2.split_bytes", kAmount, FIELD(l2.split_bytes)),
+      rule("l2.crowding_cycles", kAmount, FIELD(l2.crowding_cycles)),
+      rule("l2.same_line_cycles", kAmount, FIELD(l2.same_line_cycles)),
+      rule("l1.conflict_share", {0, 10, false}, FIELD(l1_conflict_share)),
       rule("launch.fixed_us", {0, 1e4, false}, FIELD(launch.fixed_us)),
       rule("launch.gap_us", {0, 1e4, false}, FIELD(launch.gap_us)),
       rule("launch.block_dispatch_cycles", kLatency, FIELD(launch.block_dispatch)),
+      rule("launch.core_interval_cycles", kDelay, FIELD(launch.core_interval)),
       rule("scalar.issue_cycles", kLatency, FIELD(scalar.issue)),
       rule("scalar.memory_access_cycles", kLatency, FIELD(scalar.memory_access)),
       rule("sync.flag_cycles", kLatency, FIELD(sync.flag)),
@@ -80,9 +101,12 @@ std::vector<Rule> make_rules() {
       rule("vector.startup_cycles", kDelay, FIELD(vector.startup)),
       rule("vector.drain_cycles", kDelay, FIELD(vector.drain)),
       rule("vector.issue_cycles", kLatency, FIELD(vector.issue)),
-      rule("vector.safe_repeats", kDelay, FIELD(vector.safe_repeats)),
+      only_on(isa::Architecture::A2A3, rule("vector.safe_repeats", kDelay, FIELD(vector.safe_repeats))),
+      only_on(isa::Architecture::A2A3, rule("vector.rewrite_cycles", kDelay, FIELD(vector.rewrite))),
+      only_on(isa::Architecture::A2A3, rule("vector.write_delay_cycles", {0, 63, true}, FIELD(vector.write_delay))),
+      only_on(isa::Architecture::A5, rule("vector.strided_cycles_per_repeat", kAmount, FIELD(vector.strided_cycles_per_repeat))),
+      rule("path.gm_to_l1.fractalising_bytes_per_cycle", kRate, FIELD(fractalising_bytes_per_cycle)),
   };
-  rules.back().only_on = isa::Architecture::A2A3;
 
   constexpr std::array<std::string_view, isa::kVectorClassCount> kClasses = {
       "binary",       "unary",     "exp",       "divide",       "convert", "reduce",
@@ -94,13 +118,14 @@ std::vector<Rule> make_rules() {
     }
   }
 
-  constexpr std::array<std::string_view, isa::kPathCount> kPaths = {
-      "gm_to_ub",  "gm_to_l1", "ub_to_gm",   "l1_to_gm",      "l0c_to_gm", "l1_to_l0a", "l1_to_l0b",
-      "l0c_to_l1", "fill_l1",  "l1_to_bias", "l1_to_scaling", "l0c_to_ub", "ub_to_l1",  "l1_to_ub"};
-  for (size_t i = 0; i < kPaths.size(); ++i) {
-    for (Rule path_rule :
-         {rule(fmt::format("path.{}.bytes_per_cycle", kPaths[i]), kRate, FIELD(paths[i].bytes_per_cycle)),
-          rule(fmt::format("path.{}.setup_cycles", kPaths[i]), kDelay, FIELD(paths[i].setup))}) {
+  for (size_t i = 0; i < isa::kPathNames.size(); ++i) {
+    const auto key = [&](std::string_view figure) { return fmt::format("path.{}.{}", isa::kPathNames[i], figure); };
+    std::vector<Rule> of_path = {rule(key("bytes_per_cycle"), kRate, FIELD(paths[i].bytes_per_cycle)),
+                                 rule(key("setup_cycles"), kDelay, FIELD(paths[i].setup))};
+    if (crosses_global_memory(static_cast<isa::Path>(i))) {
+      of_path.push_back(rule(key("requests_in_flight"), {1, 1e6, false}, FIELD(paths[i].requests_in_flight)));
+    }
+    for (Rule& path_rule : of_path) {
       if (i == index_of(isa::Path::L1ToGm)) path_rule.only_on = isa::Architecture::A2A3;
       if (i >= index_of(isa::Path::L0cToUb)) path_rule.only_on = isa::Architecture::A5;
       rules.push_back(path_rule);
@@ -142,12 +167,12 @@ void ChipSpec::set(std::string_view key, const Figure& figure) {
     throw RequestError(fmt::format("this chip has no figure '{}'; the nearest is '{}' (`ascsim chips NAME` lists them)",
                                    key, nearest_name(key, figure_keys(architecture))));
   }
-  const auto [least, most, whole] = found->range;
-  const double allowed =
-      std::isnan(figure.value) ? least : std::clamp(whole ? std::round(figure.value) : figure.value, least, most);
+  const auto [least, most, whole, power_of_two] = found->range;
+  double allowed = std::isnan(figure.value) ? least : std::clamp(whole ? std::round(figure.value) : figure.value, least, most);
+  if (power_of_two) allowed = std::exp2(std::round(std::log2(allowed)));
   if (allowed != figure.value) {
-    throw RequestError(fmt::format("{} is {}, but must be a {}number from {} to {}; the nearest valid value is {}",
-                                   found->key, figure.value, whole ? "whole " : "", least, most, allowed));
+    throw RequestError(fmt::format("{} is {}, but must be a {} from {} to {}; the nearest valid value is {}", found->key, figure.value,
+                                   power_of_two ? "power of two" : whole ? "whole number" : "number", least, most, allowed));
   }
   found->store(*this, figure.value);
   figures[found->key] = figure;

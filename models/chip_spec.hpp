@@ -27,6 +27,7 @@ struct Figure {
 struct ChipSpec {
   std::string name;
   std::string description;
+  std::string validation;  // how far its times have been compared with boards
   isa::Architecture architecture = isa::Architecture::A2A3;
   std::map<std::string, Figure> figures;  // by key; the members below hold the same values, typed
 
@@ -40,6 +41,7 @@ struct ChipSpec {
     double fixed_us;
     double gap_us;
     Cycles block_dispatch;
+    Cycles core_interval;  // between the starts of any two cores
   } launch = {};
 
   struct {
@@ -65,19 +67,41 @@ struct ChipSpec {
     Cycles issue;
     std::array<std::array<double, 2>, isa::kVectorClassCount> cycles_per_repeat;  // wide, then narrow elements
     int64_t safe_repeats;  // so many between a write and a read of a block stand in for a barrier
+    Cycles rewrite;        // before it overwrites the result of an instruction that is still in flight
+    Cycles write_delay;    // from a repeat's reads to its write; 0 leaves out bank conflicts
+    double strided_cycles_per_repeat;  // of a two-source step that is a loop over rows
   } vector = {};
 
   struct PathRate {
     double bytes_per_cycle = 0;  // 0 where the chip lacks the path
     Cycles setup;
+    double requests_in_flight = 0;  // to global memory
   };
   std::array<PathRate, isa::kPathCount> paths = {};
   double fixpipe_elements_per_cycle = 0;
 
+  double fractalising_bytes_per_cycle = 0;  // a load into L1 from ND to NZ
+  double l1_conflict_share = 0;              // what a cycle costs each side, in which one bank is read and written
+
   struct {
+    Bytes capacity;
+    int64_t line_bytes;
+    int64_t request_bytes;  // the largest request, and the smallest
+    int64_t sector_bytes;
     double gb_per_s;
     Cycles latency;
+    Cycles write_latency;
+    double split_bytes;       // what a burst costs more if it crosses a line that it need not
+    double crowding_cycles;   // latency for each other transfer on lines that pass between cores
+    double same_line_cycles;  // a request's turn, among transfers of the same lines at once
   } l2 = {};
+
+  struct {
+    double gb_per_s;
+    Cycles latency;  // on top of L2's
+    double write_cost;
+    double fractalising_cost;
+  } hbm = {};
 
   double microseconds(Cycles cycles) const { return cycles.real() / clock_mhz; }
   Cycles launch_cycles() const { return whole_cycles(launch.fixed_us * clock_mhz); }
@@ -85,6 +109,9 @@ struct ChipSpec {
   // Checks the key and the value's range, and throws RequestError.
   void set(std::string_view key, const Figure& figure);
 };
+
+// Whether the figure takes whole numbers only.
+bool is_whole_figure(std::string_view key);
 
 // The keys that a chip of this architecture has, in the order in which they are shown.
 std::vector<std::string> figure_keys(isa::Architecture architecture);

@@ -38,6 +38,7 @@ void Core::begin_launch() {
   }
   state_.flags = {};
   state_.mutexes = {};
+  state_.l1_banks = {};
   if (state_.id.kind() == isa::CoreKind::Cube) state_.unit_flags.reset(spec.capacity[isa::index_of(isa::Space::L0c)]);
   scalar_.begin_launch();
   for (const auto& pipe : pipes_) pipe->begin_launch();

@@ -7,6 +7,8 @@
 #include "models/chip_spec.hpp"
 #include "models/launch.hpp"
 #include "models/memory/global_memory.hpp"
+#include "models/memory/l1_banks.hpp"
+#include "models/memory/ub_banks.hpp"
 #include "models/program_memory.hpp"
 #include "models/retirement.hpp"
 #include "models/sync/buffer_mutexes.hpp"
@@ -27,6 +29,7 @@ struct ChipState {
   CrossCoreFlags cross_core;
   GlobalMemory* global_memory = nullptr;
   std::vector<CoreState*> cores;  // by CoreId::index()
+  UbBanks ub_banks;
   ProgramMemory program_memory;
   Watchdog watchdog;
   std::optional<Runaway> runaway;
@@ -41,6 +44,7 @@ struct CoreState {
   FlagBank flags;
   BufferMutexes mutexes;
   UnitFlags unit_flags;
+  L1Banks l1_banks;
   std::array<Unit*, isa::kPipeCount> units = {};  // null for the pipes that this kind of core lacks
 
   Unit& unit(isa::Pipe pipe) const { return *units[isa::index_of(pipe)]; }

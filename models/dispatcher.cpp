@@ -24,7 +24,7 @@ std::vector<Core*> Dispatcher::begin_launch() {
   }
   seats_.resize(std::min(seats_.size(), static_cast<size_t>(launch.blocks)));
   next_block_ = finished_blocks_ = 0;
-  last_finish_ = first_start;
+  last_finish_ = next_start_ = first_start;
 
   std::vector<Core*> used;
   for (const Seat& seat : seats_) {
@@ -41,13 +41,13 @@ void Dispatcher::run() {
   for (Seat& seat : seats_) {
     if (seat.running != 0 || next_block_ == chip_.launch->blocks || chip_.refusal || chip_.crash || chip_.runaway)
       continue;
-    if (seat.free_at <= now()) {
+    if (const Cycles ready = std::max(seat.free_at, next_start_); ready <= now()) {
       start_block(seat);
     } else {
-      next = std::min(next.value_or(seat.free_at), seat.free_at);
+      next = std::min(next.value_or(ready), ready);
     }
   }
-  if (next) wake_at(*next);
+  if (next) wake_at(std::max(*next, next_start_));
 }
 
 void Dispatcher::start_block(Seat& seat) {
@@ -68,6 +68,7 @@ void Dispatcher::start_block(Seat& seat) {
       cores_[id.index()]->scalar().start_block(*program, registers, [this, &seat] { on_core_finished(seat); });
   }
   ++next_block_;
+  next_start_ = now() + std::ssize(seat.cores) * chip_.spec.launch.core_interval;
 }
 
 void Dispatcher::on_core_finished(Seat& seat) {

@@ -36,6 +36,7 @@ class Dispatcher : public Process {
   int64_t next_block_ = 0;
   int64_t finished_blocks_ = 0;
   Cycles last_finish_;
+  Cycles next_start_;  // cores are started one after the other
 };
 
 }  // namespace ascsim::models

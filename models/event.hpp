@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "isa/names.hpp"
+#include "isa/work.hpp"
 #include "models/cycles.hpp"
 
 namespace ascsim::models {
@@ -52,6 +53,18 @@ enum class EventKind : uint8_t {
 
 enum class Stall : uint8_t { None, Flag, FlagStillSet, Barrier, CrossCore, QueueFull, UnitFlag, Mutex };
 
+// What a transfer did in L2 and HBM.
+struct Traffic {
+  int64_t lines_read = 0;
+  int64_t lines_missed = 0;
+  Bytes from_hbm;
+  Bytes to_hbm;  // its own bytes if they went past L2, and else the lines that it pushed out
+
+  Traffic& operator+=(const Traffic& other) {
+    return *this = {lines_read + other.lines_read, lines_missed + other.lines_missed, from_hbm + other.from_hbm, to_hbm + other.to_hbm};
+  }
+};
+
 struct Event {
   EventKind kind = EventKind::Work;
   EventId id;
@@ -62,6 +75,8 @@ struct Event {
   PlaceId place = PlaceId::Unknown;
   int64_t calls = 0;  // in an Issue event
   Bytes bytes;        // moved by a transfer
+  isa::Path path = isa::Path::GmToUb;
+  Traffic traffic;
   int64_t flops = 0;  // of a matrix product
 
   // A pipe starts an instruction while the one before is still in flight. [begin, end) is the time for which this one

@@ -10,6 +10,8 @@
 
 namespace ascsim::models {
 
+class L2Cache;
+
 // A kernel's code for one kind of core.
 struct Program {
   void (*entry)(void* const* arguments) = nullptr;
@@ -32,6 +34,7 @@ struct Launch {
   bool locates_calls = true;
   std::optional<uint64_t> jitter_seed;
   int64_t runaway_limit = kDefaultRunawayLimit;
+  L2Cache* l2 = nullptr;
   Monitor* monitor = nullptr;
   std::vector<Listener*> listeners;
 };

@@ -47,6 +47,8 @@ class Process : public sc_core::sc_module {
   Cycles now() const { return clock_.now(); }
   void sleep();
   void sleep_until(Cycles time);
+  // Returns in the same cycle, once every process that can run in it has run.
+  void let_others_run() { wait(sc_core::SC_ZERO_TIME); }
   // Replaces any wake that was planned before.
   void wake_at(Cycles time);
 

@@ -14,10 +14,11 @@ Session* open_session = nullptr;
 
 }  // namespace
 
-Session::Session(models::ChipSpec chip, Values values, CheckOptions checks)
+Session::Session(models::ChipSpec chip, Values values, CheckOptions checks, models::L2Start l2)
     : chip_(std::move(chip)),
       values_(values),
       memory_(chip_.capacity[isa::index_of(isa::Space::Gm)]),
+      l2_(chip_, l2),
       checks_(std::make_unique<RunChecks>(std::move(checks))) {
   if (open_session != nullptr)
     throw std::logic_error(
@@ -52,6 +53,7 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
                         .locates_calls = options.enabled,
                         .jitter_seed = options.jitter_seed,
                         .runaway_limit = options.runaway_limit,
+                        .l2 = &l2_,
                         .listeners = listeners_};
   LaunchChecks checks(chip_, memory_, launch, *checks_);
   launch.monitor = &checks;
@@ -67,6 +69,14 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   worst_outcome_ = std::max(worst_outcome_, record.outcome);
   record.duration = result.end - launch.begin;
   launches_.push_back(std::move(record));
+}
+
+bool Session::release(const void* data) {
+  if (const DeviceMemory::Allocation* allocation = memory_.holding(reinterpret_cast<intptr_t>(data));
+      allocation != nullptr && allocation->address == reinterpret_cast<intptr_t>(data)) {
+    l2_.forget(allocation->address, allocation->size);
+  }
+  return memory_.release(data);
 }
 
 bool Session::has_hung() const {

@@ -9,6 +9,7 @@
 
 #include "models/chip_spec.hpp"
 #include "models/launch.hpp"
+#include "models/memory/l2_cache.hpp"
 #include "sim/checks/check_options.hpp"
 #include "sim/device_memory.hpp"
 #include "traces/pipe_usage.hpp"
@@ -44,7 +45,7 @@ struct RunChecks;
 class Session {
  public:
   // Only one can be open at a time.
-  explicit Session(models::ChipSpec chip, Values values = Values::Computed, CheckOptions checks = {});
+  explicit Session(models::ChipSpec chip, Values values = Values::Computed, CheckOptions checks = {}, models::L2Start l2 = models::L2Start::Warm);
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
@@ -61,6 +62,10 @@ class Session {
 
   const models::ChipSpec& chip() const { return chip_; }
   DeviceMemory& memory() { return memory_; }
+  // Frees an allocation, in L2 too. Says whether it was one.
+  bool release(const void* data);
+  models::L2Cache& l2() { return l2_; }
+  models::L2Start l2_start() const { return l2_.start(); }
   const std::vector<LaunchRecord>& launches() const { return launches_; }
   Cycles cycles() const;
   bool has_hung() const;
@@ -85,6 +90,7 @@ class Session {
   models::ChipSpec chip_;
   Values values_;
   DeviceMemory memory_;
+  models::L2Cache l2_;
   std::vector<models::Listener*> listeners_;
   std::vector<LaunchRecord> launches_;
   std::unique_ptr<RunChecks> checks_;

@@ -69,6 +69,23 @@ Json cores_json(const models::ChipSpec& chip, Launches launches) {
   return json;
 }
 
+Json memory_json(const Session& session, Launches launches) {
+  models::Traffic traffic;
+  for (const LaunchRecord& launch : launches) traffic += launch.usage.traffic();
+  Json json = {{"l2", session.l2_start() == models::L2Start::Warm ? "warm" : "cold"},
+               {"l2_hit_rate", nullptr},
+               {"hbm_read_bytes", traffic.from_hbm.count()},
+               {"hbm_write_bytes", traffic.to_hbm.count()},
+               {"path_bytes", Json::object()}};
+  if (traffic.lines_read > 0) json["l2_hit_rate"] = 1 - static_cast<double>(traffic.lines_missed) / static_cast<double>(traffic.lines_read);
+  for (size_t path = 0; path < isa::kPathNames.size(); ++path) {
+    Bytes bytes;
+    for (const LaunchRecord& launch : launches) bytes += launch.usage.bytes_on(static_cast<isa::Path>(path));
+    if (bytes > Bytes(0)) json["path_bytes"][std::string(isa::kPathNames[path])] = bytes.count();
+  }
+  return json;
+}
+
 Json site_json(const FindingSite& site) {
   Json json = {{"file", site.file}, {"line", site.line}, {"source", site.text}, {"callers", Json::array()}};
   for (const SourceLine& caller : site.callers)
@@ -96,6 +113,7 @@ Json checks_json(const Session& session) {
 Json summarise(const Session& session, const RunFacts& facts) {
   const models::ChipSpec& chip = session.chip();
   Json json = {{"format", kSummaryFormat}, {"kernel", facts.kernel}, {"chip", chip.name}, {"params", facts.params}};
+  json["chip_validation"] = chip.validation;
   json["chip_overrides"] = Json::object();
   for (const auto& [key, figure] : chip.figures) {
     if (figure.origin == models::Origin::User) json["chip_overrides"][key] = figure.value;
@@ -108,6 +126,7 @@ Json summarise(const Session& session, const RunFacts& facts) {
   json["tflops"] = time_us > 0 ? facts.flops.value_or(product_flops) / time_us / 1e6 : 0;
   json["pipes"] = pipes_json(chip, session.launches());
   json["cores"] = cores_json(chip, session.launches());
+  json["memory"] = memory_json(session, session.launches());
   json["check"] = to_json(facts.check);
   json["checks"] = checks_json(session);
   json["findings"] = Json::array();
@@ -117,6 +136,7 @@ Json summarise(const Session& session, const RunFacts& facts) {
   for (const LaunchRecord& launch : session.launches()) {
     Json row = {{"kernel", launch.kernel}};
     add_timing(row, chip, {&launch, 1});
+    row["memory"] = memory_json(session, {&launch, 1});
     json["launches"].push_back(row);
   }
   json["host"] = {{"seconds", facts.host_seconds}, {"simd", isa::simd::target_name()}};

@@ -43,6 +43,26 @@ std::string check_line(const Json& check) {
   return fmt::format("{}, largest error {:.2g}: {}", status, check["max_abs_err"].get<double>(), detail);
 }
 
+std::string spell_bytes(int64_t bytes) {
+  constexpr std::array kUnits = {"B", "KiB", "MiB", "GiB", "TiB"};
+  size_t unit = 0;
+  auto amount = static_cast<double>(bytes);
+  for (; amount >= 1000 && unit + 1 < kUnits.size(); ++unit) amount /= 1024;
+  return fmt::format("{:.3g} {}", amount, kUnits[unit]);
+}
+
+std::string memory_line(const Json& memory) {
+  int64_t read = 0, written = 0;
+  for (const auto& path : memory["path_bytes"].items()) {
+    if (path.key().starts_with("gm_")) read += path.value().get<int64_t>();
+    if (path.key().ends_with("_gm")) written += path.value().get<int64_t>();
+  }
+  const Json& hits = memory["l2_hit_rate"];
+  return fmt::format("{} read{}, {} written; {} to and from HBM", spell_bytes(read),
+                     hits.is_null() ? "" : fmt::format(" ({:.0f}% from a {} L2)", 100 * hits.get<double>(), memory["l2"].get<std::string>()),
+                     spell_bytes(written), spell_bytes(memory["hbm_read_bytes"].get<int64_t>() + memory["hbm_write_bytes"].get<int64_t>()));
+}
+
 std::string findings_line(const Json& summary) {
   const Json& checks = summary["checks"];
   std::map<std::string, int64_t> counts;
@@ -94,12 +114,14 @@ std::string format_summary(const Json& summary, std::string_view remark, const s
                                             : spell_settings(summary["params"]));
   if (!summary["chip_overrides"].empty())
     text += fmt::format("  chip    {}\n", spell_settings(summary["chip_overrides"]));
-  text += fmt::format("  time    {:.2f} us, not calibrated against boards ({} cycles, {}, {})\n", time_us,
+  text += fmt::format("  time    {:.2f} us ({} cycles, {}, {})\n", time_us,
                       summary["cycles"].get<int64_t>(), plural(summary["blocks"].get<int64_t>(), "block"),
                       plural(summary["instructions"].get<int64_t>(), "instruction"));
+  text += fmt::format("  model   {}\n", printable(summary["chip_validation"].get<std::string>()));
   if (const auto tflops = summary["tflops"].get<double>(); tflops > 0) {
     text += fmt::format("  rate    {:.2f} TFLOPS{}{}\n", tflops, remark.empty() ? "" : "; ", remark);
   }
+  text += fmt::format("  memory  {}\n", memory_line(summary["memory"]));
   text += fmt::format("  check   {}\n", check_line(summary["check"]));
   text += fmt::format("  found   {}\n", findings_line(summary));
 

@@ -35,6 +35,8 @@ void PipeUsage::on_event(const models::Event& event) {
   if (event.kind == EventKind::Work || event.kind == EventKind::Issue) totals.busy += event.end - event.begin;
   if (event.kind == EventKind::Work || event.kind == EventKind::Sync) ++instructions_;
   flops_ += event.flops;
+  bytes_[isa::index_of(event.path)] += event.bytes;
+  traffic_ += event.traffic;
   if (event.stalled > Cycles(0)) totals.stalls[stall_reason(event)] += event.stalled;
 }
 

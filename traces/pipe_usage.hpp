@@ -28,12 +28,16 @@ class PipeUsage : public models::Listener {
   int64_t cores_that_ran(isa::CoreKind kind) const { return std::ssize(cores_[isa::index_of(kind)]); }
   int64_t instructions() const { return instructions_; }
   int64_t flops() const { return flops_; }
+  isa::Bytes bytes_on(isa::Path path) const { return bytes_[isa::index_of(path)]; }
+  const models::Traffic& traffic() const { return traffic_; }
 
  private:
   std::array<std::array<PipeTotals, isa::kPipeCount>, 2> totals_;
   std::array<std::set<models::CoreId>, 2> cores_;
   int64_t instructions_ = 0;
   int64_t flops_ = 0;
+  std::array<isa::Bytes, isa::kPathCount> bytes_ = {};
+  models::Traffic traffic_;
 };
 
 }  // namespace ascsim::traces

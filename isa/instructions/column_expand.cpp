@@ -58,6 +58,10 @@ Plan plan_combine(Expansion expansion, const Instruction& instruction, Architect
                                                             : step(VectorClass::Binary, dst.type, part.rows, strips);
   VectorWork work{.inner_barriers = expansion.exponential ? shape.instructions : 0};
   expansion.add_passes(work, shape, dst.type, architecture);
+  if (!expansion.exponential) {
+    work.streams = {stream_of(dst, by_strips), stream_of(operands.matrix, by_strips), stream_of(operands.per_column, false)};
+    if (by_strips) work.streams.back().repeat_stride = 0;
+  }
   return vector_plan(architecture, work,
                      {region_of(dst, Access::Write, part), region_of(operands.matrix, Access::Read, part),
                       region_of(operands.per_column, Access::Read, row)});

@@ -1,6 +1,8 @@
 // What the elementwise instructions become on each chip. `part` is the destination's valid region.
 #pragma once
 
+#include <span>
+
 #include "isa/instructions/lowering.hpp"
 
 namespace ascsim::isa::lower {
@@ -9,7 +11,14 @@ using Rule = Lowering(const Instruction& instruction, const Rectangle& part, Arc
 
 template <VectorClass Class>
 Lowering single(const Instruction& instruction, const Rectangle& part, Architecture /*architecture*/) {
-  return {chain(instruction, part, {{Class}})};
+  VectorWork work = chain(instruction, part, {{Class}});
+  // The slower classes leave the banks time to catch up.
+  if (Class == VectorClass::Exp || Class == VectorClass::MultiplyAdd) return {work};
+  const bool by_strips = goes_by_strips(work.steps[0], instruction.tiles[0].type, part);
+  for (const TileOperand& tile : std::span(instruction.tiles).first(3)) {
+    if (tile.rows != 0) work.streams.push_back(stream_of(tile, by_strips));
+  }
+  return {work};
 }
 
 Rule mask_with_scalar, exclusive_or, shift_by_tile, prelu, divide_scalar, remainder, fmod, power, rsqrt;

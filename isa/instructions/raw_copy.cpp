@@ -2,15 +2,11 @@
 #include "ascsim/cce_copy.hpp"
 #include "isa/errors.hpp"
 #include "isa/instructions/burst_copy.hpp"
-#include "isa/instructions/vector_work.hpp"
+#include "isa/tile_geometry.hpp"
 #include "isa/values/lanes.hpp"
 
 namespace ascsim::isa {
 namespace {
-
-constexpr int64_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
-
-int64_t offset_of(const volatile void* pointer) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer)); }
 
 // The fields of the byte-counting copies have 21 bits, and 40 for a pitch in global memory.
 BurstCopy describe_copy(Path path, const Instruction& instruction) {
@@ -62,46 +58,6 @@ void fill_l1(const Instruction& instruction, const CoreMemory& memory) {
   });
 }
 
-// The elements that vector_dup passes over, whether the mask lets it write them or not.
-int64_t lanes_of(const RawFill& fill) {
-  return fill.mask.counts ? static_cast<uint32_t>(fill.mask.low) : fill.repeats * elements_per_repeat(fill.type);
-}
-
-bool is_written(const VectorMask& mask, int64_t lane) {
-  return mask.counts || ((lane < 64 ? mask.low : mask.high) >> lane % 64 & 1) != 0;
-}
-
-// The footprint has whole blocks: of each full repeat up to the last one that the mask touches, and of the remainder.
-Plan plan_duplicate(const Instruction& instruction, Architecture architecture) {
-  const auto fill = instruction.settings.as<RawFill>();
-  const int64_t lanes = lanes_of(fill), per_repeat = elements_per_repeat(fill.type);
-  const auto blocks = [&](int64_t first_repeat, int64_t repeats, int64_t lanes_of_each) {
-    const int64_t pitch = fill.repeat_stride * kBlockBytes;
-    Region region = run_of(Space::Ub, Access::Write, offset_of(fill.to) + first_repeat * pitch, kBlockBytes);
-    region.repetitions[0] = {ceil_div(lanes_of_each * size_of(fill.type), kBlockBytes),
-                             fill.block_stride * kBlockBytes};
-    region.repetitions[1] = {repeats, pitch};
-    return region;
-  };
-  int64_t reach = per_repeat;
-  while (reach > 0 && !is_written(fill.mask, reach - 1)) --reach;
-  return vector_plan(architecture, {.steps = {step(VectorClass::Unary, fill.type, 1, ceil_div(lanes, per_repeat))}},
-                     {blocks(0, lanes / per_repeat, reach), blocks(lanes / per_repeat, 1, lanes % per_repeat)});
-}
-
-void duplicate(const Instruction& instruction, const CoreMemory& memory) {
-  const auto fill = instruction.settings.as<RawFill>();
-  const int64_t size = size_of(fill.type), per_repeat = elements_per_repeat(fill.type);
-  const int64_t per_block = per_repeat / kBlocksPerRepeat;
-  for (int64_t index = 0, end = lanes_of(fill); index < end; ++index) {
-    const int64_t lane = index % per_repeat;
-    if (!is_written(fill.mask, lane)) continue;
-    const int64_t block = index / per_repeat * fill.repeat_stride + lane / per_block * fill.block_stride;
-    fill_elements(fill.type, fill.pattern,
-                  memory.at(Space::Ub, offset_of(fill.to) + block * kBlockBytes + lane % per_block * size), 1);
-  }
-}
-
 }  // namespace
 
 namespace ops {
@@ -113,7 +69,6 @@ const Definition copy_ubuf_to_cbuf = copy_along<Path::UbToL1>("copy_ubuf_to_cbuf
 const Definition copy_ubuf_to_gm_align_v2 = copy_along<Path::UbToGm>("copy_ubuf_to_gm_align_v2");
 const Definition copy_gm_to_cbuf_align_v2 = copy_along<Path::GmToL1>("copy_gm_to_cbuf_align_v2");
 const Definition create_cbuf_matrix{"create_cbuf_matrix", plan_l1_fill, fill_l1};
-const Definition vector_dup{"vector_dup", plan_duplicate, duplicate};
 }  // namespace ops
 
 }  // namespace ascsim::isa

@@ -105,6 +105,13 @@ Plan plan_combine(Expansion expansion, const Instruction& instruction, Architect
   VectorWork work{.inner_barriers = int{!scratch.empty()} + int{expansion.exponential}};
   if (!scratch.empty()) work.steps.push_back(broadcast(dst.type, part.rows));
   expansion.add_passes(work, strided_pass(VectorClass::Binary, dst.type, part), dst.type, architecture);
+  if (!expansion.exponential) {
+    // Every block of a repeat reads the one that holds its row's value.
+    const bool by_strips = goes_by_strips(work.steps.back(), dst.type, part);
+    const int64_t values_at = scratch.empty() ? operands.per_row.address : scratch.base;
+    work.streams = {stream_of(dst, by_strips), stream_of(operands.matrix, by_strips),
+                    {static_cast<int32_t>(values_at / kBlockBytes), 0, by_strips ? 1 : 0}};
+  }
   Region matrix = region_of(operands.matrix, Access::Read, part);
   if (!scratch.empty()) matrix.role = Role::AfterBarrier;
   return vector_plan(

@@ -17,6 +17,15 @@ VectorStep pass(VectorClass operation, const Instruction& instruction, const Rec
   return step(operation, type, 1, ceil_div(part.rows * part.cols, elements_per_repeat(type)));
 }
 
+UbStream stream_of(const TileOperand& tile, bool by_strips) {
+  const int64_t stride = by_strips ? tile.cols * size_of(tile.type) : kRepeatBytes;
+  return {static_cast<int32_t>(tile.address / kBlockBytes), 1, static_cast<int32_t>(stride / kBlockBytes)};
+}
+
+bool goes_by_strips(const VectorStep& step, DType type, const Rectangle& part) {
+  return step.repeats == part.rows && step.instructions == ceil_div(part.cols, elements_per_repeat(type));
+}
+
 Plan vector_plan(Architecture architecture, VectorWork work, std::initializer_list<Region> footprint) {
   if (architecture == Architecture::A5) {
     work.inner_barriers = 0;

@@ -17,6 +17,12 @@ VectorStep strided_pass(VectorClass operation, DType type, const Rectangle& part
 // The same, as a single instruction if the rows of every tile operand follow each other without a gap.
 VectorStep pass(VectorClass operation, const Instruction& instruction, const Rectangle& part);
 
+// A row-major tile under a step whose repeats go down a strip, or else along the rows.
+UbStream stream_of(const TileOperand& tile, bool by_strips);
+
+// Whether a step of pass() or strided_pass() over `part` goes down the strips.
+bool goes_by_strips(const VectorStep& step, DType type, const Rectangle& part);
+
 // A plan for the vector pipe. On A5 an instruction is one vector function, which has no barriers inside and which
 // the hardware orders against the next.
 Plan vector_plan(Architecture architecture, VectorWork work, std::initializer_list<Region> footprint);

@@ -1,45 +1,66 @@
 #include "models/memory/fair_share.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ascsim::models {
+namespace {
 
-void FairShare::reset(double bytes_per_cycle) {
-  transfers_.clear();
-  capacity_ = static_cast<int64_t>(std::ceil(bytes_per_cycle * kScale));
+constexpr double kRoundingError = 1e-6;  // in cycles
+
+}  // namespace
+
+void FairShare::reset(double hbm_bytes_per_cycle, double l2_bytes_per_cycle) {
+  flows_.clear();
+  hbm_ = hbm_bytes_per_cycle;
+  l2_ = l2_bytes_per_cycle;
 }
 
-void FairShare::add(size_t port, Bytes bytes, double port_bytes_per_cycle) {
-  const Transfer transfer{static_cast<int64_t>(std::ceil(port_bytes_per_cycle * kScale)), port,
-                          bytes.count() * static_cast<int64_t>(kScale), 0};
-  const auto order = [](const Transfer& t) { return std::pair(t.limit, t.port); };
-  transfers_.insert(std::ranges::upper_bound(transfers_, order(transfer), {}, order), transfer);
-}
+void FairShare::add(const Flow& flow) { flows_.insert(std::ranges::upper_bound(flows_, flow.port, {}, &Flow::port), flow); }
 
 void FairShare::advance(Cycles now, std::vector<size_t>& finished) {
-  const int64_t elapsed = (now - now_).count();
-  now_ = now;
-  for (Transfer& transfer : transfers_) {
-    transfer.remaining -= transfer.rate * elapsed;
-    if (transfer.remaining <= 0) finished.push_back(transfer.port);
+  const double elapsed = (now - std::exchange(now_, now)).real();
+  const size_t before = finished.size();
+  for (Flow& flow : flows_) {
+    flow.bytes -= flow.rate * elapsed;
+    if (flow.bytes <= flow.rate * kRoundingError) finished.push_back(flow.port);
   }
-  std::erase_if(transfers_, [](const Transfer& transfer) { return transfer.remaining <= 0; });
+  if (finished.size() > before) std::erase_if(flows_, [](const Flow& flow) { return flow.bytes <= flow.rate * kRoundingError; });
+}
+
+// What a slow transfer cannot use of its share is left for the others.
+void FairShare::limit_by(double Flow::*cost, double capacity) {
+  double demand = 0;
+  for (const Flow& flow : flows_) demand += flow.rate * flow.*cost;
+  if (demand <= capacity) return;
+
+  double share = capacity / static_cast<double>(flows_.size());
+  for (size_t limited = flows_.size(), before = 0; limited != before;) {
+    before = std::exchange(limited, 0);
+    double unused = capacity;
+    for (const Flow& flow : flows_) {
+      const double wanted = flow.rate * flow.*cost;
+      limited += wanted > share ? 1 : 0;
+      unused -= wanted > share ? 0 : wanted;
+    }
+    if (limited == 0) return;
+    share = std::max(share, unused / static_cast<double>(limited));
+  }
+  for (Flow& flow : flows_) {
+    if (flow.rate * flow.*cost > share) flow.rate = share / flow.*cost;
+  }
 }
 
 std::optional<Cycles> FairShare::reallocate() {
-  if (transfers_.empty()) return std::nullopt;
-  // What a slow port cannot use of its share is left for the faster ones after it.
-  int64_t unused = capacity_, waiting = std::ssize(transfers_), soonest = INT64_MAX;
-  for (Transfer& transfer : transfers_) {
-    const bool port_bound = transfer.limit * waiting <= unused;
-    transfer.rate = port_bound ? transfer.limit : isa::ceil_div(unused, waiting);
-    if (port_bound) {
-      unused -= transfer.rate;
-      --waiting;
-    }
-    soonest = std::min(soonest, isa::ceil_div(transfer.remaining, transfer.rate));
+  if (flows_.empty()) return std::nullopt;
+  for (Flow& flow : flows_) flow.rate = flow.most_per_cycle;
+  limit_by(&Flow::hbm_bytes, hbm_);
+  limit_by(&Flow::l2_bytes, l2_);
+  double soonest = flows_.front().bytes / flows_.front().rate;
+  for (const Flow& flow : flows_) {
+    if (flow.bytes < soonest * flow.rate) soonest = flow.bytes / flow.rate;
   }
-  return now_ + Cycles(soonest);
+  return now_ + std::max(Cycles(1), whole_cycles(soonest - kRoundingError / 2));
 }
 
 }  // namespace ascsim::models

@@ -1,4 +1,4 @@
-// A bandwidth that transfers share equally, each up to the rate of its own port (max-min fairness).
+// The bandwidths of HBM and of L2, each of which the transfers share equally, up to what they can use.
 #pragma once
 
 #include <optional>
@@ -8,32 +8,35 @@
 
 namespace ascsim::models {
 
-// Integer arithmetic and an order by port make the result independent of who came first within a cycle.
+// An order by port makes the result independent of who came first within a cycle.
 class FairShare {
  public:
-  void reset(double bytes_per_cycle);
+  struct Flow {
+    size_t port;
+    double bytes;
+    double most_per_cycle;
+    double hbm_bytes;  // that each of its bytes takes
+    double l2_bytes;
+    double rate = 0;
+  };
+
+  void reset(double hbm_bytes_per_cycle, double l2_bytes_per_cycle);
 
   // The caller advances to the present first.
-  void add(size_t port, Bytes bytes, double port_bytes_per_cycle);
+  void add(const Flow& flow);
 
   // Moves time on, and appends the ports whose transfers have ended.
   void advance(Cycles now, std::vector<size_t>& finished);
 
-  // Divides the bandwidth among the present transfers, and says when the first of them will end.
+  // Divides the bandwidths among the present transfers, and says when the first of them will end.
   std::optional<Cycles> reallocate();
 
  private:
-  static constexpr double kScale = 1 << 20;  // amounts and rates count this fraction of a byte
+  void limit_by(double Flow::*cost, double capacity);
 
-  struct Transfer {
-    int64_t limit;
-    size_t port;
-    int64_t remaining;
-    int64_t rate;
-  };
-
-  std::vector<Transfer> transfers_;  // by limit, then by port
-  int64_t capacity_ = 0;
+  std::vector<Flow> flows_;  // by port
+  double hbm_ = 0;
+  double l2_ = 0;
   Cycles now_;
 };
 

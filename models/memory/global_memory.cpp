@@ -5,35 +5,82 @@
 
 namespace ascsim::models {
 
-GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Clock& clock, size_t ports)
-    : Process(name, clock, kSmallStack), owners_(ports) {}
+GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Clock& clock, const ChipSpec& chip, size_t ports)
+    : Process(name, clock, kSmallStack), chip_(chip), ports_(ports) {}
 
-void GlobalMemory::begin_launch(double bytes_per_cycle) {
-  bandwidth_.reset(bytes_per_cycle);
-  std::ranges::fill(owners_, nullptr);
+void GlobalMemory::begin_launch(L2Cache& l2) {
+  const double to_bytes_per_cycle = 1e3 / chip_.clock_mhz;
+  bandwidth_.reset(chip_.hbm.gb_per_s * to_bytes_per_cycle, chip_.l2.gb_per_s * to_bytes_per_cycle);
+  l2_ = &l2;
+  for (Port& port : ports_) {
+    port.owner = nullptr;
+    port.answered_at = 0;
+  }
+  waiting_.clear();
+  active_.clear();
 }
 
+void GlobalMemory::open(size_t port, const Transfer& transfer) {
+  ports_[port].transfer = transfer;
+  ports_[port].is_looked_up = false;
+  ports_[port].cost = {};
+  ports_[port].latency = 0;
+}
+
+// Transfers that start in one cycle are admitted together and by port, so it does not matter which unit ran first.
 void GlobalMemory::start(size_t port, Process& owner, Bytes bytes, double port_bytes_per_cycle) {
-  finish_due_transfers();
-  owners_[port] = &owner;
-  bandwidth_.add(port, bytes, port_bytes_per_cycle);
-  plan_next_finish();
+  ports_[port].owner = &owner;
+  ports_[port].part = bytes;
+  ports_[port].bytes_per_cycle = port_bytes_per_cycle;
+  waiting_.push_back(port);
+  if (waiting_.size() == 1) wake_at(now());
 }
 
 void GlobalMemory::run() {
   sleep();
-  finish_due_transfers();
-  plan_next_finish();
-}
-
-void GlobalMemory::finish_due_transfers() {
   finished_.clear();
   bandwidth_.advance(now(), finished_);
-  for (const size_t port : finished_) std::exchange(owners_[port], nullptr)->wake();
+  for (const size_t port : finished_) {
+    active_.erase(std::ranges::find(active_, port, &Active::port));
+    std::exchange(ports_[port].owner, nullptr)->wake();
+  }
+  // Those that were woken may start their next part in this very cycle, and so may units that have not run yet.
+  if (!finished_.empty() || !waiting_.empty()) let_others_run();
+  admit_waiting();
+  if (const auto next = bandwidth_.reallocate()) wake_at(*next);
 }
 
-void GlobalMemory::plan_next_finish() {
-  if (const auto next = bandwidth_.reallocate()) wake_at(*next);
+void GlobalMemory::admit_waiting() {
+  std::ranges::sort(waiting_);
+  for (const size_t index : waiting_) {
+    Port& port = ports_[index];
+    if (!std::exchange(port.is_looked_up, true)) port.cost = look_up(port.transfer, index / isa::kPipeCount, *l2_, chip_);
+    active_.push_back({index, port.transfer.region.base / chip_.l2.line_bytes, port.cost.foreign});
+  }
+  for (const size_t index : waiting_) {
+    Port& port = ports_[index];
+    bandwidth_.add({index, port.part.real(), port.part.real() / least_cycles(port), port.cost.hbm_bytes, port.cost.l2_bytes});
+  }
+  waiting_.clear();
+}
+
+// The longest of three times: that of the port, of its window of requests, and of the queue at lines that others want too.
+double GlobalMemory::least_cycles(Port& port) {
+  const int64_t first_line = port.transfer.region.base / chip_.l2.line_bytes;
+  double crowd = -port.cost.foreign, on_same_lines = -1;
+  for (const Active& other : active_) {
+    crowd += other.foreign;
+    on_same_lines += other.first_line == first_line ? 1 : 0;
+  }
+  const isa::Path path = port.transfer.work.path;
+  port.latency = (reads_global_memory(path) ? chip_.l2.latency : chip_.l2.write_latency).real() +
+                 port.cost.missed * chip_.hbm.latency.real() + port.cost.foreign * crowd * chip_.l2.crowding_cycles;
+
+  const double requests = port.cost.requests * port.part.real();
+  port.answered_at = std::max(port.answered_at, now().real()) +
+                     requests * port.latency / chip_.paths[isa::index_of(path)].requests_in_flight;
+  return std::max({port.part.real() / port.bytes_per_cycle, port.answered_at - port.latency - now().real(),
+                   requests * on_same_lines * chip_.l2.same_line_cycles});
 }
 
 }  // namespace ascsim::models

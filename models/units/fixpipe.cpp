@@ -16,13 +16,13 @@ QueuedUnit::Occupancy FixPipe::occupy(Operation& operation) {
   const double rate = std::min(spec().paths[isa::index_of(work.path)].bytes_per_cycle,
                                spec().fixpipe_elements_per_cycle * element_bytes) *
                       static_cast<double>(work.destinations) / static_cast<double>(work.passes);
-  set_up(work);
+  set_up(operation);
   if (operation.instruction.unit_flag == isa::UnitFlag::Off) {
     carry(work.path, work.bytes, rate);
   } else {
     follow_cube(operation, work, rate);
   }
-  return finish(operation, work);
+  return finish(operation);
 }
 
 void FixPipe::follow_cube(Operation& operation, const isa::MoveWork& work, double bytes_per_cycle) {

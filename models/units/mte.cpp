@@ -1,16 +1,45 @@
 #include "models/units/mte.hpp"
 
+#include <algorithm>
+
 namespace ascsim::models {
 
 QueuedUnit::Occupancy Mte::occupy(Operation& operation) {
   const auto& work = std::get<isa::MoveWork>(operation.plan.work);
-  set_up(work);
-  carry(work.path, work.bytes, spec().paths[isa::index_of(work.path)].bytes_per_cycle);
-  return finish(operation, work);
+  const double rate =
+      work.makes_fractals ? spec().fractalising_bytes_per_cycle : spec().paths[isa::index_of(work.path)].bytes_per_cycle;
+  set_up(operation);
+  if (work.path == isa::Path::GmToL1 || pipe_ == isa::Pipe::Mte1) {
+    const auto l1 = std::ranges::find(operation.plan.footprint, isa::Space::L1, &isa::Region::space);
+    carry_through_l1(*l1, work, rate);
+  } else {
+    carry(work.path, work.bytes, rate);
+  }
+  return finish(operation);
 }
 
-void Mte::set_up(const isa::MoveWork& work) {
+void Mte::set_up(const Operation& operation) {
+  const auto& work = std::get<isa::MoveWork>(operation.plan.work);
   sleep_until(now() + work.instructions * spec().paths[isa::index_of(work.path)].setup);
+  if (!crosses_global_memory(work.path)) return;
+  const auto global = std::ranges::find(operation.plan.footprint, isa::Space::Gm, &isa::Region::space);
+  core_.chip.global_memory->open(port(), {*global, work, operation.instruction.bypasses_l2});
+}
+
+// The time that the other side spent in the same bank meanwhile is paid for at the end.
+void Mte::carry_through_l1(const isa::Region& l1, const isa::MoveWork& work, double bytes_per_cycle) {
+  using Side = L1Banks::Side;
+  const bool reads = pipe_ == isa::Pipe::Mte1;
+  const bool is_upper = l1.extent().first + l1.extent().end > spec().capacity[isa::index_of(isa::Space::L1)].count();
+  L1Banks::Use& own = core_.l1_banks.use(reads ? Side::Reader : Side::Writer, is_upper);
+  const L1Banks::Use& other = core_.l1_banks.use(reads ? Side::Writer : Side::Reader, is_upper);
+  const Cycles before = other.until(now());
+  own.begin(now());
+  carry(work.path, work.bytes, bytes_per_cycle);
+  own.end(now());
+  const Cycles lost = whole_cycles((other.until(now()) - before).real() * spec().l1_conflict_share);
+  if (!reads) core_.chip.global_memory->hold(port(), lost);
+  sleep_until(now() + lost);
 }
 
 void Mte::carry(isa::Path path, Bytes bytes, double bytes_per_cycle) {
@@ -18,14 +47,17 @@ void Mte::carry(isa::Path path, Bytes bytes, double bytes_per_cycle) {
   if (!crosses_global_memory(path)) return sleep_until(now() + whole_cycles(bytes.real() / bytes_per_cycle));
 
   GlobalMemory& memory = *core_.chip.global_memory;
-  const size_t port = lane_of(core_.id, pipe_);
-  memory.start(port, *this, bytes, bytes_per_cycle);
-  while (memory.is_busy(port)) sleep();
+  memory.start(port(), *this, bytes, bytes_per_cycle);
+  while (memory.is_busy(port())) sleep();
 }
 
-QueuedUnit::Occupancy Mte::finish(Operation& operation, const isa::MoveWork& work) const {
+QueuedUnit::Occupancy Mte::finish(Operation& operation) const {
+  const auto& work = std::get<isa::MoveWork>(operation.plan.work);
   operation.event.bytes = work.bytes;
-  return {now(), now() + (crosses_global_memory(work.path) ? spec().l2.latency : Cycles(0))};
+  operation.event.path = work.path;
+  if (!crosses_global_memory(work.path)) return {now(), now()};
+  operation.event.traffic = core_.chip.global_memory->traffic(port());
+  return {now(), now() + core_.chip.global_memory->latency(port())};
 }
 
 }  // namespace ascsim::models

@@ -13,9 +13,13 @@ class Mte : public QueuedUnit {
   Occupancy occupy(Operation& operation) override;
 
   // The stages of a move: its set-up, its bytes at up to a given rate, and the latency that later moves overlap.
-  void set_up(const isa::MoveWork& work);
+  void set_up(const Operation& operation);
   void carry(isa::Path path, Bytes bytes, double bytes_per_cycle);
-  Occupancy finish(Operation& operation, const isa::MoveWork& work) const;
+  Occupancy finish(Operation& operation) const;
+
+ private:
+  size_t port() const { return lane_of(core_.id, pipe_); }
+  void carry_through_l1(const isa::Region& l1, const isa::MoveWork& work, double bytes_per_cycle);
 };
 
 }  // namespace ascsim::models

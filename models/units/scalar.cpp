@@ -159,6 +159,10 @@ void Scalar::issue(const isa::Definition& definition, const isa::Operands& opera
     Operation& operation = new_call(EventKind::Work, site);
     operation.event.name = definition.name;
     operation.instruction = {operands, &definition, operation.event.site};
+    if (const auto address = reinterpret_cast<uintptr_t>(operands.global.data); address / isa::kUncachedOffset == 1) {
+      operation.instruction.global.data = reinterpret_cast<const void*>(address - isa::kUncachedOffset);
+      operation.instruction.bypasses_l2 = true;
+    }
     if (!prepare(operation)) return core_.chip.retirement.discard(operation);
     watch(operation);
     if (operation.plan.pipe == isa::Pipe::Scalar) return access_memory(operation);

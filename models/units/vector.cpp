@@ -11,13 +11,18 @@ QueuedUnit::Occupancy Vector::occupy(Operation& operation) {
   double repeating = 0;
   for (const isa::VectorStep& step : work.steps) {
     if (step.repeats == 0) continue;
-    const double rate = vector.cycles_per_repeat[isa::index_of(step.operation)][step.narrow ? 1 : 0];
-    repeating += static_cast<double>(step.instructions) *
-                 std::max(static_cast<double>(step.repeats) * rate, vector.issue.real());
+    double rate = vector.cycles_per_repeat[isa::index_of(step.operation)][step.narrow ? 1 : 0];
+    if (step.operation == isa::VectorClass::Binary && step.instructions > 1) rate = std::max(rate, vector.strided_cycles_per_repeat);
+    if (&step == &work.steps.back()) rate *= core_.chip.ub_banks.slowdown(work.streams, step.repeats, vector.write_delay);
+    repeating += static_cast<double>(step.instructions) * std::max(static_cast<double>(step.repeats) * rate, vector.issue.real());
   }
 
-  // Start-up is paid by a pipe that has drained; an instruction that follows closely overlaps the one before.
-  const Cycles startup = now() >= drained_at() ? vector.startup : Cycles(0);
+  // Start-up is paid by a pipe that has drained; an instruction that follows closely overlaps the one before,
+  // unless both have the same result.
+  const isa::Region::Extent result = operation.plan.footprint.empty() ? isa::Region::Extent{} : operation.plan.footprint[0].extent();
+  const bool rewrites = result.first == last_result_.first && result.end == last_result_.end;
+  const Cycles startup = now() >= drained_at() ? vector.startup : rewrites ? vector.rewrite : Cycles(0);
+  last_result_ = result;
   const Cycles refill = vector.drain + vector.startup;
   const Cycles round_trip = refill + 2 * spec().sync.flag + spec().scalar.memory_access;
   const Cycles last_repeat = now() + startup + whole_cycles(repeating) + work.inner_barriers * refill +

@@ -11,6 +11,8 @@ class Vector : public QueuedUnit {
 
  private:
   Occupancy occupy(Operation& operation) override;
+
+  isa::Region::Extent last_result_ = {};
 };
 
 }  // namespace ascsim::models

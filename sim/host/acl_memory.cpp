@@ -63,7 +63,7 @@ aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/
 
 aclError aclrtFree(void* devPtr) {
   return acl_call([&](AclState& state) {
-    if (Session::open() != nullptr && Session::open()->memory().release(devPtr)) return ACL_SUCCESS;
+    if (Session::open() != nullptr && Session::open()->release(devPtr)) return ACL_SUCCESS;
     return state.fail(devPtr == nullptr ? ACL_ERROR_INVALID_PARAM : ACL_ERROR_RT_PARAM_INVALID,
                       "that is not a live allocation of aclrtMalloc");
   });

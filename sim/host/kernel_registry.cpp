@@ -50,6 +50,11 @@ void launch_kernel(const char* key, const char* name, int64_t blocks, void* cons
   sim::launch_on_device(code, blocks, arguments);
 }
 
+void prefetch_into_l2(const void* data, uint64_t bytes) {
+  const auto lock = sim::lock_device();
+  sim::device_session().l2().prefetch(reinterpret_cast<intptr_t>(data), Bytes(static_cast<int64_t>(std::min<uint64_t>(bytes, INT64_MAX))));
+}
+
 }  // namespace ascsim::isa
 
 bool ascsim::sim::has_only_kernels_for(isa::Architecture architecture) {

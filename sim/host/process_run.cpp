@@ -35,7 +35,7 @@ class ProcessRun {
                                                   : settings_.folder),
             ticket_.number)),
         session_(settings_.load_chip(), settings_.timing_only ? Values::Skipped : Values::Computed,
-                 settings_.check_options()),
+                 settings_.check_options(), settings_.l2_start()),
         summary_file_(folder_ / "summary.json") {
     if (settings_.trace) trace_.emplace(folder_, session_);
     if (isatty(STDERR_FILENO) != 0)

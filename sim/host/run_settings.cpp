@@ -46,12 +46,20 @@ RunSettings RunSettings::from_environment() {
           .folder = variable("ASCSIM_OUT"),
           .timing_only = is_on("ASCSIM_TIMING_ONLY"),
           .trace = !is_on("ASCSIM_NO_TRACE"),
+          .l2 = variable("ASCSIM_L2"),
           .checks = !is_on("ASCSIM_NO_CHECKS"),
           .warnings_as_errors = is_on("ASCSIM_WARNINGS_AS_ERRORS"),
           .silences = list_in("ASCSIM_SILENCE"),
           .jitter = variable("ASCSIM_JITTER"),
           .runaway_limit = variable("ASCSIM_RUNAWAY_LIMIT"),
           .mailbox = variable("ASCSIM_MAILBOX")};
+}
+
+models::L2Start RunSettings::l2_start() const {
+  const std::string name = models::lower_case(l2);
+  if (name == "cold") return models::L2Start::Cold;
+  if (name.empty() || name == "warm") return models::L2Start::Warm;
+  throw RequestError(fmt::format("--l2 is '{}', but must be warm or cold", l2));
 }
 
 CheckOptions RunSettings::check_options() const {
@@ -81,6 +89,7 @@ std::vector<std::string> RunSettings::to_environment() const {
           "ASCSIM_OUT=" + std::filesystem::absolute(folder).string(),
           fmt::format("ASCSIM_TIMING_ONLY={:d}", timing_only),
           fmt::format("ASCSIM_NO_TRACE={:d}", !trace),
+          "ASCSIM_L2=" + l2,
           fmt::format("ASCSIM_NO_CHECKS={:d}", !checks),
           fmt::format("ASCSIM_WARNINGS_AS_ERRORS={:d}", warnings_as_errors),
           fmt::format("ASCSIM_SILENCE={}", fmt::join(silences, ",")),

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/chip_spec.hpp"
+#include "models/memory/l2_cache.hpp"
 #include "sim/checks/check_options.hpp"
 
 namespace ascsim::sim {
@@ -16,6 +16,7 @@ struct RunSettings {
   std::filesystem::path folder;       // empty for the default
   bool timing_only = false;
   bool trace = true;
+  std::string l2;  // empty for the default
   bool checks = true;
   bool warnings_as_errors = false;
   std::vector<std::string> silences;
@@ -28,6 +29,7 @@ struct RunSettings {
   static RunSettings from_environment();
   models::ChipSpec load_chip() const;
   CheckOptions check_options() const;
+  models::L2Start l2_start() const;
 
   // NAME=VALUE for each variable, so that nothing is inherited.
   std::vector<std::string> to_environment() const;

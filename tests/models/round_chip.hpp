@@ -17,7 +17,12 @@ inline models::ChipSpec round_chip(Settings changes = {}, std::string_view base 
   models::ChipSpec spec = chip(base, {
       "cores=24", "clock_mhz=1000", "system_counter_mhz=50",
       "launch.fixed_us=0", "launch.gap_us=0", "launch.block_dispatch_cycles=50",
-      "l2.gb_per_s=8192", "l2.latency_cycles=200",
+      "l2.gb_per_s=8192", "l2.latency_cycles=200", "l2.write_latency_cycles=200",
+      "l2.line_bytes=512", "l2.request_bytes=512", "l2.sector_bytes=1", "l2.split_bytes=0", "l2.crowding_cycles=0", "l2.same_line_cycles=0",
+      "hbm.gb_per_s=1024", "hbm.latency_cycles=300", "hbm.write_cost=1", "hbm.fractalising_cost=1",
+      "l1.conflict_share=0", "launch.core_interval_cycles=0", "path.gm_to_l1.fractalising_bytes_per_cycle=128",
+      "path.gm_to_ub.requests_in_flight=1000", "path.gm_to_l1.requests_in_flight=1000",
+      "path.ub_to_gm.requests_in_flight=1000", "path.l0c_to_gm.requests_in_flight=1000",
       "scalar.issue_cycles=2", "scalar.memory_access_cycles=8",
       "sync.flag_cycles=10", "sync.cross_core_cycles=100",
       "cube.issue_cycles=10", "cube.drain_cycles=40",
@@ -36,6 +41,9 @@ inline models::ChipSpec round_chip(Settings changes = {}, std::string_view base 
       "path.l1_to_l0b.bytes_per_cycle=128", "path.l1_to_l0b.setup_cycles=30",
       "queue.cube=32", "queue.vector=32", "queue.mte1=32", "queue.mte2=32", "queue.mte3=32", "queue.fixpipe=32"});
   // clang-format on
+  if (spec.architecture == isa::Architecture::A2A3) {
+    for (const char* off : {"vector.rewrite_cycles=0", "vector.write_delay_cycles=0"}) apply_setting(spec, off);
+  }
   for (const std::string_view change : changes) apply_setting(spec, change);
   return spec;
 }

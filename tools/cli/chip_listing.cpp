@@ -29,7 +29,7 @@ std::string list_chips() {
 }
 
 std::string list_figures(const models::ChipSpec& chip) {
-  std::string text = fmt::format("{}: {}\n", chip.name, chip.description);
+  std::string text = fmt::format("{}: {}; {}\n", chip.name, chip.description, chip.validation);
   for (const std::string& key : models::figure_keys(chip.architecture)) {
     const models::Figure& figure = chip.figures.at(key);
     text += fmt::format("  {:<44}{:>6}  {:<11}{}\n", key, figure.value, name_of(figure.origin), figure.source);

@@ -42,6 +42,7 @@ void add_run_options(CLI::App& command, RunArguments& arguments, bool has_tensor
       command.add_option("--set", settings.settings, "Change one figure of the chip")
           ->type_name("KEY=VALUE")
           ->take_all(),
+      command.add_option("--l2", settings.l2, "What L2 holds at the start: warm (the default) or cold")->type_name("STATE"),
       command.add_option("--out", arguments.folder, "Folder for the results; by default ascsim-out/<case>")
           ->type_name("DIR"),
       command.add_flag("--timing-only", settings.timing_only, "Skip the values; the cycles are the same"),
@@ -133,6 +134,7 @@ ExitStatus run_kernel(const kernels::Builtin& kernel, const RunArguments& argume
   const sim::RunSettings& settings = arguments.common.settings;
   const RunOptions options{.chip = settings.load_chip(),
                            .checks = settings.check_options(),
+                           .l2 = settings.l2_start(),
                            .inputs = arguments.inputs,
                            .folder = arguments.folder,
                            .timing_only = settings.timing_only,

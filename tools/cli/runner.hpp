@@ -20,6 +20,7 @@ struct Console {
 struct RunOptions {
   models::ChipSpec chip;
   sim::CheckOptions checks;
+  models::L2Start l2 = models::L2Start::Warm;
   std::vector<std::string> inputs;  // NAME=FILE
   std::filesystem::path folder;     // empty for the default
   bool timing_only = false;

@@ -20,7 +20,7 @@ using compiler::Command;
 
 // For a command that never used the device, or ended before it could write: its results must not be an earlier run's.
 void write_empty_results(const std::string& name, const sim::RunSettings& settings, const fs::path& folder) {
-  sim::Session session(settings.load_chip(), sim::Values::Computed, settings.check_options());
+  sim::Session session(settings.load_chip(), sim::Values::Computed, settings.check_options(), settings.l2_start());
   if (settings.trace) sim::TraceFile(folder, session).commit();
   sim::write_file(folder / "summary.json",
                   sim::to_text(summarise(session, {.kernel = name, .params = sim::Json::object()})));
@@ -34,6 +34,7 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
   // A bad option is refused before the program starts.
   settings.load_chip();
   settings.check_options();
+  settings.l2_start();
   const std::string name = fs::path(command.front()).filename();
   if (settings.folder.empty()) settings.folder = fs::path("ascsim-out") / name;
   compiler::Workshop workshop(console.err);

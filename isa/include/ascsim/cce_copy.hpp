@@ -9,7 +9,7 @@ namespace ascsim::isa {
 
 namespace ops {
 extern const Definition copy_gm_to_ubuf, copy_ubuf_to_gm, copy_cbuf_to_gm, copy_cbuf_to_ubuf, copy_ubuf_to_cbuf,
-    copy_ubuf_to_gm_align_v2, copy_gm_to_cbuf_align_v2, create_cbuf_matrix, vector_dup;
+    copy_ubuf_to_gm_align_v2, copy_gm_to_cbuf_align_v2, create_cbuf_matrix;
 }  // namespace ops
 
 // Lengths and pitches are in bytes.
@@ -29,11 +29,9 @@ struct RawFill {
   uint32_t pattern = 0;
   DType type = DType::U32;
   uint64_t layout = 0;  // create_cbuf_matrix's packed counts
-  uint8_t repeats = 0;  // the rest is vector_dup's; strides count blocks
-  uint16_t block_stride = 0;
-  uint16_t repeat_stride = 0;
-  VectorMask mask = {};
 };
+
+inline int64_t offset_of(const volatile void* pointer) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer)); }
 
 template <typename Raw>
 void issue_raw(const Definition& definition, const Raw& raw, Site site) {
@@ -107,27 +105,6 @@ void create_cbuf_matrix(T* dst, int64_t layout, Value value, ascsim::isa::Site s
   if (sizeof(T) == 2) fill.type = DType::U16;
   fill.layout = static_cast<uint64_t>(layout);
   issue_raw(ops::create_cbuf_matrix, fill, site);
-}
-
-inline void set_mask_norm() { ascsim::isa::core_registers.vector_mask.counts = false; }
-inline void set_mask_count() { ascsim::isa::core_registers.vector_mask.counts = true; }
-
-inline void set_vector_mask(uint64_t high, uint64_t low) {
-  ascsim::isa::core_registers.vector_mask.high = high;
-  ascsim::isa::core_registers.vector_mask.low = low;
-}
-
-template <typename T, typename Value>
-void vector_dup(T* dst, Value value, uint8_t repeats, uint16_t block_stride, uint16_t /*src_block_stride*/,
-                uint16_t repeat_stride, uint16_t /*src_repeat_stride*/,
-                ascsim::isa::Site site = ascsim::isa::Site::here()) {
-  using namespace ascsim::isa;
-  RawFill fill = fill_with(dst, static_cast<T>(value));
-  fill.repeats = repeats;
-  fill.block_stride = block_stride;
-  fill.repeat_stride = repeat_stride;
-  fill.mask = core_registers.vector_mask;
-  issue_raw(ops::vector_dup, fill, site);
 }
 
 // Declared so that a template which is never instantiated may mention them.

@@ -84,9 +84,13 @@ struct Operands {
   Settings settings = {};
 };
 
+// What rtGetL2CacheOffset gives. So far above an address lies its alias, which goes past L2.
+inline constexpr uintptr_t kUncachedOffset = uintptr_t{1} << 56;
+
 struct Instruction : Operands {
   const Definition* definition = nullptr;
   Site site;
+  bool bypasses_l2 = false;
 };
 
 }  // namespace ascsim::isa

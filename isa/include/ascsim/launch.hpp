@@ -27,6 +27,7 @@ struct KernelImage {
 
 void register_kernel(const KernelImage& image);
 void launch_kernel(const char* key, const char* name, int64_t blocks, void* const* arguments);
+void prefetch_into_l2(const void* data, uint64_t bytes);
 
 #ifdef ASCSIM_DEVICE_PASS
 

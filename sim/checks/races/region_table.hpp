@@ -33,7 +33,7 @@ class RegionTable {
     Use use;
     // Of one pipe and line only the latest is kept: whatever follows that follows the earlier ones too.
     mutable boost::container::small_vector<Touch, 1> touches;
-    mutable boost::container::small_vector<const Entry*, 2> rivals;
+    mutable std::vector<const Entry*> rivals;
 
     void record(const Touch& touch) const;
   };

@@ -20,6 +20,7 @@ struct SimulationOptions {
   std::optional<uint64_t> jitter = {};     // as --jitter
   std::vector<std::string> silences = {};  // as --silence
   std::optional<int64_t> runaway_limit = {};
+  std::string l2 = "warm";  // as --l2
 };
 
 struct SimulationFinding {

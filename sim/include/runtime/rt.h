@@ -20,6 +20,9 @@ rtError_t rtStreamCreate(rtStream_t* stream, int32_t priority);
 rtError_t rtStreamDestroy(rtStream_t stream);
 rtError_t rtStreamSynchronize(rtStream_t stream);
 
+/* Added to the pointer of a GlobalTensor, it makes loads and stores go past L2. */
+rtError_t rtGetL2CacheOffset(uint32_t deviceId, uint64_t* offset);
+
 /* The address that a kernel gives to set_ffts_base_addr. */
 rtError_t rtGetC2cCtrlAddr(uint64_t* addr, uint32_t* len);
 

@@ -1,0 +1,72 @@
+#include "models/memory/l2_cache.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+namespace ascsim::models {
+
+L2Cache::L2Cache(const ChipSpec& chip, L2Start start)
+    : start_(start),
+      line_shift_(std::countr_zero(static_cast<uint64_t>(chip.l2.line_bytes))),
+      dirty_(static_cast<size_t>(chip.l2.capacity.count() >> line_shift_)) {}
+
+L2Cache::Line& L2Cache::line_at(int64_t number) {
+  if (std::exchange(last_page_number_, number >> kPageShift) != number >> kPageShift) {
+    std::unique_ptr<Page>& page = pages_[number >> kPageShift];
+    if (!page) page = std::make_unique<Page>();
+    last_page_ = page.get();
+  }
+  return (*last_page_)[static_cast<size_t>(number) % last_page_->size()];
+}
+
+void L2Cache::bring_in(Line& line, Lookup& lookup) {
+  line = {++arrivals_, 0};
+  lookup.written_back += std::exchange(dirty_[arrivals_ % dirty_.size()], 0);
+}
+
+void L2Cache::touch(int64_t number, size_t core, bool writes, Lookup& lookup) {
+  Line& line = line_at(number);
+  ++lookup.lines;
+  if (!holds(line)) {
+    const bool is_given = start_ == L2Start::Warm && line.arrival == 0 && lines_given_ < std::ssize(dirty_);
+    lines_given_ += is_given ? 1 : 0;
+    lookup.missed += is_given || writes ? 0 : 1;
+    bring_in(line, lookup);
+  }
+  lookup.foreign += line.core != 0 && line.core != core + 1 ? 1 : 0;
+  line.core = core + 1;
+  if (writes) dirty_[line.arrival % dirty_.size()] = 1;
+}
+
+L2Cache::Lookup L2Cache::access(const isa::Region& region, size_t core) {
+  Lookup lookup;
+  const bool writes = region.access != isa::Access::Read;
+  region.for_each_burst([&](int64_t address) {
+    const int64_t last = (address + region.burst - 1) >> line_shift_;
+    for (int64_t number = address >> line_shift_; number <= last; ++number) touch(number, core, writes, lookup);
+  });
+  return lookup;
+}
+
+void L2Cache::prefetch(int64_t address, Bytes size) {
+  // Of more than fits, the end stays.
+  const int64_t end = ((address + std::min(size.count(), int64_t{1} << 48) - 1) >> line_shift_) + 1;
+  Lookup ignored;
+  for (int64_t number = std::max(address >> line_shift_, end - std::ssize(dirty_)); number < end; ++number) {
+    if (Line& line = line_at(number); !holds(line)) bring_in(line, ignored);
+  }
+}
+
+void L2Cache::forget(int64_t address, Bytes size) {
+  const int64_t end = ((address + size.count() - 1) >> line_shift_) + 1;
+  for (int64_t number = address >> line_shift_; number < end; ++number) {
+    if (!pages_.contains(number >> kPageShift)) {
+      number |= (1 << kPageShift) - 1;
+    } else if (std::exchange(line_at(number), {}).arrival != 0 && lines_given_ > 0) {
+      --lines_given_;
+    }
+  }
+}
+
+}  // namespace ascsim::models

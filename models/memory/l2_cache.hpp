@@ -1,0 +1,59 @@
+// Which lines L2 holds. It replaces the oldest line first, and writes one back only then.
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "isa/region.hpp"
+#include "models/chip_spec.hpp"
+
+namespace ascsim::models {
+
+// Warm: what a run touches first is in L2 already, until that has added up to L2's capacity.
+enum class L2Start : uint8_t { Warm, Cold };
+
+class L2Cache {
+ public:
+  // Of the lines that a transfer's bursts touch, each as often as it is touched.
+  struct Lookup {
+    int64_t lines = 0;
+    int64_t missed = 0;   // read from HBM
+    int64_t foreign = 0;  // last used by another core
+    int64_t written_back = 0;
+  };
+
+  L2Cache(const ChipSpec& chip, L2Start start);
+
+  L2Start start() const { return start_; }
+
+  Lookup access(const isa::Region& region, size_t core);
+  void prefetch(int64_t address, Bytes size);
+  // The memory has been freed, and its addresses may be used again.
+  void forget(int64_t address, Bytes size);
+
+ private:
+  // A line's number in the order of arrival, from 1, and its last core, from 1. 0 is a line that was never there.
+  struct Line {
+    uint64_t arrival : 56;
+    uint64_t core : 8;
+  };
+  static constexpr int kPageShift = 9;
+  using Page = std::array<Line, size_t{1} << kPageShift>;
+
+  Line& line_at(int64_t number);
+  bool holds(const Line& line) const { return line.arrival != 0 && arrivals_ - line.arrival < dirty_.size(); }
+  void touch(int64_t number, size_t core, bool writes, Lookup& lookup);
+  void bring_in(Line& line, Lookup& lookup);
+
+  L2Start start_;
+  int line_shift_;
+  int64_t lines_given_ = 0;  // as warm
+  uint64_t arrivals_ = 0;
+  std::vector<uint8_t> dirty_;  // by arrival, round and round
+  std::unordered_map<int64_t, std::unique_ptr<Page>> pages_;
+  int64_t last_page_number_ = -1;
+  Page* last_page_ = nullptr;
+};
+
+}  // namespace ascsim::models

@@ -1,0 +1,61 @@
+#include "models/memory/transfer_cost.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace ascsim::models {
+namespace {
+
+// Rows that follow each other make one burst, unless each is taken apart into fractals. Where indices choose the rows,
+// they are taken to be the table's first.
+isa::Region bursts_of(const Transfer& transfer) {
+  isa::Region region = transfer.region;
+  if (region.role == isa::Role::Indexed) {
+    const int64_t rows = std::max<int64_t>(transfer.work.instructions, 1);
+    region.burst = isa::ceil_div(transfer.work.bytes.count(), rows);
+    region.repetitions = {{{rows, region.burst}}};
+    return region;
+  }
+  isa::Repetition& rows = region.repetitions[0];
+  if (!transfer.work.makes_fractals && rows.stride == region.burst) region.burst *= std::exchange(rows.count, 1);
+  return region;
+}
+
+int64_t lines_crossed(const isa::Region& region, int64_t line_bytes) {
+  int64_t lines = 0;
+  region.for_each_burst([&](int64_t address) { lines += isa::ceil_div(address % line_bytes + region.burst, line_bytes); });
+  return lines;
+}
+
+}  // namespace
+
+TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const ChipSpec& chip) {
+  const isa::Region region = bursts_of(transfer);
+  const bool reads = reads_global_memory(transfer.work.path);
+  const int64_t line = chip.l2.line_bytes, bursts = region.bytes().count() / region.burst;
+  const int64_t moved = bursts * isa::round_up(region.burst, chip.l2.sector_bytes);
+  L2Cache::Lookup found;
+  if (transfer.bypasses_l2) {
+    found.lines = lines_crossed(region, line);
+    found.missed = reads ? found.lines : 0;
+  } else {
+    found = l2.access(region, core);
+  }
+
+  const auto real = [](int64_t value) { return static_cast<double>(value); };
+  const int64_t splits = found.lines - bursts * isa::ceil_div(region.burst, line);
+  const double waste = 1 + real(splits) * chip.l2.split_bytes / real(moved), bytes = transfer.work.bytes.real();
+  const Bytes from_hbm(!reads ? 0 : transfer.bypasses_l2 ? moved : found.missed * line);
+  const Bytes to_hbm(!reads && transfer.bypasses_l2 ? moved : found.written_back * line);
+  const double reading = from_hbm.real() * waste * (transfer.work.makes_fractals ? chip.hbm.fractalising_cost : 1);
+  const double missed = real(found.missed) / real(found.lines);
+  return {.l2_bytes = real(moved) * waste / bytes,
+          .hbm_bytes = (reading + to_hbm.real() * chip.hbm.write_cost) / bytes,
+          .requests = (real(bursts * isa::ceil_div(region.burst, chip.l2.request_bytes)) +
+                       real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0)) / bytes,
+          .missed = missed,
+          .foreign = real(found.foreign) / real(found.lines),
+          .traffic = {reads ? found.lines : 0, found.missed, from_hbm, to_hbm}};
+}
+
+}  // namespace ascsim::models
