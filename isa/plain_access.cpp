@@ -8,23 +8,23 @@
 namespace ascsim::isa {
 namespace {
 
-void announce(const void* pointer, size_t bytes, Access access, bool is_volatile = false) {
+void announce(const void* pointer, size_t bytes, Access access, bool is_volatile = false, int64_t alignment = 1) {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   if (running_core.stack.holds(address) || running_core.executor == nullptr || bytes == 0) return;
-  running_core.executor->follow_pointer({address, static_cast<int64_t>(bytes), access, is_volatile});
+  running_core.executor->follow_pointer({address, static_cast<int64_t>(bytes), access, is_volatile, alignment});
 }
 
 }  // namespace
 
 // objcopy cannot give two symbols one name, so each call of the instrumentation has a function of its own.
-#define ASCSIM_HOOK_PAIR(kind, bytes, is_volatile)                                                    \
-  void ascsim_##kind##read##bytes(const void* at) { announce(at, bytes, Access::Read, is_volatile); } \
-  void ascsim_##kind##write##bytes(const void* at) { announce(at, bytes, Access::Write); }
-#define ASCSIM_HOOKS(bytes)                  \
-  ASCSIM_HOOK_PAIR(, bytes, false)           \
-  ASCSIM_HOOK_PAIR(unaligned_, bytes, false) \
-  ASCSIM_HOOK_PAIR(volatile_, bytes, true)   \
-  ASCSIM_HOOK_PAIR(unaligned_volatile_, bytes, true)
+#define ASCSIM_HOOK_PAIR(kind, bytes, is_volatile, alignment)                                                    \
+  void ascsim_##kind##read##bytes(const void* at) { announce(at, bytes, Access::Read, is_volatile, alignment); } \
+  void ascsim_##kind##write##bytes(const void* at) { announce(at, bytes, Access::Write, false, alignment); }
+#define ASCSIM_HOOKS(bytes)                       \
+  ASCSIM_HOOK_PAIR(, bytes, false, bytes)         \
+  ASCSIM_HOOK_PAIR(unaligned_, bytes, false, 1)   \
+  ASCSIM_HOOK_PAIR(volatile_, bytes, true, bytes) \
+  ASCSIM_HOOK_PAIR(unaligned_volatile_, bytes, true, 1)
 
 extern "C" {
 

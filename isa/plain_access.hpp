@@ -19,6 +19,7 @@ struct PlainAccess {
   int64_t bytes = 0;
   Access access = Access::Read;
   bool is_volatile = false;
+  int64_t alignment = 1;    // that its type promises
   Space space = Space::Gm;  // the scalar unit finds this out, and for UB makes the address an offset
 };
 

@@ -30,4 +30,5 @@ function(ascsim_board_kernel kernel architecture)
 endfunction()
 
 ascsim_board_kernel(fa ${ASCSIM_BOARD_ARCH})
+ascsim_board_kernel(probes ${ASCSIM_BOARD_ARCH})
 ascsim_board_kernel(matmul ${ASCSIM_BOARD_ARCH}-cube)

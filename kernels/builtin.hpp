@@ -39,6 +39,7 @@ class Workload {
   double flops = 0;
   std::vector<Tensor> tensors;  // the runner allocates and fills them
   std::optional<OnDemand> on_demand;
+  std::vector<sim::FindingKind> expected;  // and so silenced
 
   virtual void launch(sim::Session& session) = 0;
   virtual sim::CheckResult check() const = 0;
@@ -74,5 +75,8 @@ class Builtin {
 
 std::unique_ptr<Builtin> make_flash_attention();
 std::unique_ptr<Builtin> make_matmul();
+
+// Those two, and the probes.
+std::vector<std::unique_ptr<Builtin>> make_builtins();
 
 }  // namespace ascsim::kernels

@@ -72,7 +72,9 @@ std::vector<Rule> make_rules() {
       rule("hbm.latency_cycles", kDelay, FIELD(hbm.latency)),
       rule("hbm.write_cost", {0.01, 100, false}, FIELD(hbm.write_cost)),
       rule("hbm.fractalising_cost", {0.01, 100, false}, FIELD(hbm.fractalising_cost)),
-      {"l2.mib", {1, 4096, true}, [](ChipSpec& spec, double value) { spec.l2.capacity = Bytes(static_cast<int64_t>(value) << 20); }},
+      {"l2.mib",
+       {1, 4096, true},
+       [](ChipSpec& spec, double value) { spec.l2.capacity = Bytes(static_cast<int64_t>(value) << 20); }},
       rule("l2.line_bytes", {32, 4096, true, true}, FIELD(l2.line_bytes)),
       rule("l2.request_bytes", {32, 4096, true, true}, FIELD(l2.request_bytes)),
       rule("l2.sector_bytes", {1, 4096, true, true}, FIELD(l2.sector_bytes)),
@@ -104,7 +106,8 @@ std::vector<Rule> make_rules() {
       only_on(isa::Architecture::A2A3, rule("vector.safe_repeats", kDelay, FIELD(vector.safe_repeats))),
       only_on(isa::Architecture::A2A3, rule("vector.rewrite_cycles", kDelay, FIELD(vector.rewrite))),
       only_on(isa::Architecture::A2A3, rule("vector.write_delay_cycles", {0, 63, true}, FIELD(vector.write_delay))),
-      only_on(isa::Architecture::A5, rule("vector.strided_cycles_per_repeat", kAmount, FIELD(vector.strided_cycles_per_repeat))),
+      only_on(isa::Architecture::A5,
+              rule("vector.strided_cycles_per_repeat", kAmount, FIELD(vector.strided_cycles_per_repeat))),
       rule("path.gm_to_l1.fractalising_bytes_per_cycle", kRate, FIELD(fractalising_bytes_per_cycle)),
   };
 
@@ -153,6 +156,8 @@ const std::vector<Rule>& rules() {
 
 }  // namespace
 
+bool is_whole_figure(std::string_view key) { return std::ranges::find(rules(), key, &Rule::key)->range.whole; }
+
 std::vector<std::string> figure_keys(isa::Architecture architecture) {
   std::vector<std::string> keys;
   for (const Rule& candidate : rules()) {
@@ -168,11 +173,16 @@ void ChipSpec::set(std::string_view key, const Figure& figure) {
                                    key, nearest_name(key, figure_keys(architecture))));
   }
   const auto [least, most, whole, power_of_two] = found->range;
-  double allowed = std::isnan(figure.value) ? least : std::clamp(whole ? std::round(figure.value) : figure.value, least, most);
+  double allowed =
+      std::isnan(figure.value) ? least : std::clamp(whole ? std::round(figure.value) : figure.value, least, most);
   if (power_of_two) allowed = std::exp2(std::round(std::log2(allowed)));
   if (allowed != figure.value) {
-    throw RequestError(fmt::format("{} is {}, but must be a {} from {} to {}; the nearest valid value is {}", found->key, figure.value,
-                                   power_of_two ? "power of two" : whole ? "whole number" : "number", least, most, allowed));
+    throw RequestError(fmt::format("{} is {}, but must be a {} from {} to {}; the nearest valid value is {}",
+                                   found->key, figure.value,
+                                   power_of_two ? "power of two"
+                                   : whole      ? "whole number"
+                                                : "number",
+                                   least, most, allowed));
   }
   found->store(*this, figure.value);
   figures[found->key] = figure;

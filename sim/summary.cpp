@@ -59,9 +59,14 @@ Json cores_json(const models::ChipSpec& chip, Launches launches) {
   Json json = Json::object();
   for (const CoreKind kind : {CoreKind::Cube, CoreKind::Vector}) {
     int64_t count = 0;
-    for (const LaunchRecord& launch : launches) count = std::max(count, launch.usage.cores_that_ran(kind));
+    double time_us = 0;
+    for (const LaunchRecord& launch : launches) {
+      const int64_t cores = launch.usage.cores_that_ran(kind);
+      count = std::max(count, cores);
+      if (cores > 0) time_us += chip.microseconds(launch.usage.time_in_blocks(kind)) / static_cast<double>(cores);
+    }
     if (count == 0) continue;
-    Json& core = json[std::string(name_of(kind))] = {{"count", count}};
+    Json& core = json[std::string(name_of(kind))] = {{"count", count}, {"time_us", time_us}};
     for (const isa::Pipe pipe : isa::kPipes) {
       if (has_pipe(kind, pipe)) core["pipes"][std::string(name_of(pipe))] = pipe_json(chip, launches, {kind}, pipe);
     }
@@ -77,7 +82,8 @@ Json memory_json(const Session& session, Launches launches) {
                {"hbm_read_bytes", traffic.from_hbm.count()},
                {"hbm_write_bytes", traffic.to_hbm.count()},
                {"path_bytes", Json::object()}};
-  if (traffic.lines_read > 0) json["l2_hit_rate"] = 1 - static_cast<double>(traffic.lines_missed) / static_cast<double>(traffic.lines_read);
+  if (traffic.lines_read > 0)
+    json["l2_hit_rate"] = 1 - static_cast<double>(traffic.lines_missed) / static_cast<double>(traffic.lines_read);
   for (size_t path = 0; path < isa::kPathNames.size(); ++path) {
     Bytes bytes;
     for (const LaunchRecord& launch : launches) bytes += launch.usage.bytes_on(static_cast<isa::Path>(path));

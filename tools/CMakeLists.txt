@@ -1,4 +1,5 @@
 add_subdirectory(compiler)
+add_subdirectory(calibration)
 add_subdirectory(cli)
 
 if(ASCSIM_BUILD_TESTS)

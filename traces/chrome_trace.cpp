@@ -47,7 +47,8 @@ std::string escaped(std::string_view text) {
 
 }  // namespace
 
-ChromeTrace::ChromeTrace(double clock_mhz, Sink sink) : clock_mhz_(clock_mhz), sink_(std::move(sink)) {
+ChromeTrace::ChromeTrace(double clock_mhz, Sink sink, size_t limit)
+    : clock_mhz_(clock_mhz), sink_(std::move(sink)), room_(limit) {
   fmt::format_to(
       fmt::appender(out_),
       R"({{"profilingType":"op","displayTimeUnit":"ns","schemaVersion":2,"format":{},"clock_mhz":{},"traceEvents":[)",
@@ -55,6 +56,7 @@ ChromeTrace::ChromeTrace(double clock_mhz, Sink sink) : clock_mhz_(clock_mhz), s
 }
 
 void ChromeTrace::on_event(const Event& event) {
+  if (cut_at_) return;
   Track& track = track_of(event.id);
   if (event.kind == EventKind::Issue || event.kind == EventKind::QueueFull) return extend_issuing(track, event);
   flush_issuing(track);
@@ -62,7 +64,9 @@ void ChromeTrace::on_event(const Event& event) {
   if (event.kind == EventKind::Sync) write_sync(track, event);
 
   constexpr size_t kBufferBytes = 1 << 18;
-  if (out_.size() < kBufferBytes) return;
+  if (out_.size() >= room_) cut_at_ = event.end;
+  if (out_.size() < kBufferBytes || cut_at_) return;
+  room_ -= out_.size();
   sink_({out_.data(), out_.size()});
   out_.clear();
 }
@@ -93,7 +97,9 @@ void ChromeTrace::finish() {
     flush_issuing(track);
     land_stray_arrows(track);
   }
-  out_.append(std::string_view("\n]}\n"));
+  out_.append(std::string_view("\n]"));
+  if (cut_at_) fmt::format_to(fmt::appender(out_), R"(,"cut_at_cycle":{})", cut_at_->count());
+  out_.append(std::string_view("}\n"));
   sink_({out_.data(), out_.size()});
   out_.clear();
 }

@@ -19,7 +19,12 @@ class ChromeTrace : public models::Listener {
  public:
   using Sink = std::function<void(std::string_view)>;
 
-  ChromeTrace(double clock_mhz, Sink sink);
+  static constexpr size_t kDefaultLimit = size_t{256} << 20;
+
+  // Once it has about `limit` bytes, later events are left out, so that viewers can open it.
+  ChromeTrace(double clock_mhz, Sink sink, size_t limit = kDefaultLimit);
+
+  std::optional<models::Cycles> cut_at() const { return cut_at_; }
 
   void on_event(const models::Event& event) override;
   // A span on a track of its own, above the cores.
@@ -65,6 +70,8 @@ class ChromeTrace : public models::Listener {
 
   double clock_mhz_;
   Sink sink_;
+  size_t room_;
+  std::optional<models::Cycles> cut_at_;
   fmt::memory_buffer out_;
   std::string_view separator_ = "\n";
   Track launches_;

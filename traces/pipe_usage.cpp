@@ -29,6 +29,7 @@ void PipeUsage::on_event(const models::Event& event) {
   const size_t kind = isa::index_of(event.id.core.kind());
   if (event.kind == EventKind::Block) {
     cores_[kind].insert(event.id.core);
+    in_blocks_[kind] += event.end - event.begin;
     return;
   }
   PipeTotals& totals = totals_[kind][isa::index_of(event.id.pipe)];

@@ -26,6 +26,7 @@ class PipeUsage : public models::Listener {
     return totals_[isa::index_of(kind)][isa::index_of(pipe)];
   }
   int64_t cores_that_ran(isa::CoreKind kind) const { return std::ssize(cores_[isa::index_of(kind)]); }
+  Cycles time_in_blocks(isa::CoreKind kind) const { return in_blocks_[isa::index_of(kind)]; }
   int64_t instructions() const { return instructions_; }
   int64_t flops() const { return flops_; }
   isa::Bytes bytes_on(isa::Path path) const { return bytes_[isa::index_of(path)]; }
@@ -34,6 +35,7 @@ class PipeUsage : public models::Listener {
  private:
   std::array<std::array<PipeTotals, isa::kPipeCount>, 2> totals_;
   std::array<std::set<models::CoreId>, 2> cores_;
+  std::array<Cycles, 2> in_blocks_;
   int64_t instructions_ = 0;
   int64_t flops_ = 0;
   std::array<isa::Bytes, isa::kPathCount> bytes_ = {};

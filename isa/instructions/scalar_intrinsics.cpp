@@ -1,6 +1,7 @@
 // The scalar unit's fences, and its accesses to memory by address: through its cache, or past it.
 #include "ascsim/scalar_intrinsics.hpp"
 
+#include <algorithm>
 #include <cstdarg>
 #include <cstdio>
 
@@ -38,7 +39,8 @@ Plan plan_word(const Instruction& instruction, Architecture /*architecture*/) {
 Plan plan_plain(const Instruction& instruction, Architecture /*architecture*/) {
   constexpr int64_t kRegisterBytes = 8;
   const auto plain = instruction.settings.as<PlainAccess>();
-  const Region bytes{plain.space, plain.access, 1, static_cast<int64_t>(plain.address), plain.bytes};
+  const Region bytes{plain.space, plain.access, std::min(plain.alignment, kRegisterBytes),
+                     static_cast<int64_t>(plain.address), plain.bytes};
   return {Pipe::Scalar,
           {bytes},
           ScalarWork{.memory_accesses = ceil_div(plain.bytes, kRegisterBytes),

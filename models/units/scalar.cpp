@@ -179,12 +179,13 @@ void Scalar::issue(const isa::Definition& definition, const isa::Operands& opera
 }
 
 void Scalar::follow_pointer(const isa::PlainAccess& access) {
-  // Far enough to catch an index that runs past the end of UB.
-  const isa::AddressRange ub{registers_.ub_base, registers_.ub_base == 0 ? 0 : uintptr_t{1} << 26};
+  // Far enough to catch an index that leaves UB.
+  constexpr uintptr_t kMargin = 1 << 25;
+  const isa::AddressRange ub{registers_.ub_base - kMargin, registers_.ub_base == 0 ? 0 : 2 * kMargin};
   isa::PlainAccess placed = access;
   if (ub.holds(access.address)) {
     placed.space = isa::Space::Ub;
-    placed.address -= ub.first;
+    placed.address -= registers_.ub_base;
   } else if (core_.chip.program_memory.holds(access.address)) {
     return;
   }
@@ -208,14 +209,20 @@ void Scalar::note_core_identity_read() { core_.chip.launch->monitor->on_core_ide
 void Scalar::watch(const Operation& operation) {
   Watchdog& watchdog = core_.chip.watchdog;
   const auto& footprint = operation.plan.footprint;
-  if (footprint.empty()) return;  // fences are part of many polling loops
+  const auto* scalar = std::get_if<isa::ScalarWork>(&operation.plan.work);
+  if (footprint.empty()) {
+    has_flushed_ = has_flushed_ || (scalar != nullptr && scalar->waits_for_l2);
+    return;
+  }
   for (const isa::Region& region : footprint) {
     if (region.space == isa::Space::Gm) watchdog.note_global_access(region.base);
   }
-  const bool reads_word = operation.plan.pipe == isa::Pipe::Scalar && footprint[0].space == isa::Space::Gm &&
-                          footprint[0].access == isa::Access::Read;
-  const int64_t polled = reads_word ? footprint[0].base : 0;
-  if (std::exchange(last_polled_, polled) != polled || !reads_word) return watchdog.note_work();
+  // An ordinary loop may read its bound again on every pass, but it does not look past the cache.
+  const bool looks_afresh = std::exchange(has_flushed_, false) || (scalar != nullptr && scalar->may_poll);
+  const bool polls = looks_afresh && scalar != nullptr && footprint[0].space == isa::Space::Gm &&
+                     footprint[0].access == isa::Access::Read;
+  const int64_t polled = polls ? footprint[0].base : 0;
+  if (std::exchange(last_polled_, polled) != polled || !polls) return watchdog.note_work();
   if (!watchdog.is_one_poll_too_many()) return;
 
   // A long instruction of another core may yet lead to the answer.

@@ -63,6 +63,7 @@ class Scalar : public Unit, private isa::Executor {
   isa::AddressRange stack_;  // the part that kernel code may use
   Event last_call_;
   int64_t last_polled_ = 0;
+  bool has_flushed_ = false;  // since its last access
 
   // The scalar unit runs ahead of the simulation until it has to wait; this is its own time.
   Cycles time_;

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/split.hpp>
 
 namespace ascsim::sim {
 namespace {
@@ -13,8 +15,16 @@ bool is_same(const Finding& a, const Finding& b) {
 
 // `// ascsim-silence: race, uninitialized`
 bool comment_silences(std::string_view text, FindingKind kind) {
-  const size_t mark = text.find("ascsim-silence:");
-  return mark != std::string_view::npos && text.find(name_of(kind), mark) != std::string_view::npos;
+  constexpr std::string_view kMark = "ascsim-silence:";
+  const size_t mark = text.find(kMark);
+  if (mark == std::string_view::npos) return false;
+  std::vector<std::string> words;
+  boost::split(words, text.substr(mark + kMark.size()), boost::is_any_of(" \t,"), boost::token_compress_on);
+  // The list ends at the first word that is no kind.
+  const auto end = std::ranges::find_if(words, [](const std::string& word) {
+    return !word.empty() && std::ranges::find(kFindingKindNames, word) == kFindingKindNames.end();
+  });
+  return std::find(words.begin(), end, name_of(kind)) != end;
 }
 
 }  // namespace
@@ -28,7 +38,9 @@ void Findings::add(Finding finding) {
   }
   for (FindingSite& site : finding.sites) site.text = places_.text_of(site);
   if (options_.warnings_are_errors && finding.severity == Severity::Warning) finding.severity = Severity::Error;
-  (is_silenced(finding) ? silenced_ : list_).push_back(std::move(finding));
+  const bool is_silenced =
+      std::ranges::any_of(finding.sites, [&](const FindingSite& site) { return silences(finding.kind, site); });
+  (is_silenced ? silenced_ : list_).push_back(std::move(finding));
 }
 
 void Findings::add(FindingKind kind, const models::Event& event, std::string_view problem, std::string fix,
@@ -50,14 +62,12 @@ bool Findings::has(Severity severity) const {
   return std::ranges::find(list_, severity, &Finding::severity) != list_.end();
 }
 
-bool Findings::is_silenced(const Finding& finding) const {
+bool Findings::silences(FindingKind kind, const FindingSite& site) const {
   const auto is_quiet = [&](const SourceLine& line) {
-    const auto covers = [&](const Silence& silence) { return silence.kind == finding.kind && silence.covers(line); };
-    return std::ranges::any_of(options_.silences, covers) || comment_silences(places_.text_of(line), finding.kind);
+    const auto covers = [&](const Silence& silence) { return silence.kind == kind && silence.covers(line); };
+    return std::ranges::any_of(options_.silences, covers) || comment_silences(places_.text_of(line), kind);
   };
-  return can_be_silenced(finding.kind) && std::ranges::any_of(finding.sites, [&](const FindingSite& site) {
-           return is_quiet(site) || std::ranges::any_of(site.callers, is_quiet);
-         });
+  return can_be_silenced(kind) && (is_quiet(site) || std::ranges::any_of(site.callers, is_quiet));
 }
 
 }  // namespace ascsim::sim

@@ -24,10 +24,9 @@ class Findings {
   const std::vector<Finding>& list() const { return list_; }  // in the order in which they were found
   int64_t silenced() const { return std::ssize(silenced_); }
   bool has(Severity severity) const;
+  bool silences(FindingKind kind, const FindingSite& site) const;
 
  private:
-  bool is_silenced(const Finding& finding) const;
-
   const CheckOptions& options_;
   Places& places_;
   std::vector<Finding> list_;

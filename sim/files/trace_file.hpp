@@ -26,6 +26,10 @@ class TraceFile {
     }
     trace_.finish();
     file_.commit();
+    if (const auto cut = trace_.cut_at()) {
+      fmt::print(stderr, "ascsim: trace.json ends at {:.2f} us, as it has reached {} MiB\n",
+                 session_.chip().microseconds(*cut), traces::ChromeTrace::kDefaultLimit >> 20);
+    }
   }
 
  private:

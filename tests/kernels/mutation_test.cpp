@@ -130,7 +130,9 @@ TEST_CASE("Every sync of the built-in kernels is either missed when removed or r
       matmul,
       matmul + "--no-unit-flag",
       matmul + "--no-unit-flag --chip 950 --sync mutex"};
-  const std::string& arguments = runs.at(GENERATE(range(0, 6)));
+  constexpr std::array<size_t, 6> kExplained = {6, 4, 5, 0, 0, 0};  // by the two reasons below
+  const size_t run = GENERATE(range(0, 6));
+  const std::string& arguments = runs.at(run);
   Surgery state;
   surgery = &state;
   const sim::Json advice = findings_of(arguments);
@@ -168,8 +170,7 @@ TEST_CASE("Every sync of the built-in kernels is either missed when removed or r
     }
   }
   CHECK(reported >= 4);
-  WARN(arguments << ": " << reported << " of " << state.groups.size() << " mutants race, " << redundant.size()
-                 << " were advised");
+  CHECK(state.groups.size() - reported - redundant.size() == kExplained.at(run));
   surgery = nullptr;
 }
 

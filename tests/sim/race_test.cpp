@@ -236,6 +236,19 @@ TEST_CASE_METHOD(FindingBench, "A scatter touches only the rows that its indices
   expect_race(collide);
 }
 
+TEST_CASE("Silencing one line leaves the race of another that the same flag would mend") {
+  const int first_load = __LINE__ + 5;
+  FindingBench bench(round_chip(), {.silences = {{FindingKind::Race, "race_test.cpp", first_load}}});
+  bench.run_vector([&] {
+    auto x = tile_at<Slab>(), y = tile_at<Slab>(8192);
+    Global<float, 32, 64> in(bench.data.data());
+    TLOAD(x, in);
+    TLOAD(y, in);
+    TADD(x, x, y);
+  });
+  CHECK(lines_of(bench.only_finding(FindingKind::Race)) == std::vector{first_load + 2, first_load + 1});
+}
+
 TEST_CASE("A finding can be silenced by kind and line or by a comment") {
   const int store_line = __LINE__ + 7;
   const auto count = [](const std::vector<sim::Silence>& silences, bool by_comment = false) {
@@ -243,8 +256,8 @@ TEST_CASE("A finding can be silenced by kind and line or by a comment") {
     bench.run_vector([&] {
       auto slab = tile_at<Slab>();
       load_slab(bench.data);
-      if (by_comment) TEXP(slab, slab);  // ascsim-silence: race
-      if (!by_comment) TEXP(slab, slab);
+      if (by_comment) TEXP(slab, slab);   // ascsim-silence: misaligned, race (it is meant)
+      if (!by_comment) TEXP(slab, slab);  // ascsim-silence: misaligned, and see the race
     });
     CHECK(bench.session.silenced_findings() + std::ssize(bench.session.faults()) == 1);
     return bench.session.faults().size();

@@ -5,6 +5,7 @@
 #include <numeric>
 #include <regex>
 
+#include "sim/checks/races/region_table.hpp"
 #include "tests/sim/finding_bench.hpp"
 
 namespace ascsim::test {
@@ -123,7 +124,7 @@ TEST_CASE("A sync is called redundant exactly when the brute-force order can do 
   CHECK((redundant > 40 && needed > 40));
 }
 
-TEST_CASE("Two strided regions overlap exactly when they share a byte") {
+TEST_CASE("Two strided regions overlap exactly when they share a byte and their table knows it") {
   std::mt19937 random(4);
   const auto pick = [&](int64_t count) { return static_cast<int64_t>(random() % count); };
   const auto make = [&] {
@@ -139,6 +140,18 @@ TEST_CASE("Two strided regions overlap exactly when they share a byte") {
     });
     return bytes;
   };
+  sim::RegionTable table;
+  std::map<const sim::RegionTable::Entry*, std::bitset<2048>> entries;
+  for (int i = 0; i < 400; ++i) {
+    isa::Region tile{.base = pick(700), .burst = 1 + pick(9), .repetitions = {{{1 + pick(6), 64 << pick(2)}}}};
+    if (i % 4 == 0) tile = make();
+    entries.emplace(&table.entry(tile, sim::Use::Write), bytes_of(tile));
+  }
+  for (const auto& [entry, bytes] : entries) {
+    const auto shares = [&, &own = bytes](const auto& other) { return (own & other.second).any(); };
+    REQUIRE(std::ssize(entry->rivals) == std::ranges::count_if(entries, shares));
+  }
+
   int wrong = 0, sharing = 0;
   for (int i = 0; i < 20000; ++i) {
     const isa::Region a = make(), b = make();

@@ -81,6 +81,12 @@ __global__ AICORE void pointer_case(PointerCase which, bool fixed, __gm__ int32_
     case PointerCase::Overruns:
       words[fixed ? 1023 : 1024] = 7;  // OVERRUN
       break;
+    case PointerCase::Misaligned:
+      *reinterpret_cast<__gm__ int32_t*>(reinterpret_cast<__gm__ char*>(words) + (fixed ? 4 : 1)) = 7;  // ASKEW
+      break;
+    case PointerCase::Counts:
+      for (int i = 0; i < words[1]; ++i) get_sys_cnt();
+      break;
     case PointerCase::Copies:
       __builtin_memcpy(words + 256, words + (fixed ? 0 : 1000), 200 + get_block_idx());  // COPY
       break;

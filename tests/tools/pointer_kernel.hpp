@@ -14,6 +14,8 @@ enum class PointerCase : uint8_t {
   PollsPlainly,
   Spins,
   Overruns,
+  Misaligned,
+  Counts,
   Copies,
   Helper
 };

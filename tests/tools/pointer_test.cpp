@@ -38,6 +38,7 @@ TEST_CASE_METHOD(PointerBench, "A fault through a plain pointer names its line a
           {Polls, 2, FindingKind::Race, "POLL", "inside the loop"},
           {Spins, 1, FindingKind::Runaway, "SPIN", "check the loop's condition"},
           {Overruns, 1, FindingKind::OutOfBounds, "OVERRUN", "check the pointer and the index"},
+          {Misaligned, 1, FindingKind::Misaligned, "ASKEW", "whole element"},
           {Copies, 1, FindingKind::OutOfBounds, "COPY", "check the pointer and the index"},
       }));
   CAPTURE(mark);
@@ -55,6 +56,18 @@ TEST_CASE("A polling loop orders the data behind it with or without values") {
   bench.launch(GENERATE(PointerCase::Polls, PointerCase::PollsPlainly), true, 2);
   CHECK(bench.all_faults().empty());
   CHECK(bench.named("load").size() > 1);
+}
+
+TEST_CASE("A polling loop is clean whichever core comes first") {
+  FindingBench bench(round_chip(), {.jitter_seed = GENERATE(range(0, 20))});
+  launch_pointer_case(PointerCase::PollsPlainly, true, 2, bench.allocate<int32_t>(1024).data(), bench.data.data());
+  CHECK(bench.all_faults().empty());
+}
+
+TEST_CASE_METHOD(PointerBench, "A loop that reads its bound on every pass is not polling") {
+  words[1] = 5000;
+  launch(PointerCase::Counts, true);
+  CHECK(all_faults().empty());
 }
 
 TEST_CASE("A plain read of a tile gets what was loaded and is refused without values") {

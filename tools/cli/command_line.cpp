@@ -7,6 +7,7 @@
 #include "kernels/option_rules.hpp"
 #include "models/chip_catalog.hpp"
 #include "models/spelling.hpp"
+#include "tools/cli/calibration_commands.hpp"
 #include "tools/cli/chip_listing.hpp"
 #include "tools/cli/user_program.hpp"
 #include "tools/compiler/driver.hpp"
@@ -42,7 +43,8 @@ void add_run_options(CLI::App& command, RunArguments& arguments, bool has_tensor
       command.add_option("--set", settings.settings, "Change one figure of the chip")
           ->type_name("KEY=VALUE")
           ->take_all(),
-      command.add_option("--l2", settings.l2, "What L2 holds at the start: warm (the default) or cold")->type_name("STATE"),
+      command.add_option("--l2", settings.l2, "What L2 holds at the start: warm (the default) or cold")
+          ->type_name("STATE"),
       command.add_option("--out", arguments.folder, "Folder for the results; by default ascsim-out/<case>")
           ->type_name("DIR"),
       command.add_flag("--timing-only", settings.timing_only, "Skip the values; the cycles are the same"),
@@ -102,6 +104,26 @@ void add_kernel_option(CLI::App& command, const kernels::Option& option) {
     }
   };
   std::visit(add, option.value);
+}
+
+std::pair<CLI::App*, CLI::App*> add_calibration_commands(CLI::App& app, CalibrationRequest& request) {
+  CLI::App* validate = app.add_subcommand("validate", "Compare simulated times with those of boards")
+                           ->footer("Exit status: 1 if a family's error passes its bound.");
+  CLI::App* fit = app.add_subcommand("fit", "Fit a chip's free figures to measurements")
+                      ->footer("Example:\n  ascsim fit board.csv --chip 910b3 --out my-board.json");
+  for (CLI::App* command : {validate, fit}) {
+    command->add_option("FILE", request.table, "A CSV of your own measurements, in place of the published ones");
+  }
+  validate->add_option("--chip", request.chip, "Only this chip's rows, and those that name none")->type_name("CHIP");
+  validate->add_option("--family", request.family, "Only this family's rows")->type_name("NAME");
+  validate->add_option("--plot", request.output, "Draw simulated against measured time")->type_name("FILE.svg");
+  validate->add_flag("--json", request.json, "Print the result as JSON, and nothing else");
+  fit->add_option("--chip", request.chip, "The chip to start from; 910b1 by default")->type_name("CHIP");
+  fit->add_option("--out", request.output, "Write the fitted chip")->type_name("FILE.json");
+  fit->add_option("--leave-out", request.leave_out, "Fit afresh without this family, and show its error")
+      ->type_name("NAME");
+  fit->add_flag("--afresh", request.afresh, "Start from the middle of each figure's range");
+  return {validate, fit};
 }
 
 // Names the first word that no command took, and what may have been meant.
@@ -177,7 +199,8 @@ ExitStatus run_program(bool compiles, std::span<const std::string> words, const 
 }
 
 bool names_a_source(std::span<const std::string> words) {
-  if (words.empty() || words.front() == "fa" || words.front() == "matmul") return false;
+  const auto is_first = [&](const auto& kernel) { return kernel->name == words.front(); };
+  if (words.empty() || std::ranges::any_of(kernels::make_builtins(), is_first)) return false;
   return std::ranges::any_of(
       words, [](const std::string& word) { return compiler::is_source_name(word) || word.ends_with(".pto"); });
 }
@@ -203,7 +226,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
                       ->require_subcommand(0, 1);
   app.add_subcommand("cc", "Compile kernels, with bisheng's flags");
   app.add_subcommand("exec", "Run a program that `ascsim cc` built, or one that loads such a library");
-  const std::array builtins = {kernels::make_flash_attention(), kernels::make_matmul()};
+  const auto builtins = kernels::make_builtins();
   for (const auto& kernel : builtins) {
     CLI::App* command =
         run->add_subcommand(kernel->name, kernel->description)->footer("Examples:\n" + kernel->examples);
@@ -217,8 +240,13 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
   CLI::Option* named = chips->add_option("NAME", chip_name, "A chip, a vendor's SoC name, or a JSON file");
   chips->add_flag("--json", as_json, "Print the chip as a file to edit")->needs(named);
 
+  CalibrationRequest calibration;
+  const auto [validate, fit] = add_calibration_commands(app, calibration);
+
   if (!parse(app, words, console)) return ExitStatus::Success;
   reject_leftovers(app, "ascsim");
+  if (validate->parsed()) return run_validation(calibration, console);
+  if (fit->parsed()) return run_fit(calibration, console);
 
   if (chips->parsed()) {
     console.out << (chip_name.empty() ? list_chips()

@@ -66,8 +66,10 @@ Outcome run_one(const std::string& kernel, Workload& workload, const RunOptions&
                 const Console& console) {
   if (workload.on_demand) compile_on_demand(*workload.on_demand, options.chip, console);
   const auto began = std::chrono::steady_clock::now();
-  sim::Session session(options.chip, options.timing_only ? sim::Values::Skipped : sim::Values::Computed,
-                       options.checks, options.l2);
+  sim::CheckOptions checks = options.checks;
+  for (const sim::FindingKind kind : workload.expected) checks.silences.push_back({kind});
+  sim::Session session(options.chip, options.timing_only ? sim::Values::Skipped : sim::Values::Computed, checks,
+                       options.l2);
   prepare_tensors(workload, session.memory(), options.inputs, !options.timing_only);
   // Opened first, so that a folder that cannot be written is refused before a long run.
   sim::OutputFile summary_file(folders.own / "summary.json");

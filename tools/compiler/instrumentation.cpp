@@ -8,8 +8,8 @@ namespace ascsim::compiler {
 
 // The thread sanitizer's calls are used, as the address sanitizer's leave out an access that repeats an earlier one.
 Command instrumentation_flags(bool for_clang, const Command& user_flags) {
-  Command flags = {"-fno-sanitize=all", "-fsanitize=thread", "-fno-threadsafe-statics", "-fno-omit-frame-pointer",
-                   "-fno-optimize-sibling-calls"};
+  Command flags = {"-fno-sanitize=all", "-fsanitize=thread",       "-fno-threadsafe-statics",
+                   "-fno-finite-loops", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"};
   const auto asks_for_debugging = [](const std::string& flag) { return flag.starts_with("-g") && flag != "-g0"; };
   if (std::ranges::none_of(user_flags, asks_for_debugging)) flags.emplace_back("-g1");
   if (for_clang) {

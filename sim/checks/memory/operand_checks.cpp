@@ -68,9 +68,9 @@ bool OperandChecks::is_aligned(const models::Event& event, const isa::Region& re
   findings_.add(FindingKind::Misaligned, event,
                 fmt::format("{} {} at {}, which is not a multiple of {}", verb_of(region), name_of(region.space),
                             is_global ? "an address" : fmt::format("byte {}", region.base), region.alignment),
-                is_global ? "point at a whole element"
-                          : fmt::format("place the tile at {} or {}", region.base - excess,
-                                        region.base - excess + region.alignment));
+                is_global || is_scalar(event) ? "point at a whole element"
+                                              : fmt::format("place the tile at {} or {}", region.base - excess,
+                                                            region.base - excess + region.alignment));
   return false;
 }
 

@@ -39,6 +39,9 @@ std::string headline_of(const Race& race) {
       return fmt::format("a scalar load polls its cache, where it never sees what {} writes", earlier);
     case Cause::Unordered: break;
   }
+  // Between cores, which side was meant to come first is not known.
+  if (!is_on_one_core(race))
+    return fmt::format("{} and {} use the same bytes of {}, and nothing orders them", earlier, later, space);
   if (race.later.use == Use::Read) return fmt::format("{} may read {} before {} has written it", later, space, earlier);
   if (race.earlier.use == Use::Read)
     return fmt::format("{} may overwrite {} before {} has read it", later, space, earlier);
@@ -115,7 +118,7 @@ std::string fix_of(const Race& race, const Finding& finding, const FlagLedger& f
   if (race.earlier.touch.block == race.later.touch.block)
     return fix_within_block(race, finding, architecture) + polling;
   return "give each block bytes of its own, add with an atomic store, or put a SYNCALL or a new launch between the "
-         "two" +
+         "two; a signal between them must wait for the first one's pipe" +
          polling;
 }
 

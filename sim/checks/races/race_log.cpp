@@ -18,11 +18,11 @@ bool is_within_pipe(const Race& race) {
 
 bool has_same_remedy(const Race& a, const Race& b) {
   const Touch &a1 = a.earlier.touch, &a2 = a.later.touch, &b1 = b.earlier.touch, &b2 = b.later.touch;
-  if (is_on_one_core(a) != is_on_one_core(b)) return false;
   // Two writes of one pipe are ordered by the flags to and from the reader between them.
   if (is_within_pipe(b) && !is_within_pipe(a) && b.earlier.use != Use::Read && b.later.use != Use::Read) {
     return a1.place == b1.place || a2.place == b2.place;
   }
+  if (is_on_one_core(a) != is_on_one_core(b)) return false;
   // Between cores, which side came first is chance.
   if (!is_on_one_core(a) && a1.place == b2.place && a2.place == b1.place) return true;
   return a1.id.pipe == b1.id.pipe && a2.id.pipe == b2.id.pipe && a.cause == b.cause &&
@@ -46,11 +46,11 @@ void RaceLog::add(Race race, uint64_t serial) {
 }
 
 std::vector<const Race*> RaceLog::real_races() const {
+  const auto polls = [&](const Touch& touch) { return touch.name == "load" && polling_.contains(touch.place); };
   std::vector<const Race*> real;
   for (const auto& [key, entry] : races_) {
     const Race& race = entry.race;
-    if (!polling_.contains(race.earlier.touch.place) && !polling_.contains(race.later.touch.place))
-      real.push_back(&race);
+    if (!polls(race.earlier.touch) && !polls(race.later.touch)) real.push_back(&race);
   }
   return real;
 }
@@ -61,10 +61,15 @@ void RaceLog::report(const DeviceMemory& memory, const FlagLedger& flags, isa::A
   // A flag between the two closest instructions also orders those further out.
   std::ranges::stable_sort(open, {},
                            [](const Race* race) { return std::pair(is_within_pipe(*race), distance_of(*race)); });
+  const auto is_silenced = [&](const Race& race) {
+    return findings.silences(FindingKind::Race, findings.site_of(race.earlier.touch.place)) ||
+           findings.silences(FindingKind::Race, findings.site_of(race.later.touch.place));
+  };
   while (!open.empty()) {
     const Race& closest = *open.front();
-    const auto rest = std::stable_partition(open.begin(), open.end(),
-                                            [&](const Race* race) { return has_same_remedy(closest, *race); });
+    const auto rest = std::stable_partition(open.begin(), open.end(), [&](const Race* race) {
+      return has_same_remedy(closest, *race) && is_silenced(*race) == is_silenced(closest);
+    });
     findings.add(explain_races({open.begin(), rest}, memory, flags, architecture, findings));
     open.erase(open.begin(), rest);
   }

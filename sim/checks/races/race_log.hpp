@@ -26,7 +26,7 @@ class RaceLog {
  public:
   // `serial` numbers the operation that came upon it, so that each counts once.
   void add(Race race, uint64_t serial);
-  // The line reads one word again and again until another core changes it, which is no fault.
+  // The line's load has waited for another core's write, so its earlier tries were no fault.
   void note_polling(models::PlaceId place) { polling_.insert(place); }
 
   bool is_empty() const { return real_races().empty(); }

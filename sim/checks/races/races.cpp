@@ -14,6 +14,8 @@ using models::Operation;
 // A write of up to so much may be a signal to a core that polls it.
 constexpr isa::Bytes kLargestSignal(512);
 
+constexpr int64_t kEveryLine = -1;
+
 bool may_be_signal(const Region& region) { return region.space == isa::Space::Gm && region.bytes() <= kLargestSignal; }
 
 Use use_of(const Region& region) {
@@ -56,8 +58,10 @@ void Races::on_work(const Operation& operation) {
   const models::EventId& id = operation.event.id;
   const isa::ScalarWork* scalar = scalar_work(operation);
   if (scalar != nullptr && scalar->route == ScalarRoute::FlushAll) {
+    core_of(id.core).last_flushed = kEveryLine;
     core_of(id.core).cache.flush_all(issue_stamp(id), order_.share(id));
   } else if (scalar != nullptr && scalar->route == ScalarRoute::FlushLine) {
+    core_of(id.core).last_flushed = ScalarCache::line_of(reinterpret_cast<intptr_t>(operation.instruction.global.data));
     core_of(id.core).cache.flush(reinterpret_cast<intptr_t>(operation.instruction.global.data), issue_stamp(id),
                                  order_.share(id));
   }
@@ -131,13 +135,8 @@ void Races::add_cached_access(const models::Event& event, const Region& region) 
     const Region whole{region.space, region.access, 1, ScalarCache::line_of(region.base), ScalarCache::kLineBytes};
     accesses_.push_back({&global_.entry(whole, Use::WriteBack), whole, &line, was_cached});
   } else if (!was_cached) {
-    // Room for the dcci and a few fences between two polls, and for the records of their issue.
-    constexpr uint64_t kLongestPollingLoop = 10;
-    if (region.base == core.last_fetched && event.id.sequence <= core.last_fetch + kLongestPollingLoop) {
-      log_.note_polling(event.place);
-    }
-    core.last_fetched = region.base;
-    core.last_fetch = event.id.sequence;
+    accesses_.back().follows_flush =
+        core.last_flushed == kEveryLine || core.last_flushed == ScalarCache::line_of(region.base);
   }
 }
 
@@ -179,7 +178,9 @@ void Races::check(const Operation& operation, const Access& access, const Touch&
       }
       if (hazard() != Hazard::Real) continue;
 
-      if (!polls || access.was_cached) {
+      if (access.follows_flush && earlier.published) {
+        log_.note_polling(touch.place);
+      } else if (!polls || access.was_cached) {
         const Race::Cause cause = polls ? Race::Cause::StalePoll : cause_of(*rival, earlier, use, now);
         log_.add({{earlier, rival->region, rival->use}, {touch, access.region, use}, cause}, serial_);
       }

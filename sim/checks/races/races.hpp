@@ -25,6 +25,7 @@ class Races {
     isa::Region region;
     ScalarCache::Line* line = nullptr;  // if it goes through the cache
     bool was_cached = false;
+    bool follows_flush = false;  // a load that fetches its line anew after a dcci, as a polling loop does
   };
 
   struct Core {
@@ -32,8 +33,7 @@ class Races {
     ScalarCache cache;
     int64_t repeats = 0;
     int64_t polled_in_block = -1;  // the last block in which it read another block's signal from memory
-    int64_t last_fetched = 0;      // the address and the sequence number of its last load that missed the cache
-    uint64_t last_fetch = 0;
+    int64_t last_flushed = 0;      // the line of its last dcci, or kEveryLine
   };
 
   Core& core_of(models::CoreId id);

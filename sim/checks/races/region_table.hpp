@@ -51,10 +51,14 @@ class RegionTable {
     bool operator()(const auto& a, const auto& b) const { return a.use == b.use && a.region.has_bytes_of(b.region); }
   };
 
-  // By the bit width of their extent, and then by their first byte.
-  using Index = std::map<int, std::multimap<int64_t, const Entry*>>;
+  // Regions of like extent whose bursts start at multiples of one pitch from each other, such as a matrix's tiles.
+  struct Shelf {
+    int64_t longest_burst = 0;
+    std::multimap<std::pair<int64_t, int64_t>, const Entry*> entries;  // by band of addresses, and by column
+  };
+  using Index = std::map<std::pair<int, int64_t>, Shelf>;  // by the bit width of the extent, and by pitch
 
-  void link(const Entry& entry, const Index& index);
+  static void link(const Entry& entry, const Index& index);
 
   std::unordered_set<Entry, Alike, Alike> entries_;
   Index reads_;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
 namespace ascsim::sim {
 namespace {
@@ -29,6 +30,19 @@ std::string text_of(Dwarf_Die die, unsigned name) {
   Dwarf_Attribute attribute;
   const char* text = dwarf_formstring(dwarf_attr(&die, name, &attribute));
   return text == nullptr ? "" : text;
+}
+
+// The loader's own name for it may be relative to a folder that the program has left.
+std::string file_mapped_at(uintptr_t address) {
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    char* dash = nullptr;
+    const bool starts_before = std::strtoull(line.c_str(), &dash, 16) <= address;
+    const size_t path = line.find('/');
+    if (starts_before && address < std::strtoull(dash + 1, nullptr, 16) && path != std::string::npos)
+      return line.substr(path);
+  }
+  return {};
 }
 
 // One compiled file.
@@ -140,7 +154,7 @@ const std::vector<SourceLine>& DebugLines::lines_at(uintptr_t address) {
     return entry->second;
   }
   std::unique_ptr<Module>& module = modules_[object->l_addr];
-  if (!module) module = std::make_unique<Module>(object->l_name[0] == '\0' ? "/proc/self/exe" : object->l_name);
+  if (!module) module = std::make_unique<Module>(file_mapped_at(address).c_str());
   if (Unit* unit = module->unit_at(address - object->l_addr)) {
     folders_.insert(unit->folder());
     entry->second = unit->lines_at(address - object->l_addr);

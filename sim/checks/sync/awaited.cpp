@@ -137,6 +137,13 @@ class Explanation {
     return {{{ai_core, 0}, id}};
   }
 
+  // The cube reaches its second vector core by ids 16 higher.
+  void suggest_twin(CoreId cube, int id) {
+    if (const auto& twin = chip_.flags.signal(cube, true, id ^ 16).last_set) {
+      add_line(*twin, fmt::format("this signal goes to the other vector core; this one needs id {}", id));
+    }
+  }
+
   void explain_signal() {
     constexpr size_t kMostNamed = 3;
     const bool is_intra_block = event_.sync.kind == SyncKind::WaitIntraBlock;
@@ -151,6 +158,7 @@ class Explanation {
         counts.push_back(fmt::format("{} has sent {}", core.name(), sent.sets_run));
       if (sent.last_set && awaited_.others.empty()) add_line(*sent.last_set, "the signal is sent here");
       if (!is_short) continue;
+      if (!sent.last_set && is_intra_block && core.part == 0) suggest_twin(core, id);
       const bool is_queued = sent.sets_issued > sent.sets_run && is_held(core, sent.last_set->id.pipe);
       if (!is_queued && !is_held(core, Pipe::Scalar) && !missing) missing = core;
     }
@@ -166,8 +174,9 @@ class Explanation {
       awaited_.fix =
           fmt::format("the launch does not use {}; build the kernel for both kinds of core", missing->name());
     } else if (missing) {
-      awaited_.fix = fmt::format("{} has ended: make it signal id {} as often as line {} waits, on every path",
-                                 missing->name(), event_.sync.id, event_.site.line);
+      awaited_.fix =
+          fmt::format("{} has no more signals to send: make it signal id {} as often as line {} waits, on every path",
+                      missing->name(), event_.sync.id, event_.site.line);
     } else if (awaited_.holders.empty() && chip_.unstarted_blocks > 0) {
       awaited_.fix = "a mode 0 signal needs all blocks at once, so launch no more blocks than there are cores";
     }

@@ -1,0 +1,134 @@
+// `ascsim run probe-gemm` and `probe-vector`.
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "isa/errors.hpp"
+#include "kernels/matmul/reference.hpp"
+#include "kernels/option_rules.hpp"
+#include "kernels/probes/probe.hpp"
+#include "kernels/probes/probes_kernel.hpp"
+
+namespace ascsim::kernels {
+namespace {
+
+using isa::DType;
+
+// The position of `given` among the names.
+int choose(std::string_view option, const std::string& given, const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, given);
+  if (found == names.end())
+    throw RequestError(fmt::format("{} is '{}', but must be one of {}", option, given, fmt::join(names, " ")));
+  return static_cast<int>(found - names.begin());
+}
+
+class GemmProbe : public ProbeCommand {
+ public:
+  GemmProbe() {
+    name = "probe-gemm";
+    description = "The vendor's tuned GEMM schedule: c = a b in fp16, with b stored N x K";
+    examples = "  ascsim run probe-gemm --core-m 1024 --timing-only --no-trace";
+    options = {{"--m", "Rows of a and c", &m_},
+               {"--k", "Columns of a and b", &k_},
+               {"--n", "Rows of b, and columns of c", &n_},
+               {"--tiling", "MxN:A:B, an output tile and the K steps of 64 in one load of a and of b", &tiling_},
+               {"--core-m", "Rows of c that a core takes at a time; the cores stand in up to 4 rows", &core_m_},
+               {"--core-n", "Columns of c that a core takes", &core_n_},
+               {"--buffers", "In L1 for each operand: 1 or 2", &buffers_},
+               {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags",
+                &unit_flag_}};
+  }
+
+ private:
+  Probe plan_one(const models::ChipSpec& chip) const override {
+    std::vector<std::string> tilings;
+    for (const auto& [m, n, a, b] : probes::kGemmShapes) {
+      if (isa::Bytes(m * n * 4) <= chip.capacity[isa::index_of(isa::Space::L0c)])
+        tilings.push_back(fmt::format("{}x{}:{}:{}", m, n, a, b));
+    }
+    const int index = choose("--tiling", tiling_, tilings);  // those that need a large L0C come last
+    const probes::GemmShape shape = probes::kGemmShapes[index];
+    for (const auto& [option, size, step] : {std::tuple{"--m", m_, shape.m},
+                                             {"--core-m", core_m_, shape.m},
+                                             {"--n", n_, shape.n},
+                                             {"--core-n", core_n_, shape.n},
+                                             {"--k", k_, shape.a_steps * probes::kGemmStep}}) {
+      require_multiple(option, size, "its tile", step, 32768);
+    }
+    require_between("--buffers", buffers_, 1, 2);
+    const int64_t across = isa::ceil_div(n_, core_n_),
+                  blocks = across == 1 && core_m_ >= m_ ? 1 : across * probes::kGemmGridRows;
+    const probes::Gemm gemm{narrow(m_),      narrow(k_),       narrow(n_), narrow(core_m_),
+                            narrow(core_n_), narrow(buffers_), unit_flag_};
+    Probe probe(
+        *this,
+        {{{"a", DType::F16, m_, k_}}, {{"b", DType::F16, n_, k_}}, {{"c", DType::F16, m_, n_}, Tensor::Role::Output}},
+        [=](const Probe& own) {
+          probes::launch_gemm(gemm, index, narrow(blocks), own.address("a"), own.address("b"), own.address("c"));
+        });
+    probe.flops = 2 * static_cast<double>(m_ * n_ * k_);
+    probe.checker = [](const Probe& own) {
+      return check_product(own.tensor("a"), own.tensor("b"), true, own.tensor("c"));
+    };
+    return probe;
+  }
+
+  int64_t m_ = 8192, k_ = 8192, n_ = 8192, core_m_ = 2048, core_n_ = 1536, buffers_ = 2;
+  std::string tiling_ = "128x256:8:4";
+  bool unit_flag_ = true;
+};
+
+class VectorProbe : public ProbeCommand {
+ public:
+  VectorProbe() {
+    name = "probe-vector";
+    description = "One fp32 vector instruction, again and again";
+    examples = "  ascsim run probe-vector --op vadd --calls 1000 --b-at 16384 --to-at 65536";
+    options = {{"--op", "vadd (64 repeats), or in place TADD, TMINS or TEXP", &op_},
+               {"--calls", "0 makes an empty kernel", &calls_},
+               {"--blocks", "That do the same", &blocks_},
+               {"--rows", "Of the tile", &rows_},
+               {"--cols", "Of the tile", &cols_},
+               {"--a-at", "Address of vadd's first source", &a_at_},
+               {"--b-at", "Address of its second source", &b_at_},
+               {"--to-at", "Address of its result", &to_at_},
+               {"--a-block-stride", "Of its first source, in blocks", &a_block_stride_},
+               {"--a-repeat-stride", "Of its first source, in blocks", &a_repeat_stride_}};
+  }
+
+ private:
+  Probe plan_one(const models::ChipSpec& chip) const override {
+    const auto op = static_cast<probes::VectorOp>(choose("--op", op_, {"vadd", "TADD", "TMINS", "TEXP"}));
+    require_between("--calls", calls_, 0, 1'000'000);
+    require_between("--blocks", blocks_, 1, sim::kMaxBlocks);
+    require_between("--rows", rows_, 1, probes::kMostRows);
+    require_between("--cols", cols_, 1, probes::kMostCols);
+    for (const auto& [option, address] : {std::pair{"--a-at", a_at_}, {"--b-at", b_at_}, {"--to-at", to_at_}}) {
+      if (address != 0)
+        require_multiple(option, address, {}, isa::kBlockBytes, chip.capacity[isa::index_of(isa::Space::Ub)].count());
+    }
+    require_between("--a-block-stride", a_block_stride_, 0, 255);
+    require_between("--a-repeat-stride", a_repeat_stride_, 0, 255);
+    const probes::Vector vector{op,
+                                narrow(calls_),
+                                narrow(rows_),
+                                narrow(cols_),
+                                narrow(a_at_),
+                                narrow(b_at_),
+                                narrow(to_at_),
+                                narrow(a_block_stride_),
+                                narrow(a_repeat_stride_)};
+    return {*this, {}, [=, this](const Probe&) { probes::launch_vector(vector, narrow(blocks_)); }};
+  }
+
+  std::string op_ = "vadd";
+  int64_t calls_ = 1, blocks_ = 1, rows_ = 1, cols_ = 1280;
+  int64_t a_at_ = 0, b_at_ = 0x10100, to_at_ = 0x20000, a_block_stride_ = 1, a_repeat_stride_ = 8;
+};
+
+}  // namespace
+
+std::unique_ptr<Builtin> make_gemm_probe() { return std::make_unique<GemmProbe>(); }
+std::unique_ptr<Builtin> make_vector_probe() { return std::make_unique<VectorProbe>(); }
+
+}  // namespace ascsim::kernels

@@ -1,0 +1,77 @@
+#include <iterator>
+#include <utility>
+
+#include "exchange.hpp"
+#include "streams.hpp"
+#include "tuned_gemm.hpp"
+
+namespace probes {
+
+__global__ AICORE __attribute__((aiv)) void read_into_ub(Read read, __gm__ half* x) { read_matrix<InUb>(read, x); }
+__global__ AICORE __attribute__((aic)) void read_into_l1(Read read, __gm__ half* x) { read_matrix<InL1>(read, x); }
+
+__global__ AICORE __attribute__((aiv)) void vector_add(Add add, __gm__ half* x, __gm__ half* y, __gm__ half* z) {
+  add_rows(add, x, y, z);
+}
+
+__global__ AICORE void exchange(int rounds, bool to_cube, __gm__ half* slots, [[maybe_unused]] __gm__ half* x,
+                                [[maybe_unused]] __gm__ half* y) {
+#ifdef __DAV_CUBE__
+  exchange_on_cube(rounds, to_cube, slots + get_block_idx() * kSlotElements);
+#else
+  exchange_on_vector(rounds, to_cube, slots + get_block_idx() * kSlotElements, x, y);
+#endif
+}
+
+template <size_t Index>
+__global__ AICORE __attribute__((aic)) void tuned_gemm(Gemm gemm, __gm__ half* a, __gm__ half* b, __gm__ half* c) {
+  constexpr GemmShape kShape = kGemmShapes[Index];
+  TunedGemm<kShape.m, kShape.n, kShape.a_steps, kShape.b_steps>(gemm, a, b, c).run();
+}
+
+__global__ AICORE __attribute__((aiv)) void repeat_instruction(Vector vector) {
+  // Its rows have a gap between them, so that several of them take a loop.
+  Tile<TileType::Vec, float, kMostRows, kMostCols + 32, BLayout::RowMajor, DYNAMIC, DYNAMIC> tile(vector.rows,
+                                                                                                  vector.cols);
+  TASSIGN(tile, 0);
+  const auto at = [&](int address) { return tile.data() + address / 4; };
+  for (int call = 0; call < vector.calls; ++call) {
+    if (vector.op == VectorOp::Add) TADD(tile, tile, tile);
+    if (vector.op == VectorOp::Min) TMINS(tile, tile, 1.0F);
+    if (vector.op == VectorOp::Exp) TEXP(tile, tile);
+    if (vector.op == VectorOp::RawAdd) {
+      vadd(at(vector.to_at), at(vector.a_at), at(vector.b_at), 64, 1, vector.a_block_stride, 1, 8,
+           vector.a_repeat_stride, 8);
+    }
+  }
+}
+
+// clang-format off
+void launch_read(const Read& read, bool to_l1, int blocks, void* x) {
+  if (to_l1) return read_into_l1<<<blocks, nullptr, nullptr>>>(read, static_cast<half*>(x));
+  read_into_ub<<<blocks, nullptr, nullptr>>>(read, static_cast<half*>(x));
+}
+
+void launch_add(const Add& add, int blocks, void* x, void* y, void* z) {
+  vector_add<<<blocks, nullptr, nullptr>>>(add, static_cast<half*>(x), static_cast<half*>(y), static_cast<half*>(z));
+}
+
+void launch_exchange(int rounds, bool to_cube, int blocks, void* slots, void* x, void* y) {
+  exchange<<<blocks, nullptr, nullptr>>>(rounds, to_cube, static_cast<half*>(slots), static_cast<half*>(x),
+                                         static_cast<half*>(y));
+}
+
+template <size_t Index = 0>
+void launch_shaped(const Gemm& gemm, int shape, int blocks, half* a, half* b, half* c) {
+  if (shape == Index) return tuned_gemm<Index><<<blocks, nullptr, nullptr>>>(gemm, a, b, c);
+  if constexpr (Index + 1 < std::size(kGemmShapes)) launch_shaped<Index + 1>(gemm, shape, blocks, a, b, c);
+}
+
+void launch_gemm(const Gemm& gemm, int shape, int blocks, void* a, void* b, void* c) {
+  launch_shaped(gemm, shape, blocks, static_cast<half*>(a), static_cast<half*>(b), static_cast<half*>(c));
+}
+
+void launch_vector(const Vector& vector, int blocks) { repeat_instruction<<<blocks, nullptr, nullptr>>>(vector); }
+// clang-format on
+
+}  // namespace probes

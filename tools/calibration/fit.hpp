@@ -1,0 +1,20 @@
+// Moves a chip's few free figures until its times agree with measurements.
+#pragma once
+
+#include <ostream>
+
+#include "models/chip_spec.hpp"
+#include "tools/calibration/trials.hpp"
+
+namespace ascsim::calibration {
+
+struct FitOptions {
+  bool afresh = false;       // start from the middle of each figure's range, and not from the chip's
+  bool keeps_micro = false;  // leave the first stage's figures as the chip has them
+};
+
+// Returns the figures on which the measurements depend.
+Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, const FitOptions& options,
+            const CommandRunner& run_command, std::ostream& progress);
+
+}  // namespace ascsim::calibration

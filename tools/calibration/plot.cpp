@@ -1,0 +1,100 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <cmath>
+
+#include "tools/calibration/validation.hpp"
+
+namespace ascsim::calibration {
+namespace {
+
+constexpr double kLeft = 70, kTop = 20, kSide = 480;
+
+std::string as_xml(std::string text) {
+  boost::replace_all(text, "&", "&amp;");
+  boost::replace_all(text, "<", "&lt;");
+  boost::replace_all(text, ">", "&gt;");
+  std::erase_if(text, [](unsigned char letter) { return letter < ' '; });
+  return text;
+}
+
+// Both are logarithmic, over the same whole decades.
+struct Axes {
+  int lowest = 99;
+  int highest = -99;
+
+  double share(double value) const { return (std::log10(value) - lowest) / (highest - lowest); }
+  double x(double value) const { return kLeft + kSide * share(value); }
+  double y(double value) const { return kTop + kSide * (1 - share(value)); }
+};
+
+std::string grid_of(const Axes& axes) {
+  std::string svg;
+  for (int decade = axes.lowest; decade <= axes.highest; ++decade) {
+    const double value = std::pow(10, decade);
+    svg += fmt::format(
+        R"(<path d="M{0:.1f} {2}v{4}M{3} {1:.1f}h{4}" stroke="#e4e4e4"/>)"
+        R"(<text x="{0:.1f}" y="{5}" text-anchor="middle">{7}</text><text x="{6}" y="{1:.1f}" dy="4" text-anchor="end">{7}</text>)"
+        "\n",
+        axes.x(value), axes.y(value), kTop, kLeft, kSide, kTop + kSide + 16, kLeft - 6,
+        decade < 4 ? fmt::format("{:g}", value) : fmt::format("1e{}", decade));
+  }
+  return svg +
+         fmt::format(
+             R"svg(<path d="M{0} {1}l{2} -{2}" stroke="#888"/><text x="{3}" y="{4}" text-anchor="middle">board (µs)</text>)svg"
+             R"svg(<text transform="translate(18 {5}) rotate(-90)" text-anchor="middle">simulated (µs)</text>)svg"
+             "\n",
+             kLeft, kTop + kSide, kSide, kLeft + kSide / 2, kTop + kSide + 38, kTop + kSide / 2);
+}
+
+std::string dot(double x, double y, std::string_view colour, bool is_filled, const std::string& title) {
+  return fmt::format(
+      R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5" stroke="{}" fill="{}" fill-opacity="0.7"><title>{}</title></circle>)"
+      "\n",
+      x, y, colour, is_filled ? colour : "none", as_xml(title));
+}
+
+}  // namespace
+
+std::string plot_validation(const Json& validation) {
+  constexpr std::array kColours = {"#4269d0", "#efb118", "#ff725c", "#6cc5b0", "#3ca951",
+                                   "#ff8ab7", "#a463f2", "#97bbf5", "#9c6b4e", "#222222"};
+  std::vector<Json> rows;
+  Axes axes;
+  for (const Json& row : validation["rows"]) {
+    if (row["metric"] == "vector_cycles") continue;
+    rows.push_back(row);
+    for (const char* key : {"board", "simulated"}) {
+      const auto decade = static_cast<int>(std::floor(std::log10(row[key].get<double>())));
+      axes = {std::min(axes.lowest, decade), std::max(axes.highest, decade + 1)};
+    }
+  }
+
+  std::string svg =
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 780 550" font-family="sans-serif" font-size="12">)"
+      R"(<rect width="780" height="550" fill="white"/>)"
+      "\n" +
+      grid_of(axes);
+  std::vector<std::string> families;
+  const auto add_key = [&](size_t line, std::string_view colour, bool is_filled, const std::string& label) {
+    const double x = kLeft + kSide + 24, y = kTop + 10 + 20 * static_cast<double>(line);
+    svg += dot(x, y, colour, is_filled, label) + fmt::format(R"(<text x="{}" y="{}">{}</text>)"
+                                                             "\n",
+                                                             x + 10, y + 4, as_xml(label));
+  };
+  for (const Json& row : rows) {
+    const auto family = row["family"].get<std::string>();
+    const auto index = static_cast<size_t>(std::ranges::find(families, family) - families.begin());
+    const char* colour = kColours[index % kColours.size()];
+    if (index == families.size()) add_key(index, colour, true, families.emplace_back(family));
+    svg += dot(axes.x(row["board"].get<double>()), axes.y(row["simulated"].get<double>()), colour,
+               row["quality"] == "good",
+               fmt::format("{} on {}: {:+.1f}%", row["name"].get<std::string>(), row["chip"].get<std::string>(),
+                           row["error_pct"].get<double>()));
+  }
+  add_key(families.size() + 1, "#888", false, "rated usable, not good");
+  return svg + "</svg>\n";
+}
+
+}  // namespace ascsim::calibration

@@ -1,0 +1,31 @@
+// Runs measurements' set-ups, side by side in processes of their own.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <span>
+
+#include "tools/calibration/measurement.hpp"
+
+namespace ascsim::calibration {
+
+using Figures = std::map<std::string, double>;
+
+struct Trial {
+  const Measurement* measurement;
+  Figures figures;  // in place of its chip's
+  bool is_quick = false;
+};
+
+struct Simulated {
+  double value = 0;  // in the measurement's metric
+  std::array<double, kProfiledPipes.size()> busy = {};
+};
+
+// Carries out `ascsim WORDS` and returns what it prints. Throws RequestError if that fails.
+using CommandRunner = std::function<std::string(const std::vector<std::string>& words)>;
+
+// Throws RequestError, with the name of the first that could not run.
+std::vector<Simulated> run_trials(std::span<const Trial> trials, const CommandRunner& run_command);
+
+}  // namespace ascsim::calibration

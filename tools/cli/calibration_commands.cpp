@@ -1,0 +1,122 @@
+#include "tools/cli/calibration_commands.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
+#include <set>
+#include <sstream>
+
+#include "models/chip_catalog.hpp"
+#include "sim/files/output_file.hpp"
+#include "tools/calibration/fit.hpp"
+#include "tools/calibration/validation.hpp"
+#include "tools/cli/command_line.hpp"
+
+namespace ascsim::cli {
+namespace {
+
+using calibration::Json;
+using calibration::Measurement;
+
+std::string run_quietly(const std::vector<std::string>& words) {
+  std::ostringstream out, err;
+  if (run_command_line(words, {out, err}) == ExitStatus::Success) return out.str();
+  throw RequestError(err.str().empty() ? "its values are wrong" : boost::trim_copy(err.str()));
+}
+
+std::string chip_of(const CalibrationRequest& request) { return request.chip.empty() ? "910b1" : request.chip; }
+
+std::vector<Measurement> measurements_for(const CalibrationRequest& request) {
+  std::vector<Measurement> rows =
+      request.table.empty() ? calibration::built_in_measurements() : calibration::read_measurements(request.table);
+  for (Measurement& row : rows) {
+    if (row.chip.empty()) row.chip = chip_of(request);
+  }
+  return rows;
+}
+
+void require_family(std::string_view option, const std::string& family, const std::vector<Measurement>& rows) {
+  std::set<std::string> known;
+  for (const Measurement& row : rows) known.insert(row.family);
+  if (family.empty() || known.contains(family)) return;
+  throw RequestError(fmt::format("{} is '{}', but must be one of {}", option, family, fmt::join(known, ", ")));
+}
+
+std::string chip_file(models::ChipSpec chip, const calibration::Figures& figures, const Json& validation,
+                      const CalibrationRequest& request) {
+  const std::string table =
+      request.table.empty() ? "the built-in measurements" : std::filesystem::path(request.table).filename().string();
+  for (const auto& [key, value] : figures) chip.set(key, {value, models::Origin::Fitted, "ascsim fit, on " + table});
+  double sum = 0;
+  for (const Json& row : validation["rows"]) sum += std::abs(row["error_pct"].get<double>());
+  Json file = Json::parse(models::chip_to_json(chip));
+  file["name"] = std::filesystem::path(request.output).stem().string();
+  file["validation"] = fmt::format("fitted on {}: mean error {:.1f}% over {}", table,
+                                   sum / static_cast<double>(validation["rows"].size()),
+                                   sim::plural(static_cast<int64_t>(validation["rows"].size()), "row"));
+  return sim::to_text(file);
+}
+
+}  // namespace
+
+ExitStatus run_validation(const CalibrationRequest& request, const Console& console) {
+  std::vector<Measurement> rows = measurements_for(request);
+  if (!request.chip.empty()) {
+    const std::string chosen = models::load_chip(request.chip).name;
+    std::erase_if(rows, [&](const Measurement& row) { return models::load_chip(row.chip).name != chosen; });
+    if (rows.empty())
+      throw RequestError(fmt::format("no measurement is of the chip '{}'; give a CSV file of your own", chosen));
+  }
+  require_family("--family", request.family, rows);
+  std::erase_if(rows, [&](const Measurement& row) { return !request.family.empty() && row.family != request.family; });
+  std::optional<sim::OutputFile> plot;
+  if (!request.output.empty()) plot.emplace(request.output);
+
+  const Json validation = calibration::validate(rows, {}, run_quietly);
+  if (plot) {
+    plot->write(calibration::plot_validation(validation));
+    plot->commit();
+  }
+  console.out << (request.json ? sim::to_text(validation) : calibration::format_validation(validation));
+  return validation["within_bounds"] == true ? ExitStatus::Success : ExitStatus::KernelFault;
+}
+
+ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
+  const models::ChipSpec chip = models::load_chip(chip_of(request));
+  std::vector<Measurement> rows = measurements_for(request);
+  std::erase_if(rows,
+                [&](const Measurement& row) { return models::load_chip(row.chip).architecture != chip.architecture; });
+  require_family("--leave-out", request.leave_out, rows);
+  bool keeps_micro =
+      !request.leave_out.empty() && std::ranges::count(rows, calibration::Stage::Micro, &Measurement::stage) != 0;
+  for (Measurement& row : rows) {
+    if (row.family != request.leave_out) continue;
+    keeps_micro = keeps_micro && row.stage != calibration::Stage::Micro;
+    row.stage = calibration::Stage::None;
+  }
+  if (std::ranges::all_of(rows, [](const Measurement& row) { return row.stage == calibration::Stage::None; })) {
+    throw RequestError(fmt::format("no measurement is left to fit {} on", chip.name));
+  }
+  std::optional<sim::OutputFile> file;
+  if (!request.output.empty()) file.emplace(request.output);
+
+  // The chip's own figures have seen the family that is left out, so that fit must start without them.
+  const calibration::Figures figures = calibration::fit(
+      rows, chip, {request.afresh || !request.leave_out.empty(), keeps_micro}, run_quietly, console.err);
+  std::erase_if(rows,
+                [&](const Measurement& row) { return !request.leave_out.empty() && row.family != request.leave_out; });
+  const Json validation = calibration::validate(rows, figures, run_quietly);
+  console.out << calibration::format_validation(validation)
+              << fmt::format("\n{:<46}{:>10}{:>10}\n", "figure", chip.name, "fitted");
+  for (const auto& [key, value] : figures)
+    console.out << fmt::format("{:<46}{:>10}{:>10}\n", key, chip.figures.at(key).value, value);
+  if (file) {
+    file->write(chip_file(chip, figures, validation, request));
+    file->commit();
+    console.out << fmt::format("wrote {}; use it with --chip\n", request.output);
+  }
+  return ExitStatus::Success;
+}
+
+}  // namespace ascsim::cli
