@@ -66,9 +66,9 @@ struct ChipSpec {
     Cycles drain;
     Cycles issue;
     std::array<std::array<double, 2>, isa::kVectorClassCount> cycles_per_repeat;  // wide, then narrow elements
-    int64_t safe_repeats;  // so many between a write and a read of a block stand in for a barrier
-    Cycles rewrite;        // before it overwrites the result of an instruction that is still in flight
-    Cycles write_delay;    // from a repeat's reads to its write; 0 leaves out bank conflicts
+    int64_t safe_repeats;              // so many between a write and a read of a block stand in for a barrier
+    Cycles rewrite;                    // before it overwrites the result of an instruction that is still in flight
+    Cycles write_delay;                // from a repeat's reads to its write; 0 leaves out bank conflicts
     double strided_cycles_per_repeat;  // of a two-source step that is a loop over rows
   } vector = {};
 
@@ -81,7 +81,7 @@ struct ChipSpec {
   double fixpipe_elements_per_cycle = 0;
 
   double fractalising_bytes_per_cycle = 0;  // a load into L1 from ND to NZ
-  double l1_conflict_share = 0;              // what a cycle costs each side, in which one bank is read and written
+  double l1_conflict_share = 0;             // what a cycle costs each side, in which one bank is read and written
 
   struct {
     Bytes capacity;
@@ -91,9 +91,11 @@ struct ChipSpec {
     double gb_per_s;
     Cycles latency;
     Cycles write_latency;
-    double split_bytes;       // what a burst costs more if it crosses a line that it need not
-    double crowding_cycles;   // latency for each other transfer on lines that pass between cores
-    double same_line_cycles;  // a request's turn, among transfers of the same lines at once
+    double split_bytes;      // what a burst costs more if it crosses a line that it need not
+    double crowding_cycles;  // latency for each other transfer on lines that pass between cores
+    double write_cost;
+    Cycles fill;         // what a miss takes to enter L2, and a bypass saves
+    double turn_cycles;  // a request's turn, among transfers that want the same lines, or the same page of HBM
   } l2 = {};
 
   struct {
@@ -101,6 +103,7 @@ struct ChipSpec {
     Cycles latency;  // on top of L2's
     double write_cost;
     double fractalising_cost;
+    int page_kib;
   } hbm = {};
 
   double microseconds(Cycles cycles) const { return cycles.real() / clock_mhz; }

@@ -54,33 +54,42 @@ void GlobalMemory::admit_waiting() {
   std::ranges::sort(waiting_);
   for (const size_t index : waiting_) {
     Port& port = ports_[index];
-    if (!std::exchange(port.is_looked_up, true)) port.cost = look_up(port.transfer, index / isa::kPipeCount, *l2_, chip_);
-    active_.push_back({index, port.transfer.region.base / chip_.l2.line_bytes, port.cost.foreign});
+    if (!std::exchange(port.is_looked_up, true))
+      port.cost = look_up(port.transfer, index / isa::kPipeCount, *l2_, chip_);
+    active_.push_back({index, port.transfer.region.base, port.cost.foreign, port.cost.missed});
   }
   for (const size_t index : waiting_) {
     Port& port = ports_[index];
-    bandwidth_.add({index, port.part.real(), port.part.real() / least_cycles(port), port.cost.hbm_bytes, port.cost.l2_bytes});
+    bandwidth_.add(
+        {index, port.part.real(), port.part.real() / least_cycles(port), port.cost.hbm_bytes, port.cost.l2_bytes});
   }
   waiting_.clear();
 }
 
-// The longest of three times: that of the port, of its window of requests, and of the queue at lines that others want too.
+// The longest of three times: that of the port, of its window of requests, and of the queue where others want the same
+// lines, or the same page of HBM.
 double GlobalMemory::least_cycles(Port& port) {
-  const int64_t first_line = port.transfer.region.base / chip_.l2.line_bytes;
-  double crowd = -port.cost.foreign, on_same_lines = -1;
+  const int64_t address = port.transfer.region.base, line = chip_.l2.line_bytes;
+  const int64_t page = int64_t{chip_.hbm.page_kib} * 1024;
+  double crowd = -port.cost.foreign, rivals = -1;
   for (const Active& other : active_) {
     crowd += other.foreign;
-    on_same_lines += other.first_line == first_line ? 1 : 0;
+    if (other.address / line == address / line) {
+      rivals += 1;
+    } else if (other.address / page == address / page) {
+      rivals += other.missed * port.cost.missed;
+    }
   }
   const isa::Path path = port.transfer.work.path;
+  const Cycles miss = chip_.hbm.latency + (port.transfer.bypasses_l2 ? Cycles(0) : chip_.l2.fill);
   port.latency = (reads_global_memory(path) ? chip_.l2.latency : chip_.l2.write_latency).real() +
-                 port.cost.missed * chip_.hbm.latency.real() + port.cost.foreign * crowd * chip_.l2.crowding_cycles;
+                 port.cost.missed * miss.real() + port.cost.foreign * crowd * chip_.l2.crowding_cycles;
 
   const double requests = port.cost.requests * port.part.real();
   port.answered_at = std::max(port.answered_at, now().real()) +
                      requests * port.latency / chip_.paths[isa::index_of(path)].requests_in_flight;
   return std::max({port.part.real() / port.bytes_per_cycle, port.answered_at - port.latency - now().real(),
-                   requests * on_same_lines * chip_.l2.same_line_cycles});
+                   requests * rivals * chip_.l2.turn_cycles});
 }
 
 }  // namespace ascsim::models

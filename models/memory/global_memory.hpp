@@ -51,8 +51,9 @@ class GlobalMemory : public Process {
 
   struct Active {
     size_t port;
-    int64_t first_line;
+    int64_t address;
     double foreign;
+    double missed;
   };
   std::vector<Active> active_;
 };

@@ -23,7 +23,8 @@ isa::Region bursts_of(const Transfer& transfer) {
 
 int64_t lines_crossed(const isa::Region& region, int64_t line_bytes) {
   int64_t lines = 0;
-  region.for_each_burst([&](int64_t address) { lines += isa::ceil_div(address % line_bytes + region.burst, line_bytes); });
+  region.for_each_burst(
+      [&](int64_t address) { lines += isa::ceil_div(address % line_bytes + region.burst, line_bytes); });
   return lines;
 }
 
@@ -49,10 +50,11 @@ TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const C
   const Bytes to_hbm(!reads && transfer.bypasses_l2 ? moved : found.written_back * line);
   const double reading = from_hbm.real() * waste * (transfer.work.makes_fractals ? chip.hbm.fractalising_cost : 1);
   const double missed = real(found.missed) / real(found.lines);
-  return {.l2_bytes = real(moved) * waste / bytes,
+  return {.l2_bytes = real(moved) * waste * (reads ? 1 : chip.l2.write_cost) / bytes,
           .hbm_bytes = (reading + to_hbm.real() * chip.hbm.write_cost) / bytes,
           .requests = (real(bursts * isa::ceil_div(region.burst, chip.l2.request_bytes)) +
-                       real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0)) / bytes,
+                       real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0)) /
+                      bytes,
           .missed = missed,
           .foreign = real(found.foreign) / real(found.lines),
           .traffic = {reads ? found.lines : 0, found.missed, from_hbm, to_hbm}};

@@ -123,5 +123,11 @@ TEST_CASE("Events are the same on a second run and without values") {
   CHECK((crowded_timeline(sim::Values::Skipped) == first));
 }
 
+TEST_CASE("Cores are started one after the other") {
+  Bench bench(round_chip({"launch.core_interval_cycles=100"}));
+  bench.run_vector(double_slab, 3);
+  CHECK(starts(bench.named("TADD")) == Times{2, 102, 202});
+}
+
 }  // namespace
 }  // namespace ascsim::test

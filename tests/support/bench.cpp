@@ -28,8 +28,8 @@ models::ChipSpec chip(std::string_view name, std::initializer_list<std::string_v
   return spec;
 }
 
-Bench::Bench(const models::ChipSpec& spec, sim::Values values, const sim::CheckOptions& checks)
-    : session(spec, values, checks) {
+Bench::Bench(const models::ChipSpec& spec, sim::Values values, const sim::CheckOptions& checks, models::L2Start l2)
+    : session(spec, values, checks, l2) {
   session.listen(*this);
 }
 

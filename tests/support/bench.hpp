@@ -19,7 +19,7 @@ models::ChipSpec chip(std::string_view name = "910b1", std::initializer_list<std
 class Bench : private models::Listener {
  public:
   explicit Bench(const models::ChipSpec& spec = chip(), sim::Values values = sim::Values::Computed,
-                 const sim::CheckOptions& checks = {.enabled = false});
+                 const sim::CheckOptions& checks = {.enabled = false}, models::L2Start l2 = models::L2Start::Warm);
 
   // Either body may be empty. With both, each block is a cube core and its two vector cores.
   void run(const Body& cube, const Body& vector, int64_t blocks = 1);

@@ -167,5 +167,20 @@ TEST_CASE("Free issue after a full queue is not drawn as a wait") {
   CHECK(trace.named("ISSUE").back().end == 108 + 1000 * 2);
 }
 
+TEST_CASE("A trace that reaches its limit is whole JSON, and says where it was cut") {
+  constexpr size_t kLimit = 100'000;
+  std::string text;
+  traces::ChromeTrace writer(
+      1000, [&](std::string_view part) { text += part; }, kLimit);
+  Bench bench(round_chip());
+  bench.session.listen(writer);
+  bench.run_vector([] {
+    for (int i = 0; i < 20'000; ++i) double_slab();
+  });
+  writer.finish();
+  CHECK(text.size() < 10 * kLimit);
+  CHECK(Json::parse(text).at("cut_at_cycle") < last_launch_cycles(bench));
+}
+
 }  // namespace
 }  // namespace ascsim::test

@@ -16,7 +16,7 @@ namespace {
 using Vector = std::vector<double>;
 
 constexpr int kMostSteps = 8;
-constexpr double kSlopeStep = 0.1, kWidestStep = 0.8, kNarrowestStep = 0.05, kLeastGain = 0.02;
+constexpr double kSlopeStep = 0.1, kWidestStep = 0.8, kNarrowestStep = 0.05, kLeastGain = 0.01;
 // Moving a figure by a factor of e counts as much as this error in a whole family, so idle figures stay put.
 constexpr double kPull = 0.004;
 constexpr double kBusyWeight = 0.3;

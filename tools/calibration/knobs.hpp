@@ -23,7 +23,8 @@ inline constexpr Knob kKnobs[] = {
     {"hbm.fractalising_cost", 1, 1.3, Stage::Micro, kA2A3},
     {"l2.gb_per_s", 4000, 8000, Stage::Micro},
     {"l2.split_bytes", 16, 1024, Stage::Micro},
-    {"l2.same_line_cycles", 0.05, 2, Stage::Micro},
+    {"l2.fill_cycles", 10, 300, Stage::Micro},
+    {"l2.turn_cycles", 0.05, 2, Stage::Micro},
     {"path.gm_to_ub.setup_cycles", 4, 60, Stage::Micro},
     {"path.gm_to_ub.requests_in_flight", 16, 256, Stage::Micro},
     {"path.gm_to_l1.requests_in_flight", 16, 256, Stage::Micro},
@@ -36,8 +37,10 @@ inline constexpr Knob kKnobs[] = {
     {"launch.core_interval_cycles", 10, 400, Stage::Whole, kA2A3},
     {"launch.gap_us", 1, 12, Stage::Whole, kA2A3},
     {"sync.cross_core_cycles", 100, 1500, Stage::Whole, kA2A3},
+    {"l2.write_cost", 1, 2.5, Stage::Whole, kA2A3},
     {"l2.crowding_cycles", 1, 30, Stage::Whole, kA2A3},
     {"l1.conflict_share", 0.1, 1, Stage::Whole, kA2A3},
+    {"l1.conflict_share", 0.01, 1, Stage::Whole, kA5},
 };
 
 }  // namespace ascsim::calibration

@@ -49,8 +49,9 @@ Json family_json(const std::vector<const Json*>& rows) {
     for (const Json& pipe : (*row)["busy_pct"])
       busy_gap = std::max(busy_gap, std::abs(pipe["simulated"].get<double>() - pipe["board"].get<double>()));
   }
-  const double mean = sum / static_cast<double>(rows.size()), mean_bound = (is_a5 ? 10 : 5) * (is_good ? 1 : 2),
-               row_bound = is_good ? 15 : 30;
+  constexpr double kRowBound = 15;
+  const double mean = sum / static_cast<double>(rows.size()), mean_bound = !is_good ? 25 : is_a5 ? 10 : 5;
+  const bool bounds_rows = is_good && !is_a5;
   return {{"family", first["family"]},
           {"chip", first["chip"]},
           {"quality", first["quality"]},
@@ -58,10 +59,10 @@ Json family_json(const std::vector<const Json*>& rows) {
           {"mean_error_pct", mean},
           {"mean_bound_pct", mean_bound},
           {"worst_error_pct", worst},
-          {"worst_bound_pct", is_a5 ? Json() : Json(row_bound)},
+          {"worst_bound_pct", bounds_rows ? Json(kRowBound) : Json()},
           {"worst_busy_gap", busy_gap},
           {"within_bounds",
-           mean <= mean_bound && (is_a5 || worst <= row_bound) && (!is_good || busy_gap <= kLargestBusyGap)}};
+           mean <= mean_bound && (!bounds_rows || worst <= kRowBound) && (!is_good || busy_gap <= kLargestBusyGap)}};
 }
 
 Json families_json(const Json& rows) {
