@@ -89,10 +89,10 @@ constexpr bool reads_global_memory(Path path) { return path <= Path::GmToL1; }
 struct MoveWork {
   Path path = Path::GmToUb;
   int64_t instructions = 1;
-  Bytes bytes;               // at the destination
-  int64_t elements = 0;      // through FixPipe's converters
-  int64_t destinations = 1;  // buffers that FixPipe fills side by side, each at the path's rate
-  int64_t passes = 1;        // FixPipe's cycles for what otherwise takes one
+  Bytes bytes;                  // at the destination
+  int64_t elements = 0;         // through FixPipe's converters
+  int64_t destinations = 1;     // buffers that FixPipe fills side by side, each at the path's rate
+  int64_t passes = 1;           // FixPipe's cycles for what otherwise takes one
   bool makes_fractals = false;  // a load from ND to NZ
 };
 

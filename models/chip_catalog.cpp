@@ -159,7 +159,8 @@ ChipSpec build_chip(std::string_view json_text, std::string_view default_name, A
   ChipSpec spec = starting_point(json, author);
   spec.name = text_at(json, "name", default_name);
   spec.description = text_at(json, "description", spec.description);
-  spec.validation = text_at(json, "validation", author == Author::User ? "not validated: a chip file of your own" : spec.validation);
+  spec.validation =
+      text_at(json, "validation", author == Author::User ? "not validated: a chip file of your own" : spec.validation);
   const Json figures = json.value("figures", Json::object());
   if (!figures.is_object()) throw RequestError(R"('figures' must be a JSON object, such as {"cores": 20})");
   for (const auto& item : figures.items()) spec.set(item.key(), parse_figure(item.key(), item.value()));
@@ -217,7 +218,8 @@ void apply_setting(ChipSpec& spec, std::string_view setting) {
     throw RequestError(fmt::format("--set takes KEY=NUMBER, such as cores=20, not '{}'", setting));
   }
   spec.set(trimmed(setting.substr(0, equals)), {value, Origin::User, "--set"});
-  if (!spec.validation.starts_with("not validated")) spec.validation = fmt::format("not validated: {} with figures of your own", spec.name);
+  if (!spec.validation.starts_with("not validated"))
+    spec.validation = fmt::format("not validated: {} with figures of your own", spec.name);
 }
 
 std::string chip_to_json(const ChipSpec& spec) {

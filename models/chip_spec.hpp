@@ -102,6 +102,7 @@ struct ChipSpec {
     double gb_per_s;
     Cycles latency;  // on top of L2's
     double write_cost;
+    double turnaround_bytes;  // the time that a transfer's writes lose to a change of direction
     double fractalising_cost;
     int page_kib;
   } hbm = {};

@@ -61,7 +61,8 @@ struct Traffic {
   Bytes to_hbm;  // its own bytes if they went past L2, and else the lines that it pushed out
 
   Traffic& operator+=(const Traffic& other) {
-    return *this = {lines_read + other.lines_read, lines_missed + other.lines_missed, from_hbm + other.from_hbm, to_hbm + other.to_hbm};
+    return *this = {lines_read + other.lines_read, lines_missed + other.lines_missed, from_hbm + other.from_hbm,
+                    to_hbm + other.to_hbm};
   }
 };
 

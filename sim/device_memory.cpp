@@ -17,6 +17,18 @@ constexpr Bytes kSlack(1 << 20);
 // The addresses of freed allocations are not used again at once, so that a stale pointer is known as such.
 constexpr Bytes kQuarantine(int64_t{1} << 28);
 
+// Timing depends on which page an address is in, so it must not matter where the system puts an allocation.
+models::Mapping map_at_page_boundary(Bytes size) {
+  constexpr int64_t kHostPage = 1 << 16;
+  const auto length = static_cast<size_t>(isa::round_up(size.count(), kHostPage));
+  constexpr size_t kPage = 2 << 20;  // the most that hbm.page_kib may be
+  std::byte* wide = models::map_memory(Bytes(static_cast<int64_t>(length + kPage))).release();
+  const size_t before = -reinterpret_cast<uintptr_t>(wide) % kPage;
+  if (before != 0) munmap(wide, before);
+  munmap(wide + before + length, kPage - before);
+  return {wide + before, models::Unmapper{length}};
+}
+
 }  // namespace
 
 std::byte* DeviceMemory::allocate(std::string name, Bytes size) {
@@ -25,7 +37,7 @@ std::byte* DeviceMemory::allocate(std::string name, Bytes size) {
         fmt::format("'{}' needs {} MiB, but only {} MiB of the chip's memory are left; use a smaller shape", name,
                     size.count() >> 20, (capacity_ - used_).count() >> 20));
   }
-  models::Mapping mapping = models::map_memory(size + kSlack);
+  models::Mapping mapping = map_at_page_boundary(size + kSlack);
   std::byte* data = mapping.get();
   const auto address = reinterpret_cast<intptr_t>(data);
   allocations_.emplace(address, Allocation{std::move(name), address, size, std::move(mapping)});

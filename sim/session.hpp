@@ -45,7 +45,8 @@ struct RunChecks;
 class Session {
  public:
   // Only one can be open at a time.
-  explicit Session(models::ChipSpec chip, Values values = Values::Computed, CheckOptions checks = {}, models::L2Start l2 = models::L2Start::Warm);
+  explicit Session(models::ChipSpec chip, Values values = Values::Computed, CheckOptions checks = {},
+                   models::L2Start l2 = models::L2Start::Warm);
   ~Session();
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;

@@ -59,8 +59,11 @@ std::string memory_line(const Json& memory) {
   }
   const Json& hits = memory["l2_hit_rate"];
   return fmt::format("{} read{}, {} written; {} to and from HBM", spell_bytes(read),
-                     hits.is_null() ? "" : fmt::format(" ({:.0f}% from a {} L2)", 100 * hits.get<double>(), memory["l2"].get<std::string>()),
-                     spell_bytes(written), spell_bytes(memory["hbm_read_bytes"].get<int64_t>() + memory["hbm_write_bytes"].get<int64_t>()));
+                     hits.is_null() ? ""
+                                    : fmt::format(" ({:.0f}% from a {} L2)", 100 * hits.get<double>(),
+                                                  memory["l2"].get<std::string>()),
+                     spell_bytes(written),
+                     spell_bytes(memory["hbm_read_bytes"].get<int64_t>() + memory["hbm_write_bytes"].get<int64_t>()));
 }
 
 std::string findings_line(const Json& summary) {
@@ -114,8 +117,8 @@ std::string format_summary(const Json& summary, std::string_view remark, const s
                                             : spell_settings(summary["params"]));
   if (!summary["chip_overrides"].empty())
     text += fmt::format("  chip    {}\n", spell_settings(summary["chip_overrides"]));
-  text += fmt::format("  time    {:.2f} us ({} cycles, {}, {})\n", time_us,
-                      summary["cycles"].get<int64_t>(), plural(summary["blocks"].get<int64_t>(), "block"),
+  text += fmt::format("  time    {:.2f} us ({} cycles, {}, {})\n", time_us, summary["cycles"].get<int64_t>(),
+                      plural(summary["blocks"].get<int64_t>(), "block"),
                       plural(summary["instructions"].get<int64_t>(), "instruction"));
   text += fmt::format("  model   {}\n", printable(summary["chip_validation"].get<std::string>()));
   if (const auto tflops = summary["tflops"].get<double>(); tflops > 0) {

@@ -59,7 +59,8 @@ Plan plan_combine(Expansion expansion, const Instruction& instruction, Architect
   VectorWork work{.inner_barriers = expansion.exponential ? shape.instructions : 0};
   expansion.add_passes(work, shape, dst.type, architecture);
   if (!expansion.exponential) {
-    work.streams = {stream_of(dst, by_strips), stream_of(operands.matrix, by_strips), stream_of(operands.per_column, false)};
+    work.streams = {stream_of(dst, by_strips), stream_of(operands.matrix, by_strips),
+                    stream_of(operands.per_column, false)};
     if (by_strips) work.streams.back().repeat_stride = 0;
   }
   return vector_plan(architecture, work,

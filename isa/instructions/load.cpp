@@ -65,8 +65,12 @@ Plan plan_load(const Instruction& issued, Architecture architecture) {
   const GlobalTransfer transfer = makes_fractals(instruction) ? fractalising_transfer(instruction, architecture)
                                                               : plain_transfer(instruction, architecture);
   const Path path = instruction.tiles[0].space == Space::Ub ? Path::GmToUb : Path::GmToL1;
-  return {Pipe::Mte2, {transfer.local, transfer.global},
-          MoveWork{.path = path, .instructions = transfer.instructions(), .bytes = transfer.global.bytes(), .makes_fractals = makes_fractals(instruction)}};
+  return {Pipe::Mte2,
+          {transfer.local, transfer.global},
+          MoveWork{.path = path,
+                   .instructions = transfer.instructions(),
+                   .bytes = transfer.global.bytes(),
+                   .makes_fractals = makes_fractals(instruction)}};
 }
 
 void load_fractals(const GlobalTransfer& transfer, const CoreMemory& memory) {

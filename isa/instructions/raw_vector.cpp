@@ -23,13 +23,15 @@ void add_operand(Plan& plan, const RawVector& raw, const RawVector::Operand& ope
   const auto blocks = [&](int64_t first_repeat, int64_t repeats, int64_t lanes_of_each) {
     const int64_t pitch = operand.repeat_stride * kBlockBytes;
     Region region = run_of(Space::Ub, access, offset_of(operand.at) + first_repeat * pitch, kBlockBytes);
-    region.repetitions[0] = {ceil_div(lanes_of_each * size_of(raw.type), kBlockBytes), operand.block_stride * kBlockBytes};
+    region.repetitions[0] = {ceil_div(lanes_of_each * size_of(raw.type), kBlockBytes),
+                             operand.block_stride * kBlockBytes};
     region.repetitions[1] = {repeats, pitch};
     return region;
   };
   int64_t reach = per_repeat;
   while (reach > 0 && !is_written(raw.mask, reach - 1)) --reach;
-  plan.footprint.insert(plan.footprint.end(), {blocks(0, lanes / per_repeat, reach), blocks(lanes / per_repeat, 1, lanes % per_repeat)});
+  plan.footprint.insert(plan.footprint.end(),
+                        {blocks(0, lanes / per_repeat, reach), blocks(lanes / per_repeat, 1, lanes % per_repeat)});
   std::get<VectorWork>(plan.work).streams.push_back(
       {static_cast<int32_t>(offset_of(operand.at) / kBlockBytes), operand.block_stride, operand.repeat_stride});
 }
@@ -37,7 +39,8 @@ void add_operand(Plan& plan, const RawVector& raw, const RawVector::Operand& ope
 template <VectorClass Class>
 Plan plan_raw(const Instruction& instruction, Architecture architecture) {
   const auto raw = instruction.settings.as<RawVector>();
-  Plan plan = vector_plan(architecture, {.steps = {step(Class, raw.type, 1, ceil_div(lanes_of(raw), elements_per_repeat(raw.type)))}}, {});
+  Plan plan = vector_plan(
+      architecture, {.steps = {step(Class, raw.type, 1, ceil_div(lanes_of(raw), elements_per_repeat(raw.type)))}}, {});
   add_operand(plan, raw, raw.to, Access::Write);
   if (Class == VectorClass::Unary) return plan;
   add_operand(plan, raw, raw.first, Access::Read);

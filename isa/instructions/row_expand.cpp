@@ -109,7 +109,8 @@ Plan plan_combine(Expansion expansion, const Instruction& instruction, Architect
     // Every block of a repeat reads the one that holds its row's value.
     const bool by_strips = goes_by_strips(work.steps.back(), dst.type, part);
     const int64_t values_at = scratch.empty() ? operands.per_row.address : scratch.base;
-    work.streams = {stream_of(dst, by_strips), stream_of(operands.matrix, by_strips),
+    work.streams = {stream_of(dst, by_strips),
+                    stream_of(operands.matrix, by_strips),
                     {static_cast<int32_t>(values_at / kBlockBytes), 0, by_strips ? 1 : 0}};
   }
   Region matrix = region_of(operands.matrix, Access::Read, part);

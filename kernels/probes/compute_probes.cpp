@@ -42,12 +42,12 @@ class GemmProbe : public ProbeCommand {
  private:
   Probe plan_one(const models::ChipSpec& chip) const override {
     std::vector<std::string> tilings;
-    for (const auto& [m, n, a, b] : probes::kGemmShapes) {
-      if (isa::Bytes(m * n * 4) <= chip.capacity[isa::index_of(isa::Space::L0c)])
-        tilings.push_back(fmt::format("{}x{}:{}:{}", m, n, a, b));
-    }
-    const int index = choose("--tiling", tiling_, tilings);  // those that need a large L0C come last
+    for (const auto& [m, n, a, b] : probes::kGemmShapes) tilings.push_back(fmt::format("{}x{}:{}:{}", m, n, a, b));
+    const int index = choose("--tiling", tiling_, tilings);
     const probes::GemmShape shape = probes::kGemmShapes[index];
+    if (isa::Bytes(shape.m * shape.n * 4) > chip.capacity[isa::index_of(isa::Space::L0c)])
+      throw RequestError(fmt::format("--tiling {} does not fit this chip's L0C; take a smaller one of {}", tiling_,
+                                     fmt::join(tilings, " ")));
     for (const auto& [option, size, step] : {std::tuple{"--m", m_, shape.m},
                                              {"--core-m", core_m_, shape.m},
                                              {"--n", n_, shape.n},
@@ -103,12 +103,19 @@ class VectorProbe : public ProbeCommand {
     require_between("--blocks", blocks_, 1, sim::kMaxBlocks);
     require_between("--rows", rows_, 1, probes::kMostRows);
     require_between("--cols", cols_, 1, probes::kMostCols);
-    for (const auto& [option, address] : {std::pair{"--a-at", a_at_}, {"--b-at", b_at_}, {"--to-at", to_at_}}) {
-      if (address != 0)
-        require_multiple(option, address, {}, isa::kBlockBytes, chip.capacity[isa::index_of(isa::Space::Ub)].count());
-    }
     require_between("--a-block-stride", a_block_stride_, 0, 255);
     require_between("--a-repeat-stride", a_repeat_stride_, 0, 255);
+    const VectorProbe defaults;
+    if (op == probes::VectorOp::RawAdd ? shape() != defaults.shape() : placement() != defaults.placement())
+      throw RequestError("addresses and strides are options of --op vadd alone, and --rows and --cols of the others");
+    constexpr int64_t kDense = 64 * 8;
+    const int64_t strided = 63 * a_repeat_stride_ + 7 * a_block_stride_ + 1;
+    for (const auto& [option, address, blocks] :
+         {std::tuple{"--a-at", a_at_, strided}, {"--b-at", b_at_, kDense}, {"--to-at", to_at_, kDense}}) {
+      const int64_t last = chip.capacity[isa::index_of(isa::Space::Ub)].count() - blocks * isa::kBlockBytes;
+      if (last < 0) throw RequestError(fmt::format("the operand of {} is larger than UB; use smaller strides", option));
+      if (address != 0) require_multiple(option, address, {}, isa::kBlockBytes, last);
+    }
     const probes::Vector vector{op,
                                 narrow(calls_),
                                 narrow(rows_),
@@ -120,6 +127,9 @@ class VectorProbe : public ProbeCommand {
                                 narrow(a_repeat_stride_)};
     return {*this, {}, [=, this](const Probe&) { probes::launch_vector(vector, narrow(blocks_)); }};
   }
+
+  std::array<int64_t, 2> shape() const { return {rows_, cols_}; }
+  std::array<int64_t, 5> placement() const { return {a_at_, b_at_, to_at_, a_block_stride_, a_repeat_stride_}; }
 
   std::string op_ = "vadd";
   int64_t calls_ = 1, blocks_ = 1, rows_ = 1, cols_ = 1280;

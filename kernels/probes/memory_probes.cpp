@@ -1,6 +1,7 @@
 // `ascsim run probe-read`, `probe-add` and `probe-exchange`.
 #include <algorithm>
 
+#include "isa/errors.hpp"
 #include "kernels/comparison.hpp"
 #include "kernels/option_rules.hpp"
 #include "kernels/probes/probe.hpp"
@@ -38,6 +39,7 @@ class ReadProbe : public ProbeCommand {
     require_between("--tile-cols", tile_cols_, 1, 1024);
     require_between("--tile-rows", tile_rows_, 1, tile_cols_ <= 64 ? 256 : 64);
     require_between("--passes", passes_, 1, 1024);
+    if (rotated_ && !all_bands_) throw RequestError("--rotated needs --all-bands");
     const probes::Read read{narrow(rows_),   narrow(cols_),   narrow(tile_rows_), narrow(tile_cols_),
                             narrow(passes_), narrow(slices_), all_bands_,         rotated_};
     Probe probe(*this, {{{"x", DType::F16, rows_, cols_}, Tensor::Role::Workspace}},
@@ -66,13 +68,16 @@ class AddProbe : public ProbeCommand {
     name = "probe-add";
     description = "z = x + y in fp16, chunk by chunk";
     examples = "  ascsim run probe-add --buffers 2 --bypass-l2 --l2 cold --timing-only --no-trace";
-    options = {{"--rows", "Of 8192 elements", &rows_},
-               {"--cores", "Vector cores; by default all", &cores_},
-               {"--chunk", "Elements in a buffer", &chunk_},
-               {"--buffers", "1 or 2", &buffers_},
-               {"--on-scalar", "Add element by element on the scalar unit", &on_scalar_},
-               {"--staggered", "Place x and y in different groups of UB's banks, and z in another bank", &staggered_},
-               {"--bypass-l2", "Read x and y past L2", &bypass_}};
+    options = {
+        {"--rows", "Of 8192 elements", &rows_},
+        {"--cores", "Vector cores; by default all", &cores_},
+        {"--chunk", "Elements in a buffer", &chunk_},
+        {"--buffers", "1 or 2", &buffers_},
+        {"--on-scalar", "Add element by element on the scalar unit", &on_scalar_},
+        {"--staggered",
+         "Place x and y in different groups of UB's banks, and z in another bank; needs a --chunk of at most 16256",
+         &staggered_},
+        {"--bypass-l2", "Read x and y past L2", &bypass_}};
   }
 
  private:

@@ -16,7 +16,9 @@ void FairShare::reset(double hbm_bytes_per_cycle, double l2_bytes_per_cycle) {
   l2_ = l2_bytes_per_cycle;
 }
 
-void FairShare::add(const Flow& flow) { flows_.insert(std::ranges::upper_bound(flows_, flow.port, {}, &Flow::port), flow); }
+void FairShare::add(const Flow& flow) {
+  flows_.insert(std::ranges::upper_bound(flows_, flow.port, {}, &Flow::port), flow);
+}
 
 void FairShare::advance(Cycles now, std::vector<size_t>& finished) {
   const double elapsed = (now - std::exchange(now_, now)).real();
@@ -25,7 +27,8 @@ void FairShare::advance(Cycles now, std::vector<size_t>& finished) {
     flow.bytes -= flow.rate * elapsed;
     if (flow.bytes <= flow.rate * kRoundingError) finished.push_back(flow.port);
   }
-  if (finished.size() > before) std::erase_if(flows_, [](const Flow& flow) { return flow.bytes <= flow.rate * kRoundingError; });
+  if (finished.size() > before)
+    std::erase_if(flows_, [](const Flow& flow) { return flow.bytes <= flow.rate * kRoundingError; });
 }
 
 // What a slow transfer cannot use of its share is left for the others.

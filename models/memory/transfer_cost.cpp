@@ -12,8 +12,9 @@ isa::Region bursts_of(const Transfer& transfer) {
   isa::Region region = transfer.region;
   if (region.role == isa::Role::Indexed) {
     const int64_t rows = std::max<int64_t>(transfer.work.instructions, 1);
+    const int64_t table = region.bytes().count();
     region.burst = isa::ceil_div(transfer.work.bytes.count(), rows);
-    region.repetitions = {{{rows, region.burst}}};
+    region.repetitions = {{{rows, rows * region.burst <= table ? region.burst : 0}}};
     return region;
   }
   isa::Repetition& rows = region.repetitions[0];
@@ -49,9 +50,11 @@ TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const C
   const Bytes from_hbm(!reads ? 0 : transfer.bypasses_l2 ? moved : found.missed * line);
   const Bytes to_hbm(!reads && transfer.bypasses_l2 ? moved : found.written_back * line);
   const double reading = from_hbm.real() * waste * (transfer.work.makes_fractals ? chip.hbm.fractalising_cost : 1);
+  // Writes too short to pay for a turn of the bus are gathered first.
+  const double writing = to_hbm.real() * chip.hbm.write_cost + std::min(to_hbm.real(), chip.hbm.turnaround_bytes);
   const double missed = real(found.missed) / real(found.lines);
   return {.l2_bytes = real(moved) * waste * (reads ? 1 : chip.l2.write_cost) / bytes,
-          .hbm_bytes = (reading + to_hbm.real() * chip.hbm.write_cost) / bytes,
+          .hbm_bytes = (reading + writing) / bytes,
           .requests = (real(bursts * isa::ceil_div(region.burst, chip.l2.request_bytes)) +
                        real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0)) /
                       bytes,

@@ -49,14 +49,16 @@ int64_t cycles_of(const UbBanks::Streams& streams, int64_t repeats, int64_t writ
   }
   // A group also takes only one write in a cycle.
   const Blocks written = blocks_of(streams[0], 0);
-  return std::max(cycle, repeats * std::ranges::count(written, written[0] % kGroups, [](int64_t block) { return block % kGroups; }));
+  return std::max(cycle, repeats * std::ranges::count(written, written[0] % kGroups,
+                                                      [](int64_t block) { return block % kGroups; }));
 }
 
 }  // namespace
 
 size_t UbBanks::HashOfKey::operator()(const Key& key) const {
   auto hash = static_cast<size_t>(key.repeats);
-  for (const isa::UbStream& stream : key.streams) hash = (hash * 8191 + static_cast<size_t>(stream.first)) * 31 + static_cast<size_t>(stream.repeat_stride);
+  for (const isa::UbStream& stream : key.streams)
+    hash = (hash * 8191 + static_cast<size_t>(stream.first)) * 31 + static_cast<size_t>(stream.repeat_stride);
   return hash;
 }
 
@@ -65,7 +67,9 @@ double UbBanks::slowdown(const Streams& streams, int64_t repeats, Cycles write_d
   if (known_.size() > kMostKept) known_.clear();
   repeats = std::min(repeats, kLongestInstruction);
   const auto [entry, is_new] = known_.try_emplace({streams, repeats, write_delay});
-  if (is_new) entry->second = static_cast<double>(cycles_of(streams, repeats, write_delay.count())) / static_cast<double>(repeats);
+  if (is_new)
+    entry->second =
+        static_cast<double>(cycles_of(streams, repeats, write_delay.count())) / static_cast<double>(repeats);
   return entry->second;
 }
 

@@ -6,8 +6,8 @@ namespace ascsim::models {
 
 QueuedUnit::Occupancy Mte::occupy(Operation& operation) {
   const auto& work = std::get<isa::MoveWork>(operation.plan.work);
-  const double rate =
-      work.makes_fractals ? spec().fractalising_bytes_per_cycle : spec().paths[isa::index_of(work.path)].bytes_per_cycle;
+  const double rate = work.makes_fractals ? spec().fractalising_bytes_per_cycle
+                                          : spec().paths[isa::index_of(work.path)].bytes_per_cycle;
   set_up(operation);
   if (work.path == isa::Path::GmToL1 || pipe_ == isa::Pipe::Mte1) {
     const auto l1 = std::ranges::find(operation.plan.footprint, isa::Space::L1, &isa::Region::space);

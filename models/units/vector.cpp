@@ -12,14 +12,18 @@ QueuedUnit::Occupancy Vector::occupy(Operation& operation) {
   for (const isa::VectorStep& step : work.steps) {
     if (step.repeats == 0) continue;
     double rate = vector.cycles_per_repeat[isa::index_of(step.operation)][step.narrow ? 1 : 0];
-    if (step.operation == isa::VectorClass::Binary && step.instructions > 1) rate = std::max(rate, vector.strided_cycles_per_repeat);
-    if (&step == &work.steps.back()) rate *= core_.chip.ub_banks.slowdown(work.streams, step.repeats, vector.write_delay);
-    repeating += static_cast<double>(step.instructions) * std::max(static_cast<double>(step.repeats) * rate, vector.issue.real());
+    if (step.operation == isa::VectorClass::Binary && step.instructions > 1)
+      rate = std::max(rate, vector.strided_cycles_per_repeat);
+    if (&step == &work.steps.back())
+      rate *= core_.chip.ub_banks.slowdown(work.streams, step.repeats, vector.write_delay);
+    repeating += static_cast<double>(step.instructions) *
+                 std::max(static_cast<double>(step.repeats) * rate, vector.issue.real());
   }
 
   // Start-up is paid by a pipe that has drained; an instruction that follows closely overlaps the one before,
   // unless both have the same result.
-  const isa::Region::Extent result = operation.plan.footprint.empty() ? isa::Region::Extent{} : operation.plan.footprint[0].extent();
+  const isa::Region::Extent result =
+      operation.plan.footprint.empty() ? isa::Region::Extent{} : operation.plan.footprint[0].extent();
   const bool rewrites = result.first == last_result_.first && result.end == last_result_.end;
   const Cycles startup = now() >= drained_at() ? vector.startup : rewrites ? vector.rewrite : Cycles(0);
   last_result_ = result;

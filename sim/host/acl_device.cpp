@@ -206,7 +206,8 @@ rtError_t rtGetAiCoreCount(uint32_t* count) {
 
 rtError_t rtGetL2CacheOffset(uint32_t deviceId, uint64_t* offset) {
   return acl_call([&](AclState& state) {
-    if (offset == nullptr || deviceId != 0) return state.fail(ACL_ERROR_RT_PARAM_INVALID, "it takes device 0 and a pointer to fill");
+    if (offset == nullptr || deviceId != 0)
+      return state.fail(ACL_ERROR_RT_PARAM_INVALID, "it takes device 0 and a pointer to fill");
     *offset = ascsim::isa::kUncachedOffset;
     return ACL_SUCCESS;
   });

@@ -52,7 +52,8 @@ void launch_kernel(const char* key, const char* name, int64_t blocks, void* cons
 
 void prefetch_into_l2(const void* data, uint64_t bytes) {
   const auto lock = sim::lock_device();
-  sim::device_session().l2().prefetch(reinterpret_cast<intptr_t>(data), Bytes(static_cast<int64_t>(std::min<uint64_t>(bytes, INT64_MAX))));
+  sim::device_session().l2().prefetch(reinterpret_cast<intptr_t>(data),
+                                      Bytes(static_cast<int64_t>(std::min<uint64_t>(bytes, INT64_MAX))));
 }
 
 }  // namespace ascsim::isa

@@ -36,7 +36,8 @@ std::vector<SimulationFinding> to_public(const std::vector<sim::Finding>& found)
 struct Simulation::State {
   explicit State(const SimulationOptions& options)
       : session(sim::RunSettings{options.chip, options.settings}.load_chip(),
-                options.timing_only ? sim::Values::Skipped : sim::Values::Computed, check_options_of(options), sim::RunSettings{.l2 = options.l2}.l2_start()),
+                options.timing_only ? sim::Values::Skipped : sim::Values::Computed, check_options_of(options),
+                sim::RunSettings{.l2 = options.l2}.l2_start()),
         folder(options.folder) {
     if (!folder.empty()) trace.emplace(folder, session);
   }

@@ -93,6 +93,13 @@ TEST_CASE("HBM and L2 take longer over a write than over a read") {
   CHECK(last_launch_cycles(bench) == 2 + 30 + 4 * 8192 / 128 + 200);
 }
 
+TEST_CASE("A transfer that writes to HBM turns its bus round once") {
+  Bench bench(round_chip({"hbm.gb_per_s=32", "hbm.turnaround_bytes=1024"}));
+  const auto data = bench.allocate<float>(Slab::Numel);
+  bench.run_vector([&] { store_slab(past_l2(data)); });
+  CHECK(last_launch_cycles(bench) == 2 + 30 + (8192 + 1024) / 32 + 200);
+}
+
 TEST_CASE("Short bursts make more requests, and only so many are in flight") {
   Bench bench(round_chip({"path.gm_to_ub.requests_in_flight=4"}));
   const auto data = bench.allocate<float>(2 * Slab::Numel);
@@ -115,8 +122,7 @@ TEST_CASE("Cores queue for the same lines, and for the same page of HBM") {
   const auto cycles = [](L2Start start, int64_t bytes_apart) {
     Bench bench(round_chip({"l2.turn_cycles=4", "hbm.page_kib=64"}), sim::Values::Computed, {.enabled = false}, start);
     const auto data = bench.allocate<float>(kMiB);
-    const auto aligned = data.subspan(-reinterpret_cast<uintptr_t>(data.data()) % 65536 / sizeof(float));
-    bench.run_vector([&] { load_slab(aligned.subspan(static_cast<size_t>(get_block_idx() * bytes_apart / 4))); }, 3);
+    bench.run_vector([&] { load_slab(data.subspan(static_cast<size_t>(get_block_idx() * bytes_apart / 4))); }, 3);
     return last_launch_cycles(bench);
   };
   constexpr int kQueue = 16 * 2 * 4;  // requests, rivals, turn
@@ -124,6 +130,12 @@ TEST_CASE("Cores queue for the same lines, and for the same page of HBM") {
   CHECK(cycles(L2Start::Warm, 8192) == 22 + 64 + 200);
   CHECK(cycles(L2Start::Cold, 8192) == 22 + kQueue + 500);
   CHECK(cycles(L2Start::Cold, 65536) == 22 + 64 + 500);
+}
+
+TEST_CASE("Every allocation starts a page of HBM, so times do not depend on where the system puts it") {
+  Bench bench;
+  for (const size_t count : {1, 5000, 700'000})
+    CHECK(reinterpret_cast<uintptr_t>(bench.allocate<float>(count).data()) % (2 * kMiB) == 0);
 }
 
 TEST_CASE("Lines that other cores used last take longer, the more such transfers there are") {

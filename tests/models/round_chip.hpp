@@ -19,7 +19,7 @@ inline models::ChipSpec round_chip(Settings changes = {}, std::string_view base 
       "launch.fixed_us=0", "launch.gap_us=0", "launch.block_dispatch_cycles=50",
       "l2.gb_per_s=8192", "l2.latency_cycles=200", "l2.write_latency_cycles=200",
       "l2.line_bytes=512", "l2.request_bytes=512", "l2.sector_bytes=1", "l2.split_bytes=0", "l2.crowding_cycles=0", "l2.turn_cycles=0", "l2.fill_cycles=0", "l2.write_cost=1",
-      "hbm.gb_per_s=1024", "hbm.latency_cycles=300", "hbm.write_cost=1", "hbm.fractalising_cost=1",
+      "hbm.gb_per_s=1024", "hbm.latency_cycles=300", "hbm.write_cost=1", "hbm.turnaround_bytes=0", "hbm.fractalising_cost=1",
       "l1.conflict_share=0", "launch.core_interval_cycles=0", "path.gm_to_l1.fractalising_bytes_per_cycle=128",
       "path.gm_to_ub.requests_in_flight=1000", "path.gm_to_l1.requests_in_flight=1000",
       "path.ub_to_gm.requests_in_flight=1000", "path.l0c_to_gm.requests_in_flight=1000",

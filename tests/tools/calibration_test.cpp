@@ -54,11 +54,18 @@ TEST_CASE("A bad table is refused with its cause") {
                                                           {"run,board\nfa,12 us\n", "line 2: board is '12 us'"},
                                                           {"run,board\nfa,12,5\n", "'5' stands under no heading"},
                                                           {"run,board\n\"fa,1\n", "a quote is never closed"},
+                                                          {"run,board\nfa --chip 950,1\n", "has the column 'chip'"},
                                                           {"run,board\nfa --s1 7,1\n", "cannot run"}}));
   const CommandResult result = command("validate", {folder.write("board.csv", table)});
   CAPTURE(table, result.err);
   CHECK(result.status == 2);
   CHECK(has(result.err, cause));
+}
+
+TEST_CASE("A family that alone decides its figures cannot be left out") {
+  const CommandResult result = command("fit --chip 950 --leave-out k_gemm_8192_ladder");
+  CHECK(result.status == 2);
+  CHECK(has(result.err, "cannot be left out"));
 }
 
 TEST_CASE("Names stay text in the plot") {

@@ -39,7 +39,7 @@ class StageFit {
         run_command_(run_command),
         matters_(knobs_.size(), std::vector<bool>(rows_.size(), true)) {}
 
-  Figures run(std::ostream& progress) {
+  Figures run(bool forgets_idle, std::ostream& progress) {
     Point best = evaluate(start_);
     double reach = kWidestStep;
     for (int step = 0; step < kMostSteps && reach >= kNarrowestStep; ++step) {
@@ -51,7 +51,7 @@ class StageFit {
       if (next.cost < best.cost) best = std::move(next);
       if (has_settled) break;
     }
-    for (size_t knob = 0; knob < knobs_.size(); ++knob) {
+    for (size_t knob = 0; knob < knobs_.size() && !forgets_idle; ++knob) {
       if (std::ranges::count(matters_[knob], true) == 0) best.figures.erase(std::string(knobs_[knob].key));
     }
     return best.figures;
@@ -186,7 +186,7 @@ Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& c
     progress << fmt::format("fitting {} figures to {} {} rows", knobs.size(), rows.size(),
                             kStageNames[isa::index_of(stage)])
              << std::endl;
-    figures = StageFit(rows, knobs, figures, run_command).run(progress);
+    figures = StageFit(rows, knobs, figures, run_command).run(options.forgets_idle, progress);
   }
   return figures;
 }

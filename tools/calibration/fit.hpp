@@ -9,8 +9,9 @@
 namespace ascsim::calibration {
 
 struct FitOptions {
-  bool afresh = false;       // start from the middle of each figure's range, and not from the chip's
-  bool keeps_micro = false;  // leave the first stage's figures as the chip has them
+  bool afresh = false;        // start from the middle of each figure's range, and not from the chip's
+  bool keeps_micro = false;   // leave the first stage's figures as the chip has them
+  bool forgets_idle = false;  // a figure that moves no row takes its starting value, and not the chip's
 };
 
 // Returns the figures on which the measurements depend.

@@ -20,6 +20,7 @@ inline constexpr Knob kKnobs[] = {
     {"hbm.gb_per_s", 500, 4500, Stage::Micro},
     {"hbm.latency_cycles", 100, 1200, Stage::Micro},
     {"hbm.write_cost", 1, 3, Stage::Micro},
+    {"hbm.turnaround_bytes", 512, 16384, Stage::Micro},
     {"hbm.fractalising_cost", 1, 1.3, Stage::Micro, kA2A3},
     {"l2.gb_per_s", 4000, 8000, Stage::Micro},
     {"l2.split_bytes", 16, 1024, Stage::Micro},

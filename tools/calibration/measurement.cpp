@@ -120,6 +120,10 @@ std::vector<Measurement> parse(std::string_view text) {
                     .improves_on = cells.text("improves_on"),
                     .source = cells.text("source")};
     if (row.run.empty()) cells.refuse("run", "the words after `ascsim run`");
+    const auto own_arguments = std::ranges::find(row.run, "--");
+    if (std::any_of(row.run.begin(), own_arguments,
+                    [](const std::string& word) { return word == "--chip" || word.starts_with("--chip="); }))
+      cells.refuse("run", "without --chip, which has the column 'chip'");
     if (row.board == 0) cells.refuse("board", "the measured time");
     for (size_t pipe = 0; pipe < row.busy.size(); ++pipe)
       row.busy[pipe] = cells.number(fmt::format("{}_pct", kProfiledPipes[pipe]), 0);

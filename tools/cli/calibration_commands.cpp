@@ -70,6 +70,9 @@ ExitStatus run_validation(const CalibrationRequest& request, const Console& cons
   }
   require_family("--family", request.family, rows);
   std::erase_if(rows, [&](const Measurement& row) { return !request.family.empty() && row.family != request.family; });
+  for (Measurement& row : rows) {
+    if (!request.table.empty()) row.stage = calibration::Stage::None;  // no fit is known to have seen it
+  }
   std::optional<sim::OutputFile> plot;
   if (!request.output.empty()) plot.emplace(request.output);
 
@@ -92,6 +95,11 @@ ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
       !request.leave_out.empty() && std::ranges::count(rows, calibration::Stage::Micro, &Measurement::stage) != 0;
   for (Measurement& row : rows) {
     if (row.family != request.leave_out) continue;
+    const auto can_stand_in = [&](const Measurement& other) {
+      return other.stage == row.stage && other.family != row.family;
+    };
+    if (row.stage != calibration::Stage::None && std::ranges::none_of(rows, can_stand_in))
+      throw RequestError(fmt::format("'{}' cannot be left out: no other family is fitted in its stage", row.family));
     keeps_micro = keeps_micro && row.stage != calibration::Stage::Micro;
     row.stage = calibration::Stage::None;
   }
@@ -103,7 +111,8 @@ ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
 
   // The chip's own figures have seen the family that is left out, so that fit must start without them.
   const calibration::Figures figures = calibration::fit(
-      rows, chip, {request.afresh || !request.leave_out.empty(), keeps_micro}, run_quietly, console.err);
+      rows, chip, {request.afresh || !request.leave_out.empty(), keeps_micro, !request.leave_out.empty()}, run_quietly,
+      console.err);
   std::erase_if(rows,
                 [&](const Measurement& row) { return !request.leave_out.empty() && row.family != request.leave_out; });
   const Json validation = calibration::validate(rows, figures, run_quietly);

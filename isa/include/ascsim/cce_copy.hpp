@@ -31,7 +31,9 @@ struct RawFill {
   uint64_t layout = 0;  // create_cbuf_matrix's packed counts
 };
 
-inline int64_t offset_of(const volatile void* pointer) { return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer)); }
+inline int64_t offset_of(const volatile void* pointer) {
+  return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(pointer));
+}
 
 template <typename Raw>
 void issue_raw(const Definition& definition, const Raw& raw, Site site) {

@@ -25,7 +25,9 @@ bool is_wait(SyncKind kind) {
          kind == SyncKind::GetBuffer;
 }
 
-std::string matching_wait(const isa::Sync& set) { return isa::describe({SyncKind::WaitFlag, set.peer, set.pipe, set.id}); }
+std::string matching_wait(const isa::Sync& set) {
+  return isa::describe({SyncKind::WaitFlag, set.peer, set.pipe, set.id});
+}
 
 }  // namespace
 
