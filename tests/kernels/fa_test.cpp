@@ -77,7 +77,8 @@ TEST_CASE("32 blocks of attention run on 24 cores in two waves") {
   CHECK(summary["blocks"] == 32);
   CHECK(summary["cores"]["cube"]["count"] == 24);
   CHECK(summary["cores"]["vector"]["count"] == 48);
-  CHECK(summary["time_us"].get<double>() > 1.5 * time_of("fa --s0 3072 --s1 512"));
+  const std::string ample_l2 = " --s1 512 --set l2.gb_per_s=100000";
+  CHECK(time_of("fa --s0 4096" + ample_l2) > 1.5 * time_of("fa --s0 3072" + ample_l2));
 }
 
 TEST_CASE("running QK ahead shortens attention") {

@@ -7,7 +7,7 @@ namespace {
 
 TEST_CASE("Two reads of one bank group of UB halve the vector unit's rate") {
   const auto cycles = [](uint32_t b_at) {
-    Bench bench(round_chip());
+    Bench bench(round_chip({"vector.write_delay_cycles=15"}));
     bench.run_vector([&] {
       auto a = tile_at<Slab>(), b = tile_at<Slab>(b_at), sum = tile_at<Slab>(128 * 1024);
       pto::TADD(sum, a, b);

@@ -163,7 +163,7 @@ TEST_CASE_METHOD(UnitFlagBench, "Stores of disjoint parts each clear their own b
 }
 
 TEST_CASE("A partial store that ends before its product still has the product's values") {
-  Bench bench(round_chip({"l2.latency_cycles=0"}));
+  Bench bench(round_chip({"l2.write_latency_cycles=0"}));
   const auto out = bench.allocate<float>(64 * 16);
   const auto ones = bench.allocate<half>(Staged::Numel);
   std::ranges::fill(ones, half(1.0F));

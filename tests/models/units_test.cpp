@@ -196,7 +196,7 @@ TEST_CASE("Round trips through the scalar unit hold back all later issue") {
 }
 
 TEST_CASE("Vector functions on A5 never overlap and have no barriers inside") {
-  const models::ChipSpec a5 = round_chip({}, "950");
+  const models::ChipSpec a5 = round_chip({"vector.strided_cycles_per_repeat=1"}, "950");
   const auto twice = [] {
     double_slab();
     double_slab();
