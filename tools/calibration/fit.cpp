@@ -82,6 +82,7 @@ class StageFit {
 
   Point evaluate(const Figures& figures) const {
     std::vector<Trial> trials;
+    trials.reserve(rows_.size());
     for (const Measurement* row : rows_) trials.push_back({row, figures});
     Point point{figures, run_trials(trials, run_command_)};
     for (size_t row = 0; row < rows_.size(); ++row) add_residuals(row, point.results[row], point.residuals);

@@ -40,9 +40,9 @@ class Cells {
     }
   }
 
-  std::string text(const std::string& column, std::string fallback = {}) const {
+  std::string text(const std::string& column, const std::string& fallback = {}) const {
     const auto found = cells_.find(column);
-    return found == cells_.end() || found->second.empty() ? std::move(fallback) : found->second;
+    return found == cells_.end() || found->second.empty() ? fallback : found->second;
   }
 
   // Double quotes keep a path with spaces together.

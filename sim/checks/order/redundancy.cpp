@@ -61,6 +61,7 @@ void Redundancy::advise(Findings& findings) const {
 
 void Redundancy::advise_on_barrier(const Record& barrier, Findings& findings) {
   std::vector<std::string> named;
+  named.reserve(barrier.orders.size());
   for (const auto& [from, to] : barrier.orders) {
     named.push_back(from == to ? fmt::format("pipe_barrier({})", cce_name_of(from))
                                : fmt::format("set_flag/wait_flag({}, {})", cce_name_of(from), cce_name_of(to)));

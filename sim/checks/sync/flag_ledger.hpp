@@ -39,7 +39,7 @@ class FlagLedger {
  private:
   using Accounts = std::vector<Account>;
 
-  Account* account_of(const models::Event& sync);
+  Account* account_of(const models::Event& event);
   const Account& account(models::CoreId core, size_t index) const;
 
   Findings* findings_;
