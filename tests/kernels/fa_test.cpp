@@ -77,8 +77,9 @@ TEST_CASE("32 blocks of attention run on 24 cores in two waves") {
   CHECK(summary["blocks"] == 32);
   CHECK(summary["cores"]["cube"]["count"] == 24);
   CHECK(summary["cores"]["vector"]["count"] == 48);
-  const std::string ample_l2 = " --s1 512 --set l2.gb_per_s=100000";
-  CHECK(time_of("fa --s0 4096" + ample_l2) > 1.5 * time_of("fa --s0 3072" + ample_l2));
+  const std::string uncrowded =
+      " --s1 512 --set l2.gb_per_s=100000 --set l2.crowding_cycles=0 --set launch.core_interval_cycles=0";
+  CHECK(time_of("fa --s0 4096" + uncrowded) > 1.5 * time_of("fa --s0 3072" + uncrowded));
 }
 
 TEST_CASE("running QK ahead shortens attention") {

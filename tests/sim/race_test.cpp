@@ -270,7 +270,7 @@ TEST_CASE("A finding can be silenced by kind and line or by a comment") {
                                                                          {"race:1", 1},
                                                                          {"misaligned:" + number, 1}}));
   CHECK(count({sim::Silence::parse(silence)}) == left);
-  if (!std::filesystem::exists(__FILE__)) std::filesystem::current_path(ASCSIM_SOURCE_DIR);
+  std::filesystem::current_path(ASCSIM_SOURCE_DIR);
   CHECK(count({}, true) == 0);
 }
 
