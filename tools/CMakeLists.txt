@@ -1,5 +1,6 @@
 add_subdirectory(compiler)
 add_subdirectory(calibration)
+add_subdirectory(sweep)
 add_subdirectory(cli)
 
 if(ASCSIM_BUILD_TESTS)

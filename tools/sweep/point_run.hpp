@@ -1,0 +1,15 @@
+// Runs one point as `ascsim run`, in a process of its own, and reads what it wrote.
+#pragma once
+
+#include "tools/sweep/request.hpp"
+#include "tools/sweep/result.hpp"
+
+namespace ascsim::sweep {
+
+// Timing-only, unless the point turns out to need values.
+Result time_point(const Request& request, size_t point);
+
+// With values, as far as the request allows them. The run's files go to `folder`, or nowhere if that is empty.
+Result check_point(const Request& request, size_t point, const std::filesystem::path& folder = {});
+
+}  // namespace ascsim::sweep

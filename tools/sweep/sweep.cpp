@@ -1,0 +1,208 @@
+#include "tools/sweep/sweep.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/errors.hpp"
+#include "sim/files/output_file.hpp"
+#include "tools/cli/command_line.hpp"
+#include "tools/sweep/plot.hpp"
+#include "tools/sweep/point_keys.hpp"
+#include "tools/sweep/point_run.hpp"
+#include "tools/sweep/point_store.hpp"
+#include "tools/sweep/sweep_folder.hpp"
+#include "tools/sweep/tables.hpp"
+#include "tools/sweep/workers.hpp"
+
+namespace ascsim::sweep {
+namespace {
+
+namespace fs = std::filesystem;
+using compiler::operator+;
+using sim::ExitStatus;
+
+// No value mends an unknown name, so the other points need not be tried.
+bool names_the_unknown(const Result& result) {
+  return result.status == Status::Invalid && result.reason.starts_with("`ascsim run") &&
+         result.reason.find("` has no ") != std::string::npos;
+}
+
+std::string what_was_checked(const Result& winner) {
+  return fmt::format("its values {}, and its synchronisation {}", winner.values_pass ? "pass" : "were NOT checked",
+                     winner.sync_was_checked ? "has no errors" : "was NOT checked");
+}
+
+// The reports come from the store alone, so they do not depend on which process ran a point, or when.
+class Sweep {
+ public:
+  Sweep(const Request& request, const cli::Console& console)
+      : request_(request), grid_(request.grid), console_(console), keys_(grid_), store_(request.folder) {}
+
+  ExitStatus run() const {
+    // A folder that cannot be written is refused before a long run.
+    { const sim::OutputFile trial(store_.folder() / "trial"); }
+    const WinnerFolder winner_folder(request_.folder);
+    for (const fs::path& folder : request_.merged) merge(folder);
+    time_own_points();
+
+    const FolderLock lock(request_.folder);
+    Ranking ranking = stored_points();
+    const bool is_complete = ranking.size() == grid_.size();
+    if (is_complete) check_winner(ranking, winner_folder);
+    if (!is_complete || ok_rows(ranking).empty()) winner_folder.remove();
+
+    sim::write_file(request_.folder / "sweep.csv", format_csv(grid_, ranking));
+    sim::write_file(request_.folder / "sweep.svg", draw_plot(grid_, ranking));
+    console_.out << format_table(grid_, ranking) << '\n' << conclusion(ranking, is_complete);
+    return exit_status(ranking, is_complete);
+  }
+
+ private:
+  void merge(const fs::path& folder) const {
+    const PointStore other(folder);
+    std::error_code ignored;
+    if (!fs::is_directory(other.folder(), ignored))
+      throw RequestError(fmt::format("--merge: '{}' holds no sweep; name the --out of a shard", folder.string()));
+    bool has_any = false;
+    for (size_t point = 0; point < grid_.size(); ++point) {
+      const std::optional<Result> theirs = other.find(keys_[point]);
+      if (!theirs) continue;
+      has_any = true;
+      const std::optional<Result> ours = store_.find(keys_[point]);
+      if (!ours || !ours->is_final()) store_.put(keys_[point], grid_.words_at(point), *theirs);
+    }
+    if (has_any || fs::is_empty(other.folder(), ignored)) return;
+    throw RequestError(fmt::format(
+        "--merge: no point in '{}' belongs to this sweep; its options, its files or its ascsim were different",
+        folder.string()));
+  }
+
+  void time_own_points() const {
+    std::vector<size_t> points;
+    size_t reused = 0;
+    for (size_t point = 0; point < grid_.size(); ++point) {
+      if (!request_.shard.has(point)) continue;
+      const std::optional<Result> stored = store_.find(keys_[point]);
+      if (stored && stored->is_final()) {
+        ++reused;
+      } else {
+        points.push_back(point);
+      }
+    }
+    if (reused > 0) console_.err << fmt::format("ascsim: stored points: {} reused, {} to run\n", reused, points.size());
+    in_parallel(points, [&](size_t point) {
+      const Result result = time_point(request_, point);
+      if (names_the_unknown(result)) throw RequestError(result.reason);
+      store(point, result);
+    });
+  }
+
+  Ranking stored_points() const {
+    Ranking ranking;
+    for (size_t point = 0; point < grid_.size(); ++point) {
+      if (std::optional<Result> result = store_.find(keys_[point])) ranking.push_back({point, std::move(*result)});
+    }
+    sort_rows(ranking);
+    return ranking;
+  }
+
+  // Runs the leader in full, until one is still the leader afterwards.
+  void check_winner(Ranking& ranking, const WinnerFolder& folder) const {
+    while (ranking.front().is_ok()) {
+      if (retime_with_values(ranking)) continue;
+      const Row leader = ranking.front();
+      const std::string label = grid_.label_at(leader.point);
+      const std::string stamp = keys_[leader.point] + shell_line(request_.winner_options);
+      if (leader.result.is_full_run && folder.has_stamp(stamp)) return;
+
+      if (console_.shows_progress) console_.err << "checking " << label << '\n';
+      folder.remove();
+      folder.set_stamp("");
+      const Result checked = check_point(request_, leader.point, folder.path());
+      if (checked.status == Status::Invalid) {
+        throw RequestError(fmt::format("the fastest point ({}) cannot be checked: {}", label, checked.reason));
+      }
+      store_check(leader, checked);
+      if (checked.status == Status::Ok) {
+        folder.set_stamp(stamp);
+      } else {
+        console_.err << fmt::format("ascsim: {} led with {:.3f} us, but is out: {}\n", label, leader.result.time_us,
+                                    checked.reason);
+      }
+      ranking.front().result = *store_.find(keys_[leader.point]);
+      sort_rows(ranking);
+    }
+  }
+
+  // A program that stops at its first wrong value launches less when it is timing-only. If one point's time depends on
+  // values, no timing-only result can be trusted.
+  bool retime_with_values(Ranking& ranking) const {
+    if (std::ranges::none_of(ranking, [](const Row& row) { return row.result.time_needs_values; })) return false;
+    std::vector<size_t> rows;
+    for (size_t row = 0; row < ok_rows(ranking).size(); ++row) {
+      if (!ranking[row].result.is_full_run) rows.push_back(row);
+    }
+    if (rows.empty()) return false;
+    console_.err << "ascsim: the time differs once values are computed, so all points are run with them\n";
+    in_parallel(rows, [&](size_t row) { store_check(ranking[row], check_point(request_, ranking[row].point)); });
+    ranking = stored_points();
+    return true;
+  }
+
+  void store_check(const Row& before, Result checked) const {
+    checked.time_needs_values =
+        before.result.time_needs_values || (checked.status == Status::Ok && checked.time_us != before.result.time_us);
+    store(before.point, checked);
+  }
+
+  void store(size_t point, const Result& result) const {
+    keys_.require_unchanged_files();
+    store_.put(keys_[point], grid_.words_at(point), result);
+  }
+
+  void in_parallel(std::span<const size_t> items, const std::function<void(size_t)>& work) const {
+    for_each_in_parallel(items, request_.jobs, console_.shows_progress ? &console_.err : nullptr, work);
+  }
+
+  std::string conclusion(const Ranking& ranking, bool is_complete) const {
+    const bool has_winner = is_complete && ranking.front().is_ok();
+    std::string text = is_complete ? "winner  none\n" : "winner  not chosen or checked until all shards are in\n";
+    if (has_winner) {
+      const Row& winner = ranking.front();
+      text = fmt::format("winner  {:.3f} us; {}\n        {}\n", winner.result.time_us, what_was_checked(winner.result),
+                         shell_line(Command{"ascsim", "run"} + grid_.words_at(winner.point)));
+    }
+    return text +
+           fmt::format("wrote   {}: sweep.csv, sweep.svg{}\n", request_.folder.string(), has_winner ? ", winner/" : "");
+  }
+
+  ExitStatus exit_status(const Ranking& ranking, bool is_complete) const {
+    for (const Row& row : ranking) {
+      if (row.result.status != Status::Error || !request_.shard.has(row.point)) continue;
+      console_.err << fmt::format("ascsim: {} has no result: {}; the same command tries it again\n",
+                                  grid_.label_at(row.point), row.result.reason);
+      return ExitStatus::InternalFault;
+    }
+    if (!is_complete || ranking.front().is_ok()) return ExitStatus::Success;
+    if (ranking.front().result.status == Status::Failed) return ExitStatus::KernelFault;
+    throw RequestError(fmt::format("no point is valid; for {}: {}", grid_.label_at(ranking.front().point),
+                                   ranking.front().result.reason));
+  }
+
+  const Request& request_;
+  const Grid& grid_;
+  const cli::Console& console_;
+  PointKeys keys_;
+  PointStore store_;
+};
+
+}  // namespace
+
+ExitStatus run_sweep(std::span<const std::string> words, const cli::Console& console) {
+  if (const std::optional<Request> request = parse_request(words)) return Sweep(*request, console).run();
+  console.out << help_text();
+  return ExitStatus::Success;
+}
+
+}  // namespace ascsim::sweep
