@@ -11,6 +11,7 @@
 #include "tools/cli/chip_listing.hpp"
 #include "tools/cli/user_program.hpp"
 #include "tools/compiler/driver.hpp"
+#include "tools/sweep/sweep.hpp"
 
 namespace ascsim::cli {
 namespace {
@@ -210,6 +211,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
     const auto rest = std::span(words).subspan(1);
     if (words.front() == "exec" || (words.front() == "run" && names_a_source(rest)))
       return run_program(words.front() == "run", rest, console);
+    if (words.front() == "sweep") return sweep::run_sweep(rest, console);
     if (words.front() == "cc") {
       compiler::run_driver({rest.begin(), rest.end()}, console.out, console.err);
       return ExitStatus::Success;
@@ -224,6 +226,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
   RunArguments arguments;
   CLI::App* run = app.add_subcommand("run", "Run a built-in kernel, or FILE.cpp... [-D...] [-I...] [-- ARGS]")
                       ->require_subcommand(0, 1);
+  app.add_subcommand("sweep", "Run a kernel for every combination of option lists, and rank the points");
   app.add_subcommand("cc", "Compile kernels, with bisheng's flags");
   app.add_subcommand("exec", "Run a program that `ascsim cc` built, or one that loads such a library");
   const auto builtins = kernels::make_builtins();
