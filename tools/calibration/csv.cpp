@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
+#include <boost/locale/encoding_utf.hpp>
 #include <utility>
 
 #include "isa/errors.hpp"
@@ -23,12 +24,25 @@ char separator_of(std::string_view text) {
   return ',';
 }
 
+// What spreadsheets save as "Unicode text" is UTF-16 with a byte-order mark.
+std::string in_utf8(std::string_view bytes) {
+  const bool is_little_endian = bytes.starts_with("\xff\xfe");
+  if (!is_little_endian && !bytes.starts_with("\xfe\xff")) return std::string(bytes);
+  std::u16string units;
+  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
+    const auto first = static_cast<uint8_t>(bytes[at]), second = static_cast<uint8_t>(bytes[at + 1]);
+    units += static_cast<char16_t>(is_little_endian ? second << 8 | first : first << 8 | second);
+  }
+  return boost::locale::conv::utf_to_utf<char>(units);
+}
+
 }  // namespace
 
 // Boost's tokenizer reads backslashes as escapes and knows no doubled quotes, so it is of no use here.
-CsvTable parse_csv(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos)
-    throw RequestError("it is UTF-16 or not text; save it as CSV in UTF-8");
+CsvTable parse_csv(std::string_view bytes) {
+  const std::string utf8 = in_utf8(bytes);
+  std::string_view text = utf8;
+  if (text.find('\0') != std::string_view::npos) throw RequestError("it is not text; save it as CSV in UTF-8");
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
   CsvTable table{separator_of(text)};
   int line = 1;

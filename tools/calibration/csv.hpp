@@ -1,4 +1,4 @@
-// A table as a spreadsheet saves it: with a byte-order mark, CRLF, quotes, and commas, semicolons or tabs.
+// A table as a spreadsheet saves it: in UTF-8 or UTF-16, with CRLF, quotes, and commas, semicolons or tabs.
 #pragma once
 
 #include <string>
@@ -18,6 +18,6 @@ struct CsvTable {
 };
 
 // Throws RequestError.
-CsvTable parse_csv(std::string_view text);
+CsvTable parse_csv(std::string_view bytes);
 
 }  // namespace ascsim::calibration
