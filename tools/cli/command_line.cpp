@@ -10,6 +10,7 @@
 #include "tools/cli/calibration_commands.hpp"
 #include "tools/cli/chip_listing.hpp"
 #include "tools/cli/user_program.hpp"
+#include "tools/compare/command.hpp"
 #include "tools/compiler/driver.hpp"
 #include "tools/sweep/sweep.hpp"
 
@@ -212,6 +213,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
     if (words.front() == "exec" || (words.front() == "run" && names_a_source(rest)))
       return run_program(words.front() == "run", rest, console);
     if (words.front() == "sweep") return sweep::run_sweep(rest, console);
+    if (words.front() == "compare") return compare::run_compare(rest, console);
     if (words.front() == "cc") {
       compiler::run_driver({rest.begin(), rest.end()}, console.out, console.err);
       return ExitStatus::Success;
@@ -229,6 +231,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
   app.add_subcommand("sweep", "Run a kernel for every combination of option lists, and rank the points");
   app.add_subcommand("cc", "Compile kernels, with bisheng's flags");
   app.add_subcommand("exec", "Run a program that `ascsim cc` built, or one that loads such a library");
+  app.add_subcommand("compare", "Show what differs between two runs, or a run and a board's profile");
   const auto builtins = kernels::make_builtins();
   for (const auto& kernel : builtins) {
     CLI::App* command =
