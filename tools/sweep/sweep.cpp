@@ -49,12 +49,14 @@ class Sweep {
     const FolderLock lock(request_.folder);
     Ranking ranking = stored_points();
     const bool is_complete = ranking.size() == grid_.size();
-    if (is_complete) check_winner(ranking, winner_folder);
-    if (!is_complete || ok_rows(ranking).empty()) winner_folder.remove();
+    const std::string refusal = is_complete ? check_winner(ranking, winner_folder) : "";
+    const bool has_winner = is_complete && refusal.empty() && ranking.front().is_ok();
+    if (!has_winner) winner_folder.remove();
 
     sim::write_file(request_.folder / "sweep.csv", format_csv(grid_, ranking));
     sim::write_file(request_.folder / "sweep.svg", draw_plot(grid_, ranking));
-    console_.out << format_table(grid_, ranking) << '\n' << conclusion(ranking, is_complete);
+    console_.out << format_table(grid_, ranking) << '\n' << conclusion(ranking, has_winner);
+    if (!refusal.empty()) throw RequestError(refusal);
     return exit_status(ranking, is_complete);
   }
 
@@ -107,21 +109,22 @@ class Sweep {
     return ranking;
   }
 
-  // Runs the leader in full, until one is still the leader afterwards.
-  void check_winner(Ranking& ranking, const WinnerFolder& folder) const {
+  // Runs the leader in full, until one is still the leader afterwards. Returns the reason if that run is refused, as
+  // for tensors that fit this machine only untouched: the times still hold then.
+  std::string check_winner(Ranking& ranking, const WinnerFolder& folder) const {
     while (ranking.front().is_ok()) {
       if (retime_with_values(ranking)) continue;
       const Row leader = ranking.front();
       const std::string label = grid_.label_at(leader.point);
       const std::string stamp = keys_[leader.point] + shell_line(request_.winner_options);
-      if (leader.result.is_full_run && folder.has_stamp(stamp)) return;
+      if (leader.result.is_full_run && folder.has_stamp(stamp)) break;
 
       if (console_.shows_progress) console_.err << "checking " << label << '\n';
       folder.remove();
       folder.set_stamp("");
       const Result checked = check_point(request_, leader.point, folder.path());
       if (checked.status == Status::Invalid) {
-        throw RequestError(fmt::format("the fastest point ({}) cannot be checked: {}", label, checked.reason));
+        return fmt::format("the fastest point ({}) cannot be checked: {}", label, checked.reason);
       }
       store_check(leader, checked);
       if (checked.status == Status::Ok) {
@@ -133,6 +136,7 @@ class Sweep {
       ranking.front().result = *store_.find(keys_[leader.point]);
       sort_rows(ranking);
     }
+    return "";
   }
 
   // A program that stops at its first wrong value launches less when it is timing-only. If one point's time depends on
@@ -165,8 +169,8 @@ class Sweep {
     for_each_in_parallel(items, request_.jobs, console_.shows_progress ? &console_.err : nullptr, work);
   }
 
-  std::string conclusion(const Ranking& ranking, bool is_complete) const {
-    const bool has_winner = is_complete && ranking.front().is_ok();
+  std::string conclusion(const Ranking& ranking, bool has_winner) const {
+    const bool is_complete = ranking.size() == grid_.size();
     std::string text = is_complete ? "winner  none\n" : "winner  not chosen or checked until all shards are in\n";
     if (has_winner) {
       const Row& winner = ranking.front();
