@@ -259,7 +259,10 @@ __global__ AICORE void twice(__gm__ float* x, int rounds, char mode) {
   TASSIGN(a, 0);
   TLOAD(a, view);
   if (rounds != 2) pipe_barrier(PIPE_ALL);
-  if (mode == 'r' && a.GetValue(0) == 0) return;
+  if (mode == 'r') {
+    if (a.GetValue(0) == 0) return;
+    pipe_barrier(PIPE_ALL);
+  }
   for (int i = 0; i < rounds; ++i) {
     TADD(a, a, a);
     pipe_barrier(PIPE_ALL);
@@ -298,6 +301,10 @@ TEST_CASE("a sweep of a user's kernel passes over wrong and racy points, and com
   CHECK_THAT(result.err, Mentions("ROUNDS=1 led with"));
   CHECK(folder.sweep({source, "-DROUNDS=1,2", "--", "plain"}).status == 1);
   CHECK_FALSE(fs::exists(folder / "out/winner"));
+
+  const CommandResult unchecked = folder.sweep({source, "-DROUNDS=2,3", "--save", "--", "plain"});
+  CHECK((unchecked.status == 2 && folder.column("status") == Cells{"ok", "failed"}));
+  CHECK_THAT(unchecked.err, Mentions("cannot be checked: --save"));
 
   // Scalar code reads a value; and the second launch follows only a correct first.
   for (const auto& [mode, launches] : {std::pair{"reads", "1"}, {"launches twice", "2"}}) {
