@@ -1,2 +1,20 @@
+# The report's page: its style and its modules go into one HTML text, and that into the library. The modules then share
+# one scope, so their imports are dropped; main.js, the only one that runs anything, goes last.
+set(page ${CMAKE_CURRENT_SOURCE_DIR}/report/page)
+file(GLOB modules CONFIGURE_DEPENDS ${page}/*.js)
+list(REMOVE_ITEM modules ${page}/main.js)
+list(APPEND modules ${page}/main.js)
+set(report_script "")
+foreach(module IN LISTS modules)
+  file(READ ${module} text)
+  string(REGEX REPLACE "\nimport [^;]*;" "" text "${text}")
+  string(APPEND report_script "${text}\n")
+endforeach()
+file(READ ${page}/style.css report_style)
+file(READ ${page}/page.html report_page)
+string(CONFIGURE "${report_page}" report_page @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules} ${page}/style.css ${page}/page.html)
+configure_file(report/blank_page.cpp.in blank_page.cpp @ONLY)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-target_sources(ascsim_runtime PRIVATE ${sources})
+target_sources(ascsim_runtime PRIVATE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/blank_page.cpp)

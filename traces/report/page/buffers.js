@@ -1,0 +1,126 @@
+// The map of one AI core's buffers, on the timeline's axis: addresses upwards, and live data in its writer's colour.
+import {rgbOf, workColour} from './colours.js';
+import {chooser, el} from './dom.js';
+import {byteSize, hex, percent, share} from './format.js';
+import {liveRanges, peakBytes} from './live_ranges.js';
+import {GUTTER, Plot} from './plot.js';
+/** @import {LiveRange} from './live_ranges.js' */
+/** @import {Hit} from './plot.js' */
+/** @import {View} from './view.js' */
+
+/** @typedef {{name: string, ranges: LiveRange[], capacity: number, peak: number, top: number, height: number}} Band */
+
+const BAND_HEIGHTS = new Map([['L1', 56], ['L0A', 32], ['L0B', 32], ['L0C', 32], ['UB', 64]]);
+const BAND_GAP = 6;
+
+export class BufferMap {
+  /** @type {Band[]} */
+  #bands = [];
+  #pixels = new ImageData(1, 1);
+  /** @type {Map<string, Set<string>>} the spaces that are used, by core */
+  #used = new Map();
+
+  /** @param {View} view */
+  constructor(view) {
+    this.view = view;
+    for (const {core, space} of view.trace.shapes.flatMap((shape) => shape.uses)) {
+      if (BAND_HEIGHTS.has(space)) this.#used.set(core, (this.#used.get(core) ?? new Set()).add(space));
+    }
+    const aiCores = [...new Set([...this.#used.keys()].map((core) => core.split('.')[0]))]
+      .sort((a, b) => a.localeCompare(b, 'en', {numeric: true}));
+    this.plot = new Plot(view, 'buffer-map', 'Live data in the buffers over time', () => this.#paint());
+    this.plot.followPointer((x, y) => this.#hitAt(x, y));
+    this.element = el('div', {id: 'buffers'},
+      el('h3', {}, 'Buffers', el('small', {}, 'live data by address, from a write to its last read'),
+        aiCores.length > 1 && chooser('AI core', aiCores, (aiCore) => this.#showAiCore(aiCore))),
+      aiCores.length > 0 ? this.plot.canvas : el('p', 'muted', 'No traced instruction touches a buffer.'));
+    if (aiCores.length > 0) this.#showAiCore(aiCores[0]);
+  }
+
+  /** @param {string} aiCore */
+  #showAiCore(aiCore) {
+    const {trace} = this.view;
+    let top = 0;
+    this.#bands = [];
+    for (const core of [...this.#used.keys()].filter((name) => name.startsWith(`${aiCore}.`)).sort()) {
+      for (const [space, height] of BAND_HEIGHTS) {
+        if (!this.#used.get(core)?.has(space)) continue;
+        const ranges = liveRanges(trace, core, space);
+        const capacity = ranges.reduce((most, {end}) => Math.max(most, end), trace.capacity[space] || 1);
+        const name = space === 'UB' ? `UB ${core.split('.')[1]}` : space;
+        this.#bands.push({name, ranges, capacity, peak: peakBytes(ranges), top, height});
+        top += height + BAND_GAP;
+      }
+    }
+    const peaks = this.#bands.map(({name, peak, capacity}) => `${name} peak ${byteSize(peak)} of ${byteSize(capacity)}`);
+    this.plot.canvas.setAttribute('aria-label', peaks.join('; '));
+    this.plot.canvas.style.height = `${top}px`;
+    this.view.repaint();
+  }
+
+  #paint() {
+    const {plot} = this;
+    const {theme, canvas} = plot;
+    if (canvas.height === 0) return;
+    if (this.#pixels.width !== plot.deviceWidth || this.#pixels.height !== canvas.height) {
+      this.#pixels = new ImageData(plot.deviceWidth, canvas.height);
+    }
+    this.#pixels.data.fill(0);
+    for (const band of this.#bands) this.#paintRanges(band);
+    plot.context.putImageData(this.#pixels, Math.round(GUTTER * devicePixelRatio), 0);
+    for (const {name, peak, capacity, top} of this.#bands) {
+      plot.write(name, 8, top + 8, theme.ink, '600 11px');
+      plot.write(`peak ${byteSize(peak)}, ${percent(share(peak, capacity))}`, 8, top + 23, theme.muted);
+    }
+  }
+
+  /** Straight into pixels, as there can be far more ranges than a canvas takes calls in a frame. @param {Band} band */
+  #paintRanges({ranges, capacity, top, height}) {
+    const {view} = this;
+    const {width, data} = this.#pixels;
+    const words = new Uint32Array(data.buffer);
+    /** @param {string} colour @param {number} alpha */
+    const wordOf = (colour, alpha) => {
+      const rgb = rgbOf(colour);
+      return (alpha << 24) | ((rgb & 255) << 16) | (rgb & 0xff00) | (rgb >> 16);
+    };
+    const bottom = Math.floor((top + height) * devicePixelRatio);
+    const yScale = Math.floor(height * devicePixelRatio) / capacity;
+    const xScale = width / view.span;
+    words.fill(wordOf(this.plot.theme.shade, 255), Math.round(bottom - capacity * yScale) * width, bottom * width);
+
+    const wordByShape = new Int32Array(view.trace.shapes.length);
+    for (const {first, end, from, to, origin} of ranges) {
+      if (to < view.from || from >= view.to) continue;
+      const shape = origin.track.shape[origin.index];
+      wordByShape[shape] ||= wordOf(workColour(view, origin.track.pipe, view.trace.shapes[shape]),
+        view.search?.matches[shape] === false ? 45 : 190);
+      const selected = view.selected?.track === origin.track && view.selected.index === origin.index;
+      const word = selected ? wordOf(this.plot.theme.ink, 255) : wordByShape[shape];
+      const left = Math.max(Math.floor((from - view.from) * xScale), 0);
+      const low = Math.floor(first * yScale);
+      const right = Math.min(withGap(left, Math.floor((to - view.from) * xScale)), width);
+      for (let row = low, high = withGap(low, Math.floor(end * yScale)); row < high; ++row) {
+        const start = (bottom - 1 - row) * width;
+        for (let x = left; x < right; ++x) words[start + x] = word;
+      }
+    }
+  }
+
+  /** @param {number} x @param {number} y @returns {Hit | null} */
+  #hitAt(x, y) {
+    const band = this.#bands.find(({top, height}) => y >= top && y < top + height);
+    if (!band) return null;
+    const [low, high] = [y + 1, y].map((edge) => ((band.top + band.height - edge) / band.height) * band.capacity);
+    const [early, late] = [this.plot.timeAt(x), this.plot.timeAt(x + 1)];
+    const range = band.ranges.find(({first, end, from, to}) => first < high && end > low && from < late && to > early);
+    if (!range) return null;
+    const bytes = `${band.name} ${hex(range.first)} to ${hex(range.end)}, ${byteSize(range.end - range.first)}`;
+    return {slice: range.origin, text: `${bytes}\nlive since ${this.view.trace.shapeOf(range.origin).name}`};
+  }
+}
+
+/** Where a run of pixels ends: at least one on, and one short if it is long. @param {number} start @param {number} end */
+function withGap(start, end) {
+  return end - start > 3 ? end - 1 : Math.max(end, start + 1);
+}

@@ -1,0 +1,115 @@
+// Paints the slices of one track.
+import {rgbOf, workColour} from './colours.js';
+import {GUTTER} from './plot.js';
+import {Strip} from './strip.js';
+import {touching} from './trace.js';
+/** @import {Plot} from './plot.js' */
+/** @import {Track} from './trace.js' */
+
+export const SLICE_HEIGHT = 17;
+const DIMMED = 0.18;
+const HELD = 0.45; // the opacity of an instruction while the unit flag holds it
+
+export class SlicePainter {
+  #strip = new Strip();
+  /** @type {Map<string, Int32Array>} the colour of each shape, by pipe and scheme */
+  #palettes = new Map();
+  /** @type {Map<string, number>} */
+  #labelWidths = new Map();
+
+  /** @param {Plot} plot */
+  constructor(plot) {
+    this.plot = plot;
+    this.view = plot.view;
+  }
+
+  /** @param {Track} track @param {number} y */
+  paint(track, y) {
+    const [first, last] = touching(track, this.view.from, this.view.to);
+    this.#paintBodies(track, y, first, last);
+    if (this.view.pathLit) this.#dimOffPath(track, y);
+    this.#paintMarks(track, y, first, last);
+  }
+
+  /** @param {Track} track @param {number} y @param {number} first @param {number} last */
+  #paintBodies(track, y, first, last) {
+    const {view, plot} = this;
+    const palette = this.#paletteOf(track.pipe);
+    const matches = view.search?.matches;
+    const {begin, end, held, shape} = track;
+    const strip = this.#strip;
+    strip.start(plot.deviceWidth, view.from, view.to);
+    for (let i = first; i < last; ++i) {
+      const found = matches?.[shape[i]];
+      const opacity = found === false ? DIMMED : 1;
+      if (held[i] > 0) strip.add(begin[i], begin[i] + held[i], palette[shape[i]], opacity * HELD);
+      strip.add(begin[i] + held[i], end[i], palette[shape[i]], opacity, found ? 2 : 0);
+    }
+    strip.stretchOnto(plot.context, GUTTER, y, plot.width, SLICE_HEIGHT);
+  }
+
+  /** Lays the paper's colour over the gaps between this track's parts of the path. @param {Track} track @param {number} y */
+  #dimOffPath(track, y) {
+    const {view, plot} = this;
+    const {critical} = view.trace;
+    const paper = rgbOf(plot.theme.paper);
+    const [first, last] = touching(critical, view.from, view.to);
+    this.#strip.start(plot.deviceWidth, view.from, view.to);
+    let time = view.from;
+    for (let i = first; i < last; ++i) {
+      if (critical.track[i] !== track.number) continue;
+      this.#strip.add(time, critical.begin[i], paper, 0.72);
+      time = critical.end[i];
+    }
+    this.#strip.add(time, view.to, paper, 0.72);
+    this.#strip.stretchOnto(plot.context, GUTTER, y, plot.width, SLICE_HEIGHT);
+  }
+
+  /**
+   * The edges and names of the slices that have room, and signals if they are few.
+   * @param {Track} track @param {number} y @param {number} first @param {number} last
+   */
+  #paintMarks(track, y, first, last) {
+    const {view, plot} = this;
+    const {theme, context} = plot;
+    const narrowest = (4 * view.span) / plot.width;
+    const showSignals = last - first < plot.width / 12;
+    context.font = `11px ${theme.font}`;
+    for (let index = first; index < last; ++index) {
+      const wide = track.end[index] - track.begin[index] >= narrowest;
+      if (!wide && !showSignals) continue;
+      const shape = view.trace.shapes[track.shape[index]];
+      const left = plot.xOf(track.begin[index]);
+      const right = plot.xOf(track.end[index]);
+      if (shape.kind === 'signal') plot.fill(theme.muted, Math.round(right) - 1, y + SLICE_HEIGHT, 2, 3);
+      if (!wide || !shape.finished) continue;
+      plot.fill(theme.paper, Math.round(right) - 1, y, 1, SLICE_HEIGHT);
+
+      const x = Math.max(left, GUTTER) + 4;
+      const label = [shape.name, shape.name.split('(')[0]].find((text) => x + this.#widthOf(text) + 3 < right);
+      if (!label) continue;
+      const dimmed = view.search?.matches[track.shape[index]] === false ||
+        (view.pathLit && 2 * view.trace.criticalCycles({track, index}) < track.end[index] - track.begin[index]);
+      context.fillStyle = dimmed || shape.kind === 'wait' || shape.kind === 'signal' ? theme.muted : '#fff';
+      context.fillText(label, x, y + SLICE_HEIGHT / 2 + 0.5);
+    }
+  }
+
+  /** @param {string} label */
+  #widthOf(label) {
+    const width = this.#labelWidths.get(label) ?? this.plot.context.measureText(label).width;
+    this.#labelWidths.set(label, width);
+    return width;
+  }
+
+  /** @param {string} pipe */
+  #paletteOf(pipe) {
+    const {view} = this;
+    const {wait} = this.plot.theme;
+    const key = `${pipe} ${view.byStage} ${wait}`;
+    const palette = this.#palettes.get(key) ?? Int32Array.from(view.trace.shapes, (shape) =>
+      rgbOf(shape.kind === 'work' || shape.kind === 'issue' ? workColour(view, pipe, shape) : wait));
+    this.#palettes.set(key, palette);
+    return palette;
+  }
+}
