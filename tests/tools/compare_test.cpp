@@ -172,6 +172,12 @@ TEST_CASE("A board's CSV reads the same however a spreadsheet saved it") {
   CHECK_THAT(json["b"]["notes"].dump(), Mentions("no timeline and no source lines"));
 }
 
+TEST_CASE("Thousands separators are read where a decimal mark follows") {
+  const std::string time = GENERATE(as<std::string>(), "1,214.5", "1.214,5", "1\u00a0214,5", "1214.5");
+  const compare::Profile profile = compare::parse_profile("Op Name;Task Duration(us)\ngemm;" + time);
+  CHECK(profile.launches.at(0).times.at(compare::task_duration()) == 1214.5);
+}
+
 TEST_CASE("The folder of msprof op gives the duration and the mean core") {
   const Results results;
   std::filesystem::create_directories(results.folder / "board/OPPROF_1");

@@ -3,12 +3,13 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
+#include <regex>
 
 #include "isa/errors.hpp"
 #include "models/spelling.hpp"
 #include "tools/calibration/csv.hpp"
 #include "tools/compare/readers.hpp"
+#include "traces/text/markup.hpp"
 
 namespace ascsim::compare {
 namespace {
@@ -79,17 +80,22 @@ class RowReader {
   }
 
  private:
-  // The decimal mark is a point or a comma. Where a file has both, one of them groups thousands, and 1,234 is unclear.
+  // The last point or comma is the decimal mark. It must be the same in all times, or 1,234 would be unclear.
   double time_in(const CsvRow& row, size_t column) {
     const auto refuse = [&](std::string_view why) {
-      throw RequestError(fmt::format("line {}: '{}' under `{}` {}", row.line, row.cells[column].substr(0, 40),
-                                     header_.cells[column], why));
+      throw RequestError(traces::printable(fmt::format("line {}: '{}' under `{}` {}", row.line,
+                                                       row.cells[column].substr(0, 40), header_.cells[column], why)));
     };
     std::string digits = row.cells[column];
-    has_point_ |= digits.find('.') != std::string::npos;
-    has_comma_ |= digits.find(',') != std::string::npos;
-    if (has_point_ && has_comma_)
-      refuse("mixes points and commas in the times; save them without thousands separators");
+    if (const size_t last = digits.find_last_of(".,"); last != std::string::npos) {
+      if (decimal_mark_.value_or(digits[last]) != digits[last])
+        refuse("has another decimal mark than the times before; save them without thousands separators");
+      decimal_mark_ = digits[last];
+    }
+    static const std::regex kGrouped("[0-9]{1,3}(([., ']|\u00a0|\u202f)[0-9]{3})+[.,][0-9]+");
+    constexpr size_t kLongestNumber = 40;
+    if (digits.size() < kLongestNumber && std::regex_match(digits, kGrouped))
+      std::erase_if(digits, [&](char letter) { return (letter < '0' || letter > '9') && letter != decimal_mark_; });
     std::ranges::replace(digits, ',', '.');
     double time = 0;
     const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), time);
@@ -103,8 +109,7 @@ class RowReader {
   std::map<size_t, Measure> measures_;
   std::optional<size_t> name_column_;
   bool is_per_core_ = false;
-  bool has_point_ = false;
-  bool has_comma_ = false;
+  std::optional<char> decimal_mark_;
 };
 
 // The rows of one kernel follow each other, and become its mean core of each kind.

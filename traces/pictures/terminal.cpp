@@ -26,8 +26,8 @@ std::string_view glyph_of(const Cell& cell) {
   if (cell.work >= 0.25) return "▄";
   if (cell.work >= 0.05) return "▁";
   if (cell.hangs) return "x";
-  if (cell.unit_flag + cell.wait < 0.5) return " ";
-  return cell.unit_flag > cell.wait ? "~" : "·";
+  if (cell.unit_flag + cell.wait >= 0.05) return cell.unit_flag > cell.wait ? "~" : "·";
+  return cell.work > 1e-9 ? "▁" : " ";
 }
 
 std::string draw_row(const Timeline& timeline, const Track& track, const TimeAxis& axis) {
