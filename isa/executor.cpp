@@ -1,6 +1,7 @@
 #include "isa/executor.hpp"
 
 #include "ascsim/call.hpp"
+#include "ascsim/stage.hpp"
 #include "isa/errors.hpp"
 
 namespace ascsim::isa {
@@ -29,6 +30,10 @@ uint64_t read_system_counter() { return running().read_system_counter(); }
 const CoreRegisters& read_core_identity() {
   running().note_core_identity_read();
   return core_registers;
+}
+
+const char* exchange_stage(const char* name) {
+  return running_core.executor == nullptr ? nullptr : running_core.executor->exchange_stage(name);
 }
 
 void wait_for_events(const Call& call) {

@@ -14,6 +14,7 @@ class Executor {
   virtual void synchronise(const Sync& sync) = 0;
   virtual uint64_t read_system_counter() = 0;
   virtual void note_core_identity_read() = 0;
+  virtual const char* exchange_stage(const char* name) = 0;
   // The kernel is about to follow a pointer that leaves its stack.
   virtual void follow_pointer(const PlainAccess& access) = 0;
 };

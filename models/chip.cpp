@@ -52,12 +52,13 @@ class Chip : public sc_core::sc_module {
     // This returns when no event is left: either the launch is over or everyone waits.
     sc_core::sc_start();
 
-    LaunchResult result{.end = dispatcher_.last_finish(),
+    LaunchResult result{.end = dispatcher_.last_finish().time(),
                         .unstarted_blocks = dispatcher_.unstarted_blocks(),
                         .runaway = state_.runaway,
                         .crash = state_.crash,
                         .refusal = state_.refusal};
     for (const Core* core : used) result.cores.push_back(core->id());
+    Cause ending = dispatcher_.last_finish();
     if (dispatcher_.all_finished()) {
       for (const Core* core : used) core->collect_unclaimed(result.unclaimed);
       result.untaken = state_.cross_core.untaken();
@@ -66,11 +67,15 @@ class Chip : public sc_core::sc_module {
       // Let work that is in flight land, so that the unfinished waits reach the end of the timeline.
       result.end = std::max(state_.clock.now(), state_.retirement.latest());
       state_.clock.set(result.end);
+      for (Core* core : used) ending.take_if_later(core->scalar().core_drained());
+      ending = ending.then({.kind = Activity::Kind::Hang, .name = "hang"}, std::max(result.end, ending.time()));
       for (Core* core : used) core->abandon();
       sc_core::sc_start();
     }
     state_.retirement.retire_before(Cycles(INT64_MAX));
     Scalar::leave_kernel_code();
+    const std::vector<PathStep> critical_path = ending.steps(result.end);
+    for (Listener* listener : launch.listeners) listener->on_launch_end(critical_path);
     return result;
   }
 

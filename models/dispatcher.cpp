@@ -24,7 +24,8 @@ std::vector<Core*> Dispatcher::begin_launch() {
   }
   seats_.resize(std::min(seats_.size(), static_cast<size_t>(launch.blocks)));
   next_block_ = finished_blocks_ = 0;
-  last_finish_ = next_start_ = first_start;
+  next_start_ = first_start;
+  last_finish_ = last_start_ = Cause(first_start);
 
   std::vector<Core*> used;
   for (const Seat& seat : seats_) {
@@ -53,6 +54,8 @@ void Dispatcher::run() {
 void Dispatcher::start_block(Seat& seat) {
   const Launch& launch = *chip_.launch;
   seat.running = seat.cores.size();
+  const Activity dispatch{.kind = Activity::Kind::Dispatch, .core = seat.cores.front(), .name = "block dispatch"};
+  last_start_ = (seat.free_at > next_start_ ? seat.finished : last_start_).then(dispatch, now());
   for (const CoreId id : seat.cores) {
     const bool is_cube = id.kind() == isa::CoreKind::Cube;
     const bool is_paired = !is_cube && seat.cores.size() > 1;
@@ -65,16 +68,26 @@ void Dispatcher::start_block(Seat& seat) {
         .ai_core = id.ai_core};
     const std::optional<Program>& program = is_cube ? launch.cube : launch.vector;
     if (program)
-      cores_[id.index()]->scalar().start_block(*program, registers, [this, &seat] { on_core_finished(seat); });
+      cores_[id.index()]->scalar().start_block(*program, registers, last_start_,
+                                               [this, &seat, id] { on_core_finished(seat, id); });
   }
   ++next_block_;
   next_start_ = now() + std::ssize(seat.cores) * chip_.spec.launch.core_interval;
 }
 
-void Dispatcher::on_core_finished(Seat& seat) {
+void Dispatcher::on_core_finished(Seat& seat, CoreId core) {
+  // Of cores that finish in one cycle the lowest counts, whichever is simulated first.
+  const Cause finished = cores_[core.index()]->scalar().core_drained().until(now());
+  if (now() > seat.finished.time() || core < seat.last_core) {
+    seat.finished = finished;
+    seat.last_core = core;
+  }
+  if (now() > last_finish_.time() || core < last_core_) {
+    last_finish_ = finished;
+    last_core_ = core;
+  }
   if (--seat.running != 0) return;
   ++finished_blocks_;
-  last_finish_ = now();
   seat.free_at = now() + chip_.spec.launch.block_dispatch;
   wake();
 }

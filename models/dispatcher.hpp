@@ -16,7 +16,7 @@ class Dispatcher : public Process {
 
   bool all_finished() const { return finished_blocks_ == chip_.launch->blocks; }
   int64_t unstarted_blocks() const { return chip_.launch->blocks - next_block_; }
-  Cycles last_finish() const { return last_finish_; }
+  const Cause& last_finish() const { return last_finish_; }
 
  private:
   // The cores that take a block together: a whole AI core for a mixed kernel, else a single core.
@@ -24,18 +24,22 @@ class Dispatcher : public Process {
     std::vector<CoreId> cores;
     size_t running = 0;
     Cycles free_at;
+    Cause finished;
+    CoreId last_core;
   };
 
   void run() override;
   void start_block(Seat& seat);
-  void on_core_finished(Seat& seat);
+  void on_core_finished(Seat& seat, CoreId core);
 
   ChipState& chip_;
   const std::vector<std::unique_ptr<Core>>& cores_;
   std::vector<Seat> seats_;
   int64_t next_block_ = 0;
   int64_t finished_blocks_ = 0;
-  Cycles last_finish_;
+  Cause last_finish_;
+  CoreId last_core_;
+  Cause last_start_;
   Cycles next_start_;  // cores are started one after the other
 };
 

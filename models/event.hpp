@@ -3,12 +3,18 @@
 
 #include <boost/container/static_vector.hpp>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "isa/names.hpp"
 #include "isa/work.hpp"
 #include "models/cycles.hpp"
+
+namespace ascsim::isa {
+struct Instruction;
+struct Plan;
+}  // namespace ascsim::isa
 
 namespace ascsim::models {
 
@@ -59,10 +65,13 @@ struct Traffic {
   int64_t lines_missed = 0;
   Bytes from_hbm;
   Bytes to_hbm;  // its own bytes if they went past L2, and else the lines that it pushed out
+  // The bandwidth that it used up, with what writes and split lines cost more.
+  Bytes l2_load;
+  Bytes hbm_load;
 
   Traffic& operator+=(const Traffic& other) {
     return *this = {lines_read + other.lines_read, lines_missed + other.lines_missed, from_hbm + other.from_hbm,
-                    to_hbm + other.to_hbm};
+                    to_hbm + other.to_hbm,         l2_load + other.l2_load,           hbm_load + other.hbm_load};
   }
 };
 
@@ -73,12 +82,16 @@ struct Event {
   std::string_view name;  // of a Work event
   isa::Sync sync;         // of a Sync event
   isa::Site site;
+  const char* stage = nullptr;
   PlaceId place = PlaceId::Unknown;
   int64_t calls = 0;  // in an Issue event
   Bytes bytes;        // moved by a transfer
   isa::Path path = isa::Path::GmToUb;
   Traffic traffic;
   int64_t flops = 0;  // of a matrix product
+  // Of a Work event, and only while a listener is being told of it.
+  const isa::Instruction* instruction = nullptr;
+  const isa::Plan* plan = nullptr;
 
   // A pipe starts an instruction while the one before is still in flight. [begin, end) is the time for which this one
   // was the oldest unfinished, so these intervals never overlap within a pipe, and their sum is its active time.
@@ -97,11 +110,44 @@ struct Event {
   int receivers = 0;                                    // how many waits will name this signal as a sender
 };
 
+// The instruction's name, or the sync's without its arguments.
+inline std::string_view call_name(const Event& event) {
+  constexpr std::array<std::string_view, 10> kSyncs = {
+      "set_flag", "wait_flag",     "pipe_barrier",    "ffts_cross_core_sync",
+      "st_dev",   "wait_flag_dev", "set_intra_block", "wait_intra_block",
+      "get_buf",  "rls_buf"};
+  return event.kind == EventKind::Sync ? kSyncs[isa::index_of(event.sync.kind)] : event.name;
+}
+
+// What time on the critical path goes to.
+struct Activity {
+  enum class Kind : uint8_t { Pipe, Flag, CrossCore, Dispatch, Hang };
+
+  Kind kind = Kind::Pipe;
+  isa::Pipe pipe = isa::Pipe::Scalar;
+  int line = 0;
+  CoreId core;
+  const char* file = "";
+  std::string_view name;
+  const char* stage = nullptr;
+};
+
+struct PathStep {
+  Activity activity;
+  Cycles begin;
+  Cycles end;
+  bool is_placed = true;  // else it is the sum of many steps, and only its length holds
+};
+
 // Receives events in the order of their completion; ties go by core, pipe and program order.
 class Listener {
  public:
   virtual ~Listener() = default;
   virtual void on_event(const Event& event) = 0;
+  // The path is in order of time, from the start of the first block to the end of the launch.
+  virtual void on_launch_end(std::span<const PathStep> /*critical_path*/) {}
+  // Whether it needs to know when such a step of the critical path ran, and not only for how long.
+  virtual bool draws(CoreId /*core*/, Cycles /*time*/) const { return false; }
 };
 
 }  // namespace ascsim::models

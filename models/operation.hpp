@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "isa/definition.hpp"
-#include "models/event.hpp"
+#include "models/cause.hpp"
 
 namespace ascsim::models {
 
@@ -12,7 +12,7 @@ class Monitor;
 
 struct Operation {
   Event event;
-  Cycles issued;                 // when it reaches its pipe's queue
+  Cause issued;                  // when it reaches its pipe's queue
   int64_t earlier_releases = 0;  // of its mutex, in program order, for a get_buf or rls_buf
 
   Monitor* monitor = nullptr;

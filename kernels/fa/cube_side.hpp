@@ -13,9 +13,7 @@ class CubeSide {
   AICORE void run() {
     for (int buffer = 0; buffer < 4; ++buffer) set_flag(PIPE_MTE1, PIPE_MTE2, event(buffer));
     for (int side = 0; side < 2; ++side) set_flag(PIPE_M, PIPE_MTE1, event(side));
-    TASSIGN(q_, kQAt);
-    auto q = window<half, kRows, kHead>(block_.q + block_.first_row() * kHead, kHead);
-    TLOAD(q_, q);  // the flag after the first load of K covers this too
+    load_queries();
 
     const int tiles = block_.tiles(), lead = block_.params.preload;
     for (int tile = 0; tile < lead && tile < tiles; ++tile) {
@@ -68,7 +66,16 @@ class CubeSide {
     return side;
   }
 
+  // The flag after the first load of K covers this too.
+  AICORE void load_queries() {
+#pragma ascsim stage QK
+    TASSIGN(q_, kQAt);
+    auto q = window<half, kRows, kHead>(block_.q + block_.first_row() * kHead, kHead);
+    TLOAD(q_, q);
+  }
+
   AICORE void score(int tile, int step, int accumulator) {
+#pragma ascsim stage QK
     const int buffer = (tile * kSteps + step) % 2;
     KeysTransposed k;
     TASSIGN(k, kKAt + buffer * kStepBytes);
@@ -98,6 +105,7 @@ class CubeSide {
   }
 
   AICORE void weigh_values(int tile, int step) {
+#pragma ascsim stage PV
     const int pair = (tile * kSteps + step) % 2, buffer = 2 + pair;
     const bool last = step == kSteps - 1;
     ByRows<kKeyStep, kHead> v;

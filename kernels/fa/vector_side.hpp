@@ -81,6 +81,7 @@ class VectorSide {
   AICORE int slot_offset(int row, int step) const { return step * Block::kStepElements + (own_row_ + row) * kKeyStep; }
 
   AICORE void softmax(int tile) {
+#pragma ascsim stage softmax
     block_.scores.wait_for_tile();
     for (int row = 0; row < kRows; row += kSliceRows) {
       const int input = inputs_++ % 2, output = outputs_++ % 2;
@@ -203,6 +204,7 @@ class VectorSide {
   }
 
   AICORE void update(int tile) {
+#pragma ascsim stage update
     Output running, partial;
     TASSIGN(running, kRunningAt);
     auto slot = window<float, kRows, kHead>(block_.partials.slot(tile) + own_row_ * kHead, kHead);
@@ -232,6 +234,7 @@ class VectorSide {
   }
 
   AICORE void finish() {
+#pragma ascsim stage update
     Output running;
     TASSIGN(running, kRunningAt);
     PerRow<kRows> sum(kSumAt);

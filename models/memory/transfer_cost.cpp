@@ -29,6 +29,28 @@ int64_t lines_crossed(const isa::Region& region, int64_t line_bytes) {
   return lines;
 }
 
+double real(int64_t value) { return static_cast<double>(value); }
+
+// `moved` is the transfer's bytes in whole sectors.
+Traffic traffic_of(const Transfer& transfer, const L2Cache::Lookup& found, int64_t moved, const ChipSpec& chip) {
+  const bool reads = reads_global_memory(transfer.work.path);
+  const int64_t line = chip.l2.line_bytes;
+  return {.lines_read = reads ? found.lines : 0,
+          .lines_missed = found.missed,
+          .from_hbm = Bytes(!reads                 ? 0
+                            : transfer.bypasses_l2 ? moved
+                                                   : found.missed * line),
+          .to_hbm = Bytes(!reads && transfer.bypasses_l2 ? moved : found.written_back * line)};
+}
+
+double hbm_load(const Transfer& transfer, const Traffic& traffic, double waste, const ChipSpec& chip) {
+  const double reading =
+      traffic.from_hbm.real() * waste * (transfer.work.makes_fractals ? chip.hbm.fractalising_cost : 1);
+  // Writes too short to pay for a turn of the bus are gathered first.
+  const double written = traffic.to_hbm.real();
+  return reading + (written * chip.hbm.write_cost + std::min(written, chip.hbm.turnaround_bytes));
+}
+
 }  // namespace
 
 TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const ChipSpec& chip) {
@@ -44,23 +66,21 @@ TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const C
     found = l2.access(region, core);
   }
 
-  const auto real = [](int64_t value) { return static_cast<double>(value); };
   const int64_t splits = found.lines - bursts * isa::ceil_div(region.burst, line);
   const double waste = 1 + real(splits) * chip.l2.split_bytes / real(moved), bytes = transfer.work.bytes.real();
-  const Bytes from_hbm(!reads ? 0 : transfer.bypasses_l2 ? moved : found.missed * line);
-  const Bytes to_hbm(!reads && transfer.bypasses_l2 ? moved : found.written_back * line);
-  const double reading = from_hbm.real() * waste * (transfer.work.makes_fractals ? chip.hbm.fractalising_cost : 1);
-  // Writes too short to pay for a turn of the bus are gathered first.
-  const double writing = to_hbm.real() * chip.hbm.write_cost + std::min(to_hbm.real(), chip.hbm.turnaround_bytes);
-  const double missed = real(found.missed) / real(found.lines);
-  return {.l2_bytes = real(moved) * waste * (reads ? 1 : chip.l2.write_cost) / bytes,
-          .hbm_bytes = (reading + writing) / bytes,
+  Traffic traffic = traffic_of(transfer, found, moved, chip);
+  const double on_l2 = real(moved) * waste * (reads ? 1 : chip.l2.write_cost);
+  const double on_hbm = hbm_load(transfer, traffic, waste, chip);
+  traffic.l2_load = Bytes(std::llround(on_l2));
+  traffic.hbm_load = Bytes(std::llround(on_hbm));
+  return {.l2_bytes = on_l2 / bytes,
+          .hbm_bytes = on_hbm / bytes,
           .requests = (real(bursts * isa::ceil_div(region.burst, chip.l2.request_bytes)) +
                        real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0)) /
                       bytes,
-          .missed = missed,
+          .missed = real(found.missed) / real(found.lines),
           .foreign = real(found.foreign) / real(found.lines),
-          .traffic = {reads ? found.lines : 0, found.missed, from_hbm, to_hbm}};
+          .traffic = traffic};
 }
 
 }  // namespace ascsim::models

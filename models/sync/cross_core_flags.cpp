@@ -63,7 +63,7 @@ void CrossCoreFlags::gather(Group group, int ai_core, int id, int64_t members, c
     round.push_back(signals.front());
     signals.pop_front();
   }
-  Count count{*std::ranges::max_element(round, {}, &Signal::arrives), {}};
+  Count count{*std::ranges::max_element(round, {}, [](const Signal& member) { return member.arrives.time(); }), {}};
   const bool chip_wide = group == Group::AllCubes || group == Group::AllVectors;
   if (!chip_wide) count.senders = {round[0].sender, round[1].sender};
 

@@ -4,14 +4,14 @@
 #include <array>
 #include <optional>
 
-#include "models/event.hpp"
+#include "models/cause.hpp"
 
 namespace ascsim::models {
 
 // A signal is recorded when it is sent, with the time at which it arrives.
 struct Signal {
   EventId sender;
-  Cycles arrives;
+  Cause arrives;
 };
 
 class FlagBank {
@@ -21,6 +21,7 @@ class FlagBank {
   struct Flag {
     std::optional<Signal> raised;
     std::optional<EventId> last_taker;
+    Cause taken;
   };
 
   Flag& flag(isa::Pipe source, isa::Pipe destination, int id) {

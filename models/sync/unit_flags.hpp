@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "isa/region.hpp"
-#include "models/event.hpp"
+#include "models/cause.hpp"
 
 namespace ascsim::models {
 
@@ -17,7 +17,7 @@ class UnitFlags {
   // A unit flips a bit as soon as it knows when that will happen, so that nobody has to wake for every block.
   struct Bit {
     bool readable = false;
-    Cycles since;    // when the bit takes that value; this may lie ahead
+    Cause since;     // when the bit takes that value; this may lie ahead
     Cycles decided;  // when that became known
     std::optional<EventId> flipped_by;
   };

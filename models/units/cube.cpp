@@ -34,9 +34,10 @@ Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying
       awaited_l0c_ = core_.unit_flags.address_of(bit);
       block_until(operation, Stall::UnitFlag, [&] { return !bit->readable; });
     }
-    if (const int64_t writable = (bit->since - start).count() * blocks; writable > elapsed) {
+    if (const int64_t writable = (bit->since.time() - start).count() * blocks; writable > elapsed) {
       elapsed = writable;
       event.waker = bit->flipped_by;
+      resume(operation, bit->since);
     }
     if (bit == bits_.front()) {
       event.stall_begin = start;
@@ -44,7 +45,8 @@ Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying
     }
     elapsed += multiplying.count();
     operation.values_after = std::max(operation.values_after, bit->flipped_by);
-    if (marks_readable) *bit = {true, std::max(time() + spec().cube.drain, now() + Cycles(1)), now(), event.id};
+    if (!marks_readable) continue;
+    *bit = {true, free_.until(std::max(time() + spec().cube.drain, now() + Cycles(1))), now(), event.id};
   }
   if (marks_readable) fixpipe.wake();
 

@@ -37,9 +37,12 @@ void FixPipe::follow_cube(Operation& operation, const isa::MoveWork& work, doubl
     const Cycles asked = now();
     awaited_l0c_ = core_.unit_flags.address_of(bits_[first]);
     block_until(operation, Stall::UnitFlag, [&] { return bits_[first]->readable; });
-    sleep_until(bits_[first]->since);
+    sleep_until(bits_[first]->since.time());
     event.stalled += now() - asked;
-    if (now() > asked) event.waker = bits_[first]->flipped_by;
+    if (now() > asked) {
+      event.waker = bits_[first]->flipped_by;
+      resume(operation, bits_[first]->since);
+    }
     if (first == 0) {
       event.stall_begin = asked;
       event.stall_end = now();
@@ -62,7 +65,7 @@ void FixPipe::carry_run(Operation& operation, isa::Path path, Bits run, Bytes by
   std::array<double, kLongestRun> read_by{};
   double paced = 0;
   for (size_t i = 0; i < run.size(); ++i) {
-    paced = std::max(paced, (run[i]->since - start).real()) + unhindered / static_cast<double>(run.size());
+    paced = std::max(paced, (run[i]->since.time() - start).real()) + unhindered / static_cast<double>(run.size());
     read_by[i] = paced;
     operation.values_after = std::max(operation.values_after, run[i]->flipped_by);
   }
@@ -70,12 +73,15 @@ void FixPipe::carry_run(Operation& operation, isa::Path path, Bits run, Bytes by
 
   // Other cores' traffic can stretch that schedule.
   carry(path, bytes, bytes.real() / paced);
-  if (operation.instruction.unit_flag != isa::UnitFlag::Flip) return;
+  const bool flips = operation.instruction.unit_flag == isa::UnitFlag::Flip;
   const double stretch = paced > 0 ? (now() - start).real() / paced : 0;
+  Cycles read = start;
   for (size_t i = 0; i < run.size(); ++i) {
-    *run[i] = {false, start + whole_cycles(read_by[i] * stretch), now(), operation.event.id};
+    if (run[i]->since.time() > read) resume(operation, run[i]->since);
+    read = start + whole_cycles(read_by[i] * stretch);
+    if (flips) *run[i] = {false, free_.until(read), now(), operation.event.id};
   }
-  core_.unit(isa::Pipe::Cube).wake();
+  if (flips) core_.unit(isa::Pipe::Cube).wake();
 }
 
 }  // namespace ascsim::models

@@ -11,6 +11,7 @@ void QueuedUnit::begin_launch() {
   Unit::begin_launch();
   queue_.clear();
   last_dequeued_.reset();
+  made_room_ = {};
 }
 
 void QueuedUnit::enqueue(Operation& operation) {
@@ -28,8 +29,12 @@ void QueuedUnit::run() {
     while (queue_.empty()) sleep();
     running_ = true;
     Operation& operation = *queue_.front();
-    sleep_until(std::max(now(), operation.issued) + jitter_.delay());
-    if (is_full()) scalar.wake();
+    sleep_until(std::max(now(), operation.issued.time()) + jitter_.delay());
+    free_.take_if_later(std::exchange(operation.issued, {}));
+    if (is_full()) {
+      made_room_ = free_;
+      scalar.wake();
+    }
     queue_.pop_front();
     last_dequeued_ = operation.event.id;
     operation.event.started = now();
@@ -38,7 +43,10 @@ void QueuedUnit::run() {
     if (operation.event.kind == EventKind::Sync) {
       run_sync(operation);
     } else {
+      resume(operation, free_);
       const Occupancy occupancy = occupy(operation);
+      drained_.take_if_later(free_.until(occupancy.done));
+      free_ = free_.until(occupancy.free);
       retire(operation, occupancy.done);
       sleep_until(occupancy.free);
     }

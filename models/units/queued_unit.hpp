@@ -14,6 +14,8 @@ class QueuedUnit : public Unit {
   bool is_full() const { return queue_.size() >= spec().queue_depth[isa::index_of(pipe_)]; }
   bool is_idle() const { return queue_.empty() && !running_; }
   const std::optional<EventId>& last_dequeued() const { return last_dequeued_; }
+  // Of when a full queue last got room.
+  const Cause& made_room() const { return made_room_; }
 
   void enqueue(Operation& operation);
 
@@ -33,6 +35,7 @@ class QueuedUnit : public Unit {
 
   std::deque<Operation*> queue_;
   std::optional<EventId> last_dequeued_;
+  Cause made_room_;
   bool running_ = false;
 };
 

@@ -33,15 +33,26 @@ std::optional<Blocked> Scalar::blocked() const {
   return held;
 }
 
-void Scalar::start_block(const Program& program, const isa::CoreRegisters& registers, std::function<void()> on_finish) {
+void Scalar::start_block(const Program& program, const isa::CoreRegisters& registers, const Cause& dispatched,
+                         std::function<void()> on_finish) {
   // What is in place belongs to the block before, and must not be saved over the new registers.
   if (resident == this) resident = nullptr;
   program_ = &program;
   registers_ = registers;
   registers_.core_kind = core_.id.kind();
   registers_.ub_base = reinterpret_cast<uintptr_t>(core_.memory.at(isa::Space::Ub, 0));
+  stage_ = nullptr;
+  free_ = dispatched;
   on_finish_ = std::move(on_finish);
   wake();
+}
+
+Cause Scalar::core_drained() const {
+  Cause latest = free_;
+  for (const Unit* unit : core_.units) {
+    if (unit != nullptr) latest.take_if_later(unit->drained());
+  }
+  return latest;
 }
 
 void Scalar::run() {
@@ -51,6 +62,7 @@ void Scalar::run() {
 
   time_ += jitter_.delay();
   bool finished = run_kernel(*program_);
+  if (time_ > free_.time()) note_issue(last_call_);
   if (finished) {
     retire_issue_run();
     try {
@@ -81,7 +93,7 @@ void Scalar::run() {
 // other destructors would issue more calls.
 bool Scalar::run_kernel(const Program& program) {
   statics_.assign(program.initial_statics.begin(), program.initial_statics.end());
-  last_call_ = {.id = {core_.id}, .block = registers_.block_idx};
+  last_call_ = {.id = {core_.id}, .block = registers_.block_idx, .name = "issue"};
   stack_ = {reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kKernelStack, kKernelStack};
   if (setjmp(kernel_exit_) != 0) return false;
   enter_kernel_code();
@@ -135,6 +147,7 @@ void Scalar::serve_call(Body&& body) {
     if (core_.chip.runaway) throw Abandoned{};
     if (core_.chip.watchdog.is_one_call_too_many()) stop_runaway(Runaway::Kind::Calls);
     charge_issue();
+    Cause::fold_if_crowded(core_.chip.launch->listeners);
     body();
     return enter_kernel_code();
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the jump must not start inside the handler
@@ -263,6 +276,8 @@ bool Scalar::prepare(Operation& operation) {
     refuse(operation.event, "reaches a core that this launch does not use; build the kernel for both kinds of core");
   }
   operation.event.id.pipe = operation.plan.pipe;
+  operation.event.instruction = &operation.instruction;
+  operation.event.plan = &operation.plan;
   return monitor.admit(operation);
 }
 
@@ -299,6 +314,7 @@ Operation& Scalar::new_operation(EventKind kind, isa::Site site) {
   operation.event.id = {core_.id, isa::Pipe::Scalar, sequence_++};
   operation.event.block = registers_.block_idx;
   operation.event.site = site;
+  operation.event.stage = stage_;
   return operation;
 }
 
@@ -323,6 +339,12 @@ void Scalar::charge_issue() {
   ++unretired_calls_;
 }
 
+void Scalar::note_issue(const Event& call) {
+  Activity issuing = activity_of(call);
+  issuing.pipe = isa::Pipe::Scalar;
+  free_ = free_.then(issuing, time_);
+}
+
 // Calls that follow each other without a wait make one event.
 void Scalar::retire_issue_run() {
   if (unretired_calls_ == 0) return;
@@ -334,6 +356,7 @@ void Scalar::retire_issue_run() {
 
 // For what the scalar unit does itself, the simulation first catches up with it.
 void Scalar::start_here(Operation& operation) {
+  note_issue(operation.event);
   retire_issue_run();
   sleep_until(time_);
   operation.event.started = time_;
@@ -342,10 +365,11 @@ void Scalar::start_here(Operation& operation) {
 void Scalar::enqueue(Operation& operation, isa::Pipe pipe) {
   QueuedUnit& unit = *queued_unit(pipe);
   operation.event.id.pipe = pipe;
+  note_issue(operation.event);
   // The queue may only look full because the simulation lags behind.
   if (unit.is_full()) sleep_until(time_);
   if (unit.is_full()) wait_for_room(unit, operation.event);
-  operation.issued = time_;
+  operation.issued = free_.until(time_);
   unit.enqueue(operation);
 }
 
@@ -358,7 +382,10 @@ void Scalar::wait_for_room(const QueuedUnit& unit, const Event& call) {
     wait.event.started = std::exchange(time_, now());
     wait.event.stall = Stall::QueueFull;
     wait.event.finished = finished;
-    if (finished) wait.event.waker = unit.last_dequeued();
+    if (finished) {
+      wait.event.waker = unit.last_dequeued();
+      free_.take_if_later(unit.made_room());
+    }
     retire(wait, time_);
   };
   held_call_ = &call;
@@ -391,6 +418,7 @@ void Scalar::access_memory(Operation& operation) {
   operation.take_effect();
   time_ += work.memory_accesses * spec().scalar.memory_access;
   if (work.waits_for_l2) time_ += spec().l2.latency;
+  free_ = free_.then(activity_of(operation.event), time_);
   retire(operation, time_);
 }
 
@@ -404,6 +432,7 @@ void Scalar::wait_for_pipes(Operation& operation, std::span<const isa::Pipe> pip
     if (const Cycles heard = unit->drained_at() + spec().sync.flag; unit->latest() && heard > time_) {
       time_ = heard;
       operation.event.waker = unit->latest();
+      free_ = unit->drained().then(activity_of(operation.event, Activity::Kind::Flag), heard);
     }
   }
   sleep_until(time_);

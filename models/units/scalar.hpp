@@ -17,7 +17,10 @@ class Scalar : public Unit, private isa::Executor {
   std::optional<Blocked> blocked() const override;
 
   // Runs `program` from now on, and calls `on_finish` once all of the core's pipes have drained after it.
-  void start_block(const Program& program, const isa::CoreRegisters& registers, std::function<void()> on_finish);
+  void start_block(const Program& program, const isa::CoreRegisters& registers, const Cause& dispatched,
+                   std::function<void()> on_finish);
+  // Of when the last of the core's pipes drains.
+  Cause core_drained() const;
 
   // Between launches no core's statics are in place, and no kernel code may call in.
   static void leave_kernel_code();
@@ -39,6 +42,7 @@ class Scalar : public Unit, private isa::Executor {
   void synchronise(const isa::Sync& sync) override;
   uint64_t read_system_counter() override;
   void note_core_identity_read() override;
+  const char* exchange_stage(const char* name) override { return std::exchange(stage_, name); }
   void follow_pointer(const isa::PlainAccess& access) override;
 
   Operation& new_operation(EventKind kind, isa::Site site);
@@ -47,6 +51,7 @@ class Scalar : public Unit, private isa::Executor {
   [[noreturn]] void stop_runaway(Runaway::Kind kind);
   bool prepare(Operation& operation);
   void charge_issue();
+  void note_issue(const Event& call);
   void retire_issue_run();
   void start_here(Operation& operation);
   void enqueue(Operation& operation, isa::Pipe pipe);
@@ -61,6 +66,7 @@ class Scalar : public Unit, private isa::Executor {
   std::vector<std::byte> statics_;
   std::jmp_buf kernel_exit_ = {};
   isa::AddressRange stack_;  // the part that kernel code may use
+  const char* stage_ = nullptr;
   Event last_call_;
   int64_t last_polled_ = 0;
   bool has_flushed_ = false;  // since its last access

@@ -22,6 +22,7 @@ Unit::Unit(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe,
 
 void Unit::begin_launch() {
   drained_at_ = now();
+  free_ = drained_ = Cause(now());
   latest_.reset();
   jitter_.begin_launch(core_.chip.launch->jitter_seed, lane_of(core_.id, pipe_));
 }
@@ -48,6 +49,7 @@ void Unit::run_sync(Operation& operation) {
       operation.event.stall = Stall::Barrier;
       operation.event.waker = latest_;
       sleep_until(drained_at_);
+      free_.take_if_later(drained_);
       break;
   }
   finish_sync(operation);
@@ -62,8 +64,16 @@ void Unit::finish_sync(Operation& operation) {
   retire(operation, now());
 }
 
-Signal Unit::signal_after_earlier_work(const Operation& operation, Cycles latency) const {
-  return {operation.event.id, std::max(now(), drained_at_) + latency};
+Signal Unit::signal_after_earlier_work(const Operation& operation, Activity::Kind kind) const {
+  const Cycles latency = kind == Activity::Kind::Flag ? spec().sync.flag : spec().sync.cross_core;
+  const Cause& sent = drained_.time() > free_.time() ? drained_ : free_;
+  return {operation.event.id, sent.then(activity_of(operation.event, kind), std::max(now(), drained_at_) + latency)};
+}
+
+void Unit::receive(Operation& operation, const Signal& signal) {
+  free_.take_if_later(signal.arrives);
+  operation.event.waker = signal.sender;
+  sleep_until(signal.arrives.time());
 }
 
 // A flag is one bit and not a counter, so a second set holds its pipe until the first has been taken.
@@ -73,7 +83,8 @@ void Unit::set_flag(Operation& operation) {
   block_until(operation, Stall::FlagStillSet, [&] { return !flag.raised.has_value(); });
   operation.event.stall = Stall::FlagStillSet;
   if (now() > operation.event.started) operation.event.waker = flag.last_taker;
-  flag.raised = signal_after_earlier_work(operation, spec().sync.flag);
+  free_.take_if_later(std::exchange(flag.taken, {}));
+  flag.raised = signal_after_earlier_work(operation, Activity::Kind::Flag);
   operation.event.receivers = 1;
   core_.unit(destination).wake();
 }
@@ -84,17 +95,16 @@ void Unit::wait_flag(Operation& operation) {
   operation.event.stall = Stall::Flag;
   block_until(operation, Stall::Flag, [&] { return flag.raised.has_value(); });
   const Signal signal = flag.raised.value_or(Signal{});
-  sleep_until(signal.arrives);
-  operation.event.waker = signal.sender;
+  receive(operation, signal);
   operation.event.senders = {signal.sender};
-  flag = {.last_taker = operation.event.id};
+  flag = {.last_taker = operation.event.id, .taken = free_};
   core_.unit(source).wake();
 }
 
 void Unit::signal_cores(Operation& operation) {
   ChipState& chip = core_.chip;
   const auto outcome =
-      chip.cross_core.send(operation.event.sync, signal_after_earlier_work(operation, spec().sync.cross_core));
+      chip.cross_core.send(operation.event.sync, signal_after_earlier_work(operation, Activity::Kind::CrossCore));
   operation.event.receivers = outcome.receivers;
   if (outcome.overflowed) {
     chip.launch->monitor->on_flag_misuse(
@@ -115,8 +125,7 @@ void Unit::wait_for_cores(Operation& operation) {
   block_until(operation, Stall::CrossCore, [&] { return !counter.empty(); });
   const CrossCoreFlags::Count count = counter.front();
   counter.pop_front();
-  sleep_until(count.last.arrives);
-  operation.event.waker = count.last.sender;
+  receive(operation, count.last);
   operation.event.senders = count.senders;
 }
 
@@ -127,8 +136,7 @@ void Unit::wait_for_releases(Operation& operation) {
   // A pipe does not wait for its own release, so a mutex is no barrier.
   if (!mutex.last_release || mutex.last_release->sender.pipe == pipe_) return;
   const Signal release = *mutex.last_release;
-  sleep_until(release.arrives);
-  operation.event.waker = release.sender;
+  receive(operation, release);
   operation.event.senders = {release.sender};
 }
 
@@ -136,7 +144,7 @@ void Unit::wait_for_releases(Operation& operation) {
 void Unit::release_buffer(Operation& operation) {
   if (operation.event.sync.mode == 1) wait_for_releases(operation);
   core_.mutexes.mutex(operation.event.sync.id) = {operation.earlier_releases + 1,
-                                                  signal_after_earlier_work(operation, spec().sync.flag)};
+                                                  signal_after_earlier_work(operation, Activity::Kind::Flag)};
   operation.event.receivers = 1;
   for (Unit* unit : core_.units) {
     if (unit != nullptr && unit != this) unit->wake();
@@ -156,6 +164,7 @@ void Unit::retire(Operation& operation, Cycles done) {
   } else if (event.stall != Stall::None) {
     event.stalled = event.end - event.begin;
   }
+  drained_.take_if_later(free_);
   if (event.kind == EventKind::Work || event.end > event.begin) latest_ = event.id;
   core_.chip.retirement.schedule(operation, now());
 }

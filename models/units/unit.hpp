@@ -12,6 +12,7 @@ class Unit : public Process {
 
   // When all the work that this unit has started will have finished, and the last of it.
   Cycles drained_at() const { return drained_at_; }
+  const Cause& drained() const { return drained_; }
   const std::optional<EventId>& latest() const { return latest_; }
 
   // What it waits for, if only another unit can end the wait.
@@ -44,13 +45,21 @@ class Unit : public Process {
   // Closes the event of an operation that started at `event.started` and is finished at `done`.
   void retire(Operation& operation, Cycles done);
 
+  // Under the unit flag: the instruction goes on from `ready`, for which it had to wait.
+  void resume(const Operation& operation, const Cause& ready) {
+    free_ = ready.then(activity_of(operation.event), ready.time());
+  }
+
+  Cause free_;  // of when the unit can go on
+  Cause drained_;
   CoreState& core_;
   const isa::Pipe pipe_;
   Jitter jitter_;
   int64_t awaited_l0c_ = 0;  // while it waits on the unit flag
 
  private:
-  Signal signal_after_earlier_work(const Operation& operation, Cycles latency) const;
+  Signal signal_after_earlier_work(const Operation& operation, Activity::Kind kind) const;
+  void receive(Operation& operation, const Signal& signal);
   void set_flag(Operation& operation);
   void wait_flag(Operation& operation);
   void signal_cores(Operation& operation);

@@ -13,6 +13,7 @@
 #include "tools/compiler/instrumentation.hpp"
 #include "tools/compiler/kernel_survey.hpp"
 #include "tools/compiler/launch_rewriter.hpp"
+#include "tools/compiler/stage_pragmas.hpp"
 
 namespace ascsim::compiler {
 namespace {
@@ -90,12 +91,14 @@ class SourceBuild {
       read.merge(pass.read);
       boost::hash_combine(unit, std::hash<std::string>{}(pass.text));
     }
-    for (Pass& pass : passes_)
-      pass.rewritten = rewrite_launches(pass.text, unit, [&](std::string_view kernel, Callee callee) {
+    for (Pass& pass : passes_) {
+      const std::string launching = rewrite_launches(pass.text, unit, [&](std::string_view kernel, Callee callee) {
         const bool runs = runs_in(pass, kernel, callee);
         pass.is_needed = pass.is_needed || runs;
         return runs;
       });
+      pass.rewritten = rewrite_stage_pragmas(launching);
+    }
     // The host code is that of one pass. It is compiled apart, so that it is not instrumented.
     const auto needed = std::ranges::find_if(passes_, &Pass::is_needed);
     const std::string host_text = rewrite_launches((needed == passes_.end() ? passes_.back() : *needed).text, unit,
@@ -104,7 +107,7 @@ class SourceBuild {
     for (const Pass& pass : passes_) {
       if (pass.is_needed) parts.push_back(std::async(std::launch::async, [&] { return build_device_code(pass); }));
     }
-    Command link = {"ld", "-r", "-o", object, compile(host_text, {})};
+    Command link = {"ld", "-r", "-o", object, compile(rewrite_stage_pragmas(host_text), {})};
     for (auto& part : parts) link.push_back(part.get());
     workshop_.run(link);
     return read;

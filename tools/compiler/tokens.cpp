@@ -63,4 +63,17 @@ int bracket_step(std::string_view token) {
   return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0;
 }
 
+std::string position_of(std::string_view source, size_t offset) {
+  const std::string_view before = source.substr(0, offset);
+  const size_t marker = before.rfind("\n# ");
+  const std::string_view since = marker == std::string_view::npos ? before : before.substr(marker + 3);
+  const auto lines = std::ranges::count(since, '\n');
+  const size_t quote = since.find('"');
+  if (marker == std::string_view::npos || quote == std::string_view::npos) {
+    return fmt::format("line {}", std::ranges::count(before, '\n') + 1);
+  }
+  const std::string_view file = since.substr(quote + 1, since.find('"', quote + 1) - quote - 1);
+  return fmt::format("{}:{}", file, std::strtol(std::string(since.substr(0, quote)).c_str(), nullptr, 10) + lines - 1);
+}
+
 }  // namespace ascsim::compiler

@@ -1,6 +1,7 @@
 // As much of C++'s lexical rules as it takes to tell code from comments and strings.
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,5 +17,8 @@ bool is_word_character(char c);
 
 // 1 for an opening bracket of any shape, -1 for a closing one.
 int bracket_step(std::string_view token);
+
+// "file:line", by the preprocessor's last line marker if there is one.
+std::string position_of(std::string_view source, size_t offset);
 
 }  // namespace ascsim::compiler

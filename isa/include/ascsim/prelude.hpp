@@ -3,6 +3,7 @@
 
 #include "ascsim/cce.hpp"
 #include "ascsim/launch.hpp"
+#include "ascsim/stage.hpp"
 
 // Ascend C's way to say which cores run a kernel. The driver reads the attribute.
 #define __vector__ __attribute__((aiv))  // NOLINT(bugprone-reserved-identifier)

@@ -1,0 +1,118 @@
+#include "models/cause.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+namespace ascsim::models {
+
+class Cause::Pool {
+ public:
+  // Never destroyed, like the chip that holds its links.
+  static Pool& get() {
+    static Pool* const kPool = new Pool;
+    return *kPool;
+  }
+
+  Link& take() {
+    if (spare_.empty()) return links_.emplace_back();
+    Link& link = *spare_.back();
+    spare_.pop_back();
+    return link;
+  }
+  void give_back(Link& link) { spare_.push_back(&link); }
+
+  bool is_crowded() const { return alive() > crowd_; }
+
+  void fold(std::span<Listener* const> listeners) {
+    for (Link& link : links_) link.can_fold = false;
+    for (const Link& link : links_) {
+      Link* earlier = link.before.link_;
+      if (earlier == nullptr || earlier->holders > 1) continue;
+      earlier->can_fold = std::ranges::none_of(listeners, [&](const Listener* listener) {
+        return listener->draws(earlier->activity.core, earlier->before.time_);
+      });
+    }
+    for (Link& link : links_) {
+      if (link.holders > 0 && !link.can_fold) fold_run_before(link);
+    }
+    crowd_ = std::max(kLeastCrowd, 2 * alive());
+  }
+
+ private:
+  static constexpr size_t kLeastCrowd = size_t{1} << 16;
+
+  struct Sum {
+    Link* link;
+    Cycles length;
+  };
+
+  size_t alive() const { return links_.size() - spare_.size(); }
+
+  // Literals are told apart by their addresses; two copies of one are summed later.
+  static auto key_of(const Activity& activity) {
+    return std::tuple(activity.line, activity.name.data(), activity.kind, activity.pipe, activity.core.kind(),
+                      activity.file, activity.stage);
+  }
+
+  void fold_run_before(Link& last) {
+    std::map<decltype(key_of({})), Sum> sums;
+    Link* link = last.before.link_;
+    Cycles time = last.before.time_;
+    while (link != nullptr && link->can_fold) {
+      Link* const earlier = std::exchange(link->before.link_, nullptr);
+      const auto [sum, is_first] = sums.try_emplace(key_of(link->activity), Sum{link});
+      sum->second.length += time - link->before.time_;
+      time = link->before.time_;
+      if (!is_first) {
+        link->holders = 0;
+        give_back(*link);
+      }
+      link = earlier;
+    }
+    for (const auto& [key, sum] : sums) {
+      sum.link->before.link_ = std::exchange(link, sum.link);
+      sum.link->before.time_ = std::exchange(time, time + sum.length);
+      sum.link->is_placed = false;
+    }
+    last.before.link_ = link;
+  }
+
+  std::deque<Link> links_;
+  std::vector<Link*> spare_;
+  size_t crowd_ = kLeastCrowd;
+};
+
+Cause Cause::then(const Activity& activity, Cycles end) const {
+  Link& link = Pool::get().take();
+  link.before = *this;
+  link.activity = activity;
+  link.is_placed = true;
+  return {&link, end};
+}
+
+// A loop, as a chain is too long for recursion.
+void Cause::free_chain(Link* link) {
+  do {
+    Pool::get().give_back(*link);
+    link = std::exchange(link->before.link_, nullptr);
+  } while (link != nullptr && --link->holders == 0);
+}
+
+std::vector<PathStep> Cause::steps(Cycles end) const {
+  std::vector<PathStep> path;
+  end = std::min(end, time_);
+  for (const Link* link = link_; link != nullptr; link = link->before.link_) {
+    if (link->before.time_ >= end) continue;
+    path.push_back({link->activity, link->before.time_, end, link->is_placed});
+    end = link->before.time_;
+  }
+  std::ranges::reverse(path);
+  return path;
+}
+
+void Cause::fold_if_crowded(std::span<Listener* const> listeners) {
+  if (Pool::get().is_crowded()) Pool::get().fold(listeners);
+}
+
+}  // namespace ascsim::models
