@@ -18,6 +18,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 pkg_check_modules(Libdw REQUIRED IMPORTED_TARGET libdw)
+find_package(ZLIB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -45,7 +46,7 @@ set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim EXPORT_NAME a
 target_include_directories(ascsim_runtime INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/isa/include;${PROJECT_SOURCE_DIR}/sim/include>"
   "$<INSTALL_INTERFACE:include/ascsim/device;include/ascsim/host>")
-target_link_libraries(ascsim_runtime PRIVATE ascsim_common PkgConfig::SystemC PkgConfig::Libdw hwy::hwy)
+target_link_libraries(ascsim_runtime PRIVATE ascsim_common PkgConfig::SystemC PkgConfig::Libdw ZLIB::ZLIB hwy::hwy)
 # Frame pointers lead from the scalar unit to the callers in a kernel.
 target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition -fno-omit-frame-pointer $<$<CONFIG:>:-O2>)
 target_link_options(ascsim_runtime PRIVATE LINKER:-z,nodelete)

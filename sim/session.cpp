@@ -42,7 +42,7 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
         kernel.name, chip_.name, chip_.architecture == isa::Architecture::A5 ? "dav-3510" : "dav-2201"));
   }
 
-  LaunchRecord record{kernel.name, blocks};
+  LaunchRecord record{kernel.name, blocks, next_begin_};
   const CheckOptions& options = checks_->options;
   models::Launch launch{.cube = kernel.cube,
                         .vector = kernel.vector,
@@ -57,7 +57,7 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
                         .listeners = listeners_};
   LaunchChecks checks(chip_, memory_, launch, *checks_);
   launch.monitor = &checks;
-  launch.listeners.push_back(&record.usage);
+  launch.listeners.insert(launch.listeners.end(), {&record.usage, &profile_});
 
   const models::LaunchResult result = models::run_on_chip(launch);
   next_begin_ = result.end + models::whole_cycles(chip_.launch.gap_us * chip_.clock_mhz);
@@ -83,6 +83,7 @@ bool Session::has_hung() const {
   return std::ranges::count(launches_, LaunchOutcome::Hung, &LaunchRecord::outcome) != 0;
 }
 
+const std::vector<std::string>& Session::source(const std::string& file) const { return checks_->places.source(file); }
 const CheckOptions& Session::check_options() const { return checks_->options; }
 const std::vector<Finding>& Session::faults() const { return checks_->findings.list(); }
 bool Session::has_errors() const { return checks_->findings.has(Severity::Error); }

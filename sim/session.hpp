@@ -13,6 +13,7 @@
 #include "sim/checks/check_options.hpp"
 #include "sim/device_memory.hpp"
 #include "traces/pipe_usage.hpp"
+#include "traces/source_profile.hpp"
 
 namespace ascsim::sim {
 
@@ -35,6 +36,7 @@ enum class LaunchOutcome : uint8_t { Finished, Faulted, Hung, Crashed };
 struct LaunchRecord {
   std::string kernel;
   int64_t blocks = 0;
+  Cycles begin;
   Cycles duration;  // with the fixed cost of the launch
   traces::PipeUsage usage;
   LaunchOutcome outcome = LaunchOutcome::Finished;
@@ -63,11 +65,15 @@ class Session {
 
   const models::ChipSpec& chip() const { return chip_; }
   DeviceMemory& memory() { return memory_; }
+  const DeviceMemory& memory() const { return memory_; }
   // Frees an allocation, in L2 too. Says whether it was one.
   bool release(const void* data);
   models::L2Cache& l2() { return l2_; }
   models::L2Start l2_start() const { return l2_.start(); }
   const std::vector<LaunchRecord>& launches() const { return launches_; }
+  const traces::SourceProfile& profile() const { return profile_; }
+  // The lines of a kernel's file; none if it cannot be read.
+  const std::vector<std::string>& source(const std::string& file) const;
   Cycles cycles() const;
   bool has_hung() const;
 
@@ -94,6 +100,7 @@ class Session {
   models::L2Cache l2_;
   std::vector<models::Listener*> listeners_;
   std::vector<LaunchRecord> launches_;
+  traces::SourceProfile profile_;
   std::unique_ptr<RunChecks> checks_;
   Cycles next_begin_;
   LaunchOutcome worst_outcome_ = LaunchOutcome::Finished;

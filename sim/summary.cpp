@@ -3,6 +3,7 @@
 #include <span>
 
 #include "isa/simd/simd.hpp"
+#include "sim/explain/explanation_json.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -13,20 +14,34 @@ using Launches = std::span<const LaunchRecord>;
 // Within a launch, the mean over the cores of `kinds` that ran and have the pipe; over launches, the sum.
 Json pipe_json(const models::ChipSpec& chip, Launches launches, std::initializer_list<CoreKind> kinds, isa::Pipe pipe) {
   double busy = 0;
-  std::map<std::string_view, double> stalls;
+  std::map<std::string_view, double> stalls, idle = {{"no_block", 0}, {"no_work", 0}};
   for (const LaunchRecord& launch : launches) {
-    double cores = 0;
-    for (const CoreKind kind : kinds)
-      cores += has_pipe(kind, pipe) ? static_cast<double>(launch.usage.cores_that_ran(kind)) : 0;
-    if (cores == 0) continue;
+    int64_t cores = 0;
+    Cycles in_blocks;
+    traces::PipeTotals totals;
     for (const CoreKind kind : kinds) {
-      const traces::PipeTotals& totals = launch.usage.totals(kind, pipe);
-      busy += chip.microseconds(totals.busy) / cores;
-      for (const auto& [reason, cycles] : totals.stalls) stalls[reason] += chip.microseconds(cycles) / cores;
+      if (!has_pipe(kind, pipe)) continue;
+      cores += launch.usage.cores_that_ran(kind);
+      in_blocks += launch.usage.time_in_blocks(kind);
+      totals += launch.usage.totals(kind, pipe);
     }
+    const auto mean = [&](Cycles sum) {
+      return chip.microseconds(sum) / static_cast<double>(std::max<int64_t>(cores, 1));
+    };
+    Cycles unused = in_blocks - totals.busy;
+    busy += mean(totals.busy);
+    for (const auto& [reason, cycles] : totals.stalls) {
+      stalls[reason] += mean(cycles);
+      if (reason == "unit_flag") continue;
+      idle[reason] += mean(cycles);
+      unused = unused - cycles;
+    }
+    idle["no_work"] += mean(unused);
+    idle["no_block"] += chip.microseconds(launch.duration) - mean(in_blocks);
   }
   Json json = {{"busy_us", busy}, {"stalls_us", Json::object()}};
   for (const auto& [reason, microseconds] : stalls) json["stalls_us"][std::string(reason)] = microseconds;
+  for (const auto& [reason, microseconds] : idle) json["idle_us"][std::string(reason)] = microseconds;
   return json;
 }
 
@@ -137,6 +152,7 @@ Json summarise(const Session& session, const RunFacts& facts) {
   json["checks"] = checks_json(session);
   json["findings"] = Json::array();
   for (const Finding& finding : session.findings()) json["findings"].push_back(finding_json(finding));
+  add_explanation(json, session);
 
   json["launches"] = Json::array();
   for (const LaunchRecord& launch : session.launches()) {

@@ -4,8 +4,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 #include <map>
 #include <set>
+#include <sstream>
+
+#include "sim/files/results.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -95,14 +99,25 @@ std::string format_site(const FindingSite& site) {
 
 // They are named and not removed, as they may be this run's inputs.
 std::set<std::string> results_left_in(const std::filesystem::path& folder, const std::vector<std::string>& written) {
+  static const std::set<std::string> kOptional = {"trace.json", "trace.json.gz", "report.html", "pipeline.svg",
+                                                  std::string(kTimelineFile)};
   std::set<std::string> names;
   std::error_code ignored;
   for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    if (entry.path().filename() == "trace.json" || entry.path().extension() == ".npy")
+    if (kOptional.contains(entry.path().filename()) || entry.path().extension() == ".npy")
       names.insert(entry.path().filename());
   }
   for (const std::string& name : written) names.erase(name);
   return names;
+}
+
+std::string what_if_lines(const Json& rows) {
+  std::string text = "with one resource doubled\n";
+  for (const Json& row : rows) {
+    text += fmt::format("  {:<8}{:9.2f} us {:+6.1f}%\n", row["resource"].get<std::string>(),
+                        row["time_us"].get<double>(), 0 - 100 * row["gain"].get<double>());
+  }
+  return text;
 }
 
 }  // namespace
@@ -133,10 +148,17 @@ std::string format_summary(const Json& summary, std::string_view remark, const s
     for (const auto& pipe : kind.value()["pipes"].items()) text += pipe_line(pipe.key(), pipe.value(), time_us);
   }
 
+  if (std::ranges::count(written, kTimelineFile) > 0)
+    text += (std::ostringstream() << std::ifstream(folder / kTimelineFile).rdbuf()).str();
   text += fmt::format("wrote {} in {}\n", fmt::join(written, ", "), folder.string());
   if (const auto stale = results_left_in(folder, written); !stale.empty()) {
     text += fmt::format("not from this run: {}\n", fmt::join(stale, ", "));
   }
+  if (summary.contains("trace_note")) text += fmt::format("the trace {}\n", summary["trace_note"].get<std::string>());
+  if (summary.contains("what_if")) text += what_if_lines(summary["what_if"]);
+  if (!summary["verdict"]["lines"].empty()) text += "verdict\n";
+  for (const Json& line : summary["verdict"]["lines"])
+    text += fmt::format("  {}\n", printable(line.get<std::string>()));
   return text;
 }
 

@@ -47,28 +47,77 @@ std::string escaped(std::string_view text) {
 
 }  // namespace
 
-ChromeTrace::ChromeTrace(double clock_mhz, Sink sink, size_t limit)
-    : clock_mhz_(clock_mhz), sink_(std::move(sink)), room_(limit) {
+ChromeTrace::ChromeTrace(const Recording& recording, double clock_mhz, Sink sink)
+    : clock_mhz_(clock_mhz), sink_(std::move(sink)), cut_at_(recording.cut_at()) {
   fmt::format_to(
       fmt::appender(out_),
       R"({{"profilingType":"op","displayTimeUnit":"ns","schemaVersion":2,"format":{},"clock_mhz":{},"traceEvents":[)",
       kTraceFormat, clock_mhz);
+  for (const auto& [ai_core, events] : recording.events()) {
+    for (const Recorded& recorded : events) write_event(recorded.event);
+    write_fifo_fill(events);
+  }
+  write_bandwidth(recording.bandwidth());
 }
 
-void ChromeTrace::on_event(const Event& event) {
-  if (cut_at_) return;
+void ChromeTrace::write_event(const Event& event) {
   Track& track = track_of(event.id);
-  if (event.kind == EventKind::Issue || event.kind == EventKind::QueueFull) return extend_issuing(track, event);
-  flush_issuing(track);
-  if (event.kind == EventKind::Work) write_work(track, event);
-  if (event.kind == EventKind::Sync) write_sync(track, event);
-
+  if (event.kind == EventKind::Work) {
+    write_work(track, event);
+  } else if (event.kind == EventKind::Sync) {
+    write_sync(track, event);
+  } else {
+    write_issuing(track, event);
+  }
   constexpr size_t kBufferBytes = 1 << 18;
-  if (out_.size() >= room_) cut_at_ = event.end;
-  if (out_.size() < kBufferBytes || cut_at_) return;
-  room_ -= out_.size();
+  if (out_.size() < kBufferBytes) return;
   sink_({out_.data(), out_.size()});
   out_.clear();
+}
+
+void ChromeTrace::write_bandwidth(const Bandwidth& bandwidth) {
+  const auto& intervals = bandwidth.intervals();
+  if (intervals.empty()) return;
+  constexpr std::string_view kProcess = "MTE Throughput";
+  declare("process", fmt::format(R"("pid":"{}","tid":"NA")", kProcess), kProcess, 0);
+  for (size_t curve = 0; curve < Bandwidth::kCurves.size(); ++curve) {
+    int64_t shown = 0;
+    for (size_t i = 0; i <= intervals.size(); ++i) {
+      const int64_t rate =
+          i == intervals.size() ? 0 : std::llround(intervals[i][curve] / bandwidth.length().real() * clock_mhz_);
+      if (std::exchange(shown, rate) != rate)
+        write_counter(kProcess, Bandwidth::kCurves[curve], "throughput(MB/s)", bandwidth.start_of(i), rate);
+    }
+  }
+}
+
+// A FIFO between cores is a counter of signals: each counts from when it is sent to when a wait has taken it.
+void ChromeTrace::write_fifo_fill(const std::deque<Recorded>& events) {
+  std::map<models::EventId, Cycles> sent;
+  std::map<std::tuple<models::CoreId, SyncKind, int>, std::map<Cycles, int64_t>> changes;
+  for (const Recorded& recorded : events) {
+    const Event& event = recorded.event;
+    if (event.receivers > 0 && event.sync.kind != SyncKind::SetFlag) sent[event.id] = event.end;
+    if (event.stall != models::Stall::CrossCore || !event.waker || !sent.contains(*event.waker)) continue;
+    auto& counter = changes[{event.id.core, event.sync.kind, event.sync.id}];
+    ++counter[sent[*event.waker]];
+    --counter[event.end];
+  }
+  for (const auto& [counter, steps] : changes) {
+    const auto& [core, kind, id] = counter;
+    const std::string name = fmt::format("FIFO {}flag {}", kind == SyncKind::WaitIntraBlock ? "intra-block " : "", id);
+    int64_t fill = 0;
+    for (const auto& [time, step] : steps) write_counter(core.name(), name, "fill", time, fill += step);
+  }
+}
+
+void ChromeTrace::write_counter(std::string_view process, std::string_view name, std::string_view key, Cycles time,
+                                int64_t value) {
+  const int64_t at = std::max<int64_t>(nanoseconds(time), 1);  // Insight drops a sample at 0
+  fmt::format_to(fmt::appender(out_),
+                 ",\n"
+                 R"({{"ph":"C","name":"{}","pid":"{}","tid":"NA","ts":{}.{:03},"args":{{"{}":{}}}}})",
+                 name, process, at / 1000, at % 1000, key, value);
 }
 
 void ChromeTrace::add_launch(std::string_view kernel, Cycles begin, Cycles end) {
@@ -93,10 +142,7 @@ void ChromeTrace::add_finding(const models::EventId& id, Cycles time, std::strin
 }
 
 void ChromeTrace::finish() {
-  for (auto& [lane, track] : tracks_) {
-    flush_issuing(track);
-    land_stray_arrows(track);
-  }
+  for (auto& [lane, track] : tracks_) land_stray_arrows(track);
   out_.append(std::string_view("\n]"));
   if (cut_at_) fmt::format_to(fmt::appender(out_), R"(,"cut_at_cycle":{})", cut_at_->count());
   out_.append(std::string_view("}\n"));
@@ -125,31 +171,6 @@ ChromeTrace::Track& ChromeTrace::track_of(const models::EventId& id) {
   found->second.address = address(thread.name);
   declare("thread", found->second.address, thread.name, static_cast<size_t>(thread.sort_index));
   return found->second;
-}
-
-// Against a full queue the scalar unit alternates between calls and waits. From the first wait to the last, that
-// becomes a single slice.
-void ChromeTrace::extend_issuing(Track& track, const Event& event) {
-  if (event.kind == EventKind::Issue) {
-    if (track.issuing) flush_issuing(track);
-    track.issuing = event;
-  } else if (track.held) {
-    track.held->end = event.end;
-    track.held->finished = event.finished;
-    track.held->stalled += event.stalled;
-    if (track.issuing) track.held->calls += track.issuing->calls;
-    track.issuing.reset();
-  } else {
-    flush_issuing(track);
-    track.held = event;
-  }
-}
-
-void ChromeTrace::flush_issuing(Track& track) {
-  if (track.held) write_issuing(track, *track.held);
-  if (track.issuing) write_issuing(track, *track.issuing);
-  track.held.reset();
-  track.issuing.reset();
 }
 
 void ChromeTrace::write_issuing(Track& track, const Event& event) {
@@ -217,9 +238,11 @@ void ChromeTrace::open_slice(Track& track, std::string_view name, std::string_vi
 
 void ChromeTrace::close_slice(Track& track, const Event& event) {
   if (event.site.line != 0) {
-    fmt::format_to(fmt::appender(out_), FMT_COMPILE(R"(,"code":"{}:{}")"), escaped_file(event.site.file),
+    fmt::format_to(fmt::appender(out_), FMT_COMPILE(R"(,"code":"{}:{}")"), escaped_once(event.site.file),
                    event.site.line);
   }
+  if (event.stage != nullptr)
+    fmt::format_to(fmt::appender(out_), FMT_COMPILE(R"(,"stage":"{}")"), escaped_once(event.stage));
   if (!event.finished) out_.append(std::string_view(R"(,"never_ends":true)"));
   fmt::format_to(fmt::appender(out_), FMT_COMPILE(R"(,"block":{}}}}})"), event.block);
   land_arrows(track);
@@ -248,9 +271,9 @@ void ChromeTrace::land_stray_arrows(Track& track) {
 
 int64_t ChromeTrace::nanoseconds(Cycles cycles) const { return std::llround(cycles.real() * 1000 / clock_mhz_); }
 
-const std::string& ChromeTrace::escaped_file(const char* file) {
-  const auto [found, is_new] = files_.try_emplace(file);
-  if (is_new) found->second = escaped(file);
+const std::string& ChromeTrace::escaped_once(const char* text) {
+  const auto [found, is_new] = escaped_.try_emplace(text);
+  if (is_new) found->second = escaped(text);
   return found->second;
 }
 

@@ -1,4 +1,4 @@
-// Streams events as a Chrome trace for Perfetto and MindStudio Insight: a process per core, a thread per pipe.
+// Writes a recording as a Chrome trace for Perfetto and MindStudio Insight: a process per core, a thread per pipe.
 #pragma once
 
 #include <fmt/format.h>
@@ -9,24 +9,19 @@
 #include <unordered_map>
 #include <vector>
 
-#include "models/event.hpp"
+#include "traces/recording.hpp"
 
 namespace ascsim::traces {
 
 inline constexpr int kTraceFormat = 1;
 
-class ChromeTrace : public models::Listener {
+class ChromeTrace {
  public:
   using Sink = std::function<void(std::string_view)>;
 
-  static constexpr size_t kDefaultLimit = size_t{256} << 20;
+  // Writes the slices and the counters at once.
+  ChromeTrace(const Recording& recording, double clock_mhz, Sink sink);
 
-  // Once it has about `limit` bytes, later events are left out, so that viewers can open it.
-  ChromeTrace(double clock_mhz, Sink sink, size_t limit = kDefaultLimit);
-
-  std::optional<models::Cycles> cut_at() const { return cut_at_; }
-
-  void on_event(const models::Event& event) override;
   // A span on a track of its own, above the cores.
   void add_launch(std::string_view kernel, models::Cycles begin, models::Cycles end);
   // An instant on a pipe's track.
@@ -44,18 +39,19 @@ class ChromeTrace : public models::Listener {
     std::string address;  // the "pid" and "tid" members
     std::vector<Arrow> arriving;
     models::Cycles released_at;
-    // The scalar unit's slices that are not written yet: waits on full queues, and the run of issue after them.
-    std::optional<models::Event> held;
-    std::optional<models::Event> issuing;
   };
 
   void declare(std::string_view kind, std::string_view address, std::string_view name, size_t sort_index);
   Track& track_of(const models::EventId& id);
-  void extend_issuing(Track& track, const models::Event& event);
-  void flush_issuing(Track& track);
+  void write_event(const models::Event& event);
   void write_issuing(Track& track, const models::Event& event);
   void write_work(Track& track, const models::Event& event);
   void write_sync(Track& track, const models::Event& event);
+
+  void write_bandwidth(const Bandwidth& bandwidth);
+  void write_fifo_fill(const std::deque<Recorded>& events);
+  void write_counter(std::string_view process, std::string_view name, std::string_view key, models::Cycles time,
+                     int64_t value);
 
   // A slice is opened, given its further arguments, and closed; arrows that end on it follow it in the file.
   void open_slice(Track& track, std::string_view name, std::string_view category, models::Cycles begin,
@@ -66,11 +62,10 @@ class ChromeTrace : public models::Listener {
   void land_stray_arrows(Track& track);
 
   int64_t nanoseconds(models::Cycles cycles) const;
-  const std::string& escaped_file(const char* file);
+  const std::string& escaped_once(const char* text);
 
   double clock_mhz_;
   Sink sink_;
-  size_t room_;
   std::optional<models::Cycles> cut_at_;
   fmt::memory_buffer out_;
   std::string_view separator_ = "\n";
@@ -79,7 +74,7 @@ class ChromeTrace : public models::Listener {
   std::map<models::CoreId, std::string> cores_;
   std::multimap<models::EventId, Arrow> in_flight_;  // by the signal that they leave
   int64_t last_arrow_ = 0;
-  std::unordered_map<const char*, std::string> files_;
+  std::unordered_map<const char*, std::string> escaped_;
 };
 
 }  // namespace ascsim::traces

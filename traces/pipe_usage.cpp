@@ -1,5 +1,10 @@
 #include "traces/pipe_usage.hpp"
 
+#include <algorithm>
+#include <bit>
+
+#include "isa/definition.hpp"
+
 namespace ascsim::traces {
 namespace {
 
@@ -25,20 +30,58 @@ std::string_view stall_reason(const models::Event& event) {
 
 }  // namespace
 
+PipeTotals& PipeTotals::operator+=(const PipeTotals& other) {
+  busy += other.busy;
+  bytes += other.bytes;
+  for (const auto& [reason, cycles] : other.stalls) stalls[reason] += cycles;
+  return *this;
+}
+
 void PipeUsage::on_event(const models::Event& event) {
-  const size_t kind = isa::index_of(event.id.core.kind());
+  CoreTotals& core = cores_[event.id.core];
   if (event.kind == EventKind::Block) {
-    cores_[kind].insert(event.id.core);
-    in_blocks_[kind] += event.end - event.begin;
+    if (core.blocks++ == 0) core.first_block = event.block;
+    core.in_blocks += event.end - event.begin;
     return;
   }
-  PipeTotals& totals = totals_[kind][isa::index_of(event.id.pipe)];
+  PipeTotals& totals = core.pipes[isa::index_of(event.id.pipe)];
   if (event.kind == EventKind::Work || event.kind == EventKind::Issue) totals.busy += event.end - event.begin;
   if (event.kind == EventKind::Work || event.kind == EventKind::Sync) ++instructions_;
-  flops_ += event.flops;
-  bytes_[isa::index_of(event.path)] += event.bytes;
-  traffic_ += event.traffic;
-  if (event.stalled > Cycles(0)) totals.stalls[stall_reason(event)] += event.stalled;
+  if (event.flops > 0) {
+    const auto width = static_cast<uint64_t>(size_of(std::get<isa::CubeWork>(event.plan->work).input));
+    flops_[static_cast<size_t>(std::countr_zero(width))] += event.flops;
+  }
+  if (event.kind == EventKind::Work) {
+    totals.bytes += event.bytes;
+    bytes_[isa::index_of(event.path)] += event.bytes;
+    traffic_ += event.traffic;
+  }
+  if (event.stalled == Cycles(0)) return;
+  totals.stalls[stall_reason(event)] += event.stalled;
+  if (event.stall == Stall::QueueFull && event.waker)
+    core.held_by_queue[isa::index_of(event.waker->pipe)] += event.stalled;
+  if (event.stall == Stall::CrossCore && event.id.pipe == isa::Pipe::Scalar)
+    core.scalar_waits_by_cross_core_id[event.sync.id] += event.stalled;
+}
+
+PipeTotals PipeUsage::totals(isa::CoreKind kind, isa::Pipe pipe) const {
+  PipeTotals sum;
+  for (const auto& [id, core] : cores_) {
+    if (id.kind() == kind) sum += core.pipes[isa::index_of(pipe)];
+  }
+  return sum;
+}
+
+int64_t PipeUsage::cores_that_ran(isa::CoreKind kind) const {
+  return std::ranges::count_if(cores_, [&](const auto& core) { return core.first.kind() == kind; });
+}
+
+Cycles PipeUsage::time_in_blocks(isa::CoreKind kind) const {
+  Cycles sum;
+  for (const auto& [id, core] : cores_) {
+    if (id.kind() == kind) sum += core.in_blocks;
+  }
+  return sum;
 }
 
 }  // namespace ascsim::traces

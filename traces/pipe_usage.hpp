@@ -3,7 +3,6 @@
 
 #include <array>
 #include <map>
-#include <set>
 #include <string_view>
 
 #include "models/event.hpp"
@@ -12,32 +11,46 @@ namespace ascsim::traces {
 
 using models::Cycles;
 
-// Sums over the cores of one kind.
 struct PipeTotals {
   Cycles busy;  // includes waits on the unit flag, which are also among the stalls
+  isa::Bytes bytes;
   std::map<std::string_view, Cycles> stalls;
+
+  PipeTotals& operator+=(const PipeTotals& other);
+};
+
+struct CoreTotals {
+  int64_t first_block = 0;
+  int64_t blocks = 0;
+  Cycles in_blocks;
+  std::array<PipeTotals, isa::kPipeCount> pipes;
+  std::array<Cycles, isa::kPipeCount> held_by_queue;  // the scalar unit, by the pipe whose queue was full
+  std::map<int, Cycles> scalar_waits_by_cross_core_id;
 };
 
 class PipeUsage : public models::Listener {
  public:
   void on_event(const models::Event& event) override;
 
-  const PipeTotals& totals(isa::CoreKind kind, isa::Pipe pipe) const {
-    return totals_[isa::index_of(kind)][isa::index_of(pipe)];
-  }
-  int64_t cores_that_ran(isa::CoreKind kind) const { return std::ssize(cores_[isa::index_of(kind)]); }
-  Cycles time_in_blocks(isa::CoreKind kind) const { return in_blocks_[isa::index_of(kind)]; }
+  // Those that ran.
+  const std::map<models::CoreId, CoreTotals>& cores() const { return cores_; }
+
+  // Sums over the cores of one kind.
+  PipeTotals totals(isa::CoreKind kind, isa::Pipe pipe) const;
+  int64_t cores_that_ran(isa::CoreKind kind) const;
+  Cycles time_in_blocks(isa::CoreKind kind) const;
+
   int64_t instructions() const { return instructions_; }
-  int64_t flops() const { return flops_; }
+  int64_t flops() const { return flops_[0] + flops_[1] + flops_[2]; }
+  // Of the products whose inputs have 1, 2 and 4 bytes.
+  const std::array<int64_t, 3>& flops_by_width() const { return flops_; }
   isa::Bytes bytes_on(isa::Path path) const { return bytes_[isa::index_of(path)]; }
   const models::Traffic& traffic() const { return traffic_; }
 
  private:
-  std::array<std::array<PipeTotals, isa::kPipeCount>, 2> totals_;
-  std::array<std::set<models::CoreId>, 2> cores_;
-  std::array<Cycles, 2> in_blocks_;
+  std::map<models::CoreId, CoreTotals> cores_;
   int64_t instructions_ = 0;
-  int64_t flops_ = 0;
+  std::array<int64_t, 3> flops_ = {};
   std::array<isa::Bytes, isa::kPathCount> bytes_ = {};
   models::Traffic traffic_;
 };

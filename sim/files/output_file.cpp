@@ -56,8 +56,12 @@ void OutputFile::write(std::string_view bytes) noexcept {
   if (error_ == 0) error_ = write_all(descriptor_, bytes);
 }
 
-void OutputFile::commit() {
+void OutputFile::check() const {
   if (error_ != 0) fail(path_, error_);
+}
+
+void OutputFile::commit() {
+  check();
   if (!is_named_) {
     unlink(temporary_.c_str());
     const std::string handle = fmt::format("/proc/self/fd/{}", descriptor_);

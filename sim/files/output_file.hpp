@@ -16,6 +16,8 @@ class OutputFile {
 
   // Does not throw, so that it can be called from within a simulation: commit() reports a failure.
   void write(std::string_view bytes) noexcept;
+  // Throws if a write has failed.
+  void check() const;
   void commit();
 
  private:

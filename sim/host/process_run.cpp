@@ -6,7 +6,6 @@
 #include <chrono>
 #include <iostream>
 
-#include "sim/files/trace_file.hpp"
 #include "sim/host/acl_state.hpp"
 #include "sim/host/kernel_registry.hpp"
 #include "sim/host/mailbox.hpp"
@@ -36,14 +35,14 @@ class ProcessRun {
             ticket_.number)),
         session_(settings_.load_chip(), settings_.timing_only ? Values::Skipped : Values::Computed,
                  settings_.check_options(), settings_.l2_start()),
-        summary_file_(folder_ / "summary.json") {
-    if (settings_.trace) trace_.emplace(folder_, session_);
+        result_options_(settings_.result_options(session_.chip())),
+        results_(folder_, session_, result_options_) {
+    results_.show_launches();
     if (isatty(STDERR_FILENO) != 0)
       session_.listen(progress_.emplace(std::cerr, session_.chip().clock_mhz, program_invocation_short_name));
   }
 
   void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
-    const Cycles begin = session_.now();
     const size_t known = session_.faults().size();
     const auto report = [&] {
       if (progress_) progress_->clear();
@@ -57,9 +56,7 @@ class ProcessRun {
     }
     report();
     if (session_.faults().size() > known && session_.has_errors()) sim::post(ticket_, {ExitStatus::KernelFault});
-    const LaunchRecord& record = session_.launches().back();
-    if (trace_) trace_->add_launch(record.kernel, begin, begin + record.duration);
-    if (record.outcome == LaunchOutcome::Crashed)
+    if (session_.launches().back().outcome == LaunchOutcome::Crashed)
       stop(ExitStatus::KernelFault, "the kernel crashed, so the program was stopped");
   }
 
@@ -70,13 +67,11 @@ class ProcessRun {
     std::cerr << format_findings(session_.advice());
     try {
       const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began_;
-      const Json summary = summarise(
+      Json summary = summarise(
           session_,
           {.kernel = kernel_name(), .params = Json::object(), .check = check, .host_seconds = elapsed.count()});
-      if (trace_) trace_->commit();
-      summary_file_.write(to_text(summary));
-      summary_file_.commit();
-      if (ticket_.path.empty()) std::cerr << format_summary(summary, {}, folder_, result_files(settings_.trace));
+      results_.commit(summary);
+      if (ticket_.path.empty()) std::cerr << format_summary(summary, {}, folder_, result_options_.file_names());
     } catch (const RequestError& error) {
       std::cerr << "ascsim: " << error.what() << '\n';
       status = ExitStatus::BadRequest;
@@ -111,8 +106,8 @@ class ProcessRun {
   Ticket ticket_;
   fs::path folder_;
   Session session_;
-  OutputFile summary_file_;
-  std::optional<TraceFile> trace_;
+  ResultOptions result_options_;
+  Results results_;
   std::optional<Progress> progress_;
   pid_t owner_ = getpid();
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();

@@ -8,6 +8,7 @@
 #include "isa/errors.hpp"
 #include "models/chip_catalog.hpp"
 #include "models/spelling.hpp"
+#include "sim/host/trace_choice.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -46,6 +47,11 @@ RunSettings RunSettings::from_environment() {
           .folder = variable("ASCSIM_OUT"),
           .timing_only = is_on("ASCSIM_TIMING_ONLY"),
           .trace = !is_on("ASCSIM_NO_TRACE"),
+          .trace_gzip = is_on("ASCSIM_TRACE_GZIP"),
+          .trace_cores = variable("ASCSIM_TRACE_CORES"),
+          .trace_window = variable("ASCSIM_TRACE_WINDOW"),
+          .svg = is_on("ASCSIM_SVG"),
+          .timeline = is_on("ASCSIM_TIMELINE"),
           .l2 = variable("ASCSIM_L2"),
           .checks = !is_on("ASCSIM_NO_CHECKS"),
           .warnings_as_errors = is_on("ASCSIM_WARNINGS_AS_ERRORS"),
@@ -60,6 +66,12 @@ models::L2Start RunSettings::l2_start() const {
   if (name == "cold") return models::L2Start::Cold;
   if (name.empty() || name == "warm") return models::L2Start::Warm;
   throw RequestError(fmt::format("--l2 is '{}', but must be warm or cold", l2));
+}
+
+ResultOptions RunSettings::result_options(const models::ChipSpec& spec) const {
+  if (!trace && (trace_gzip || (!svg && !timeline && !(trace_cores + trace_window).empty())))
+    throw RequestError("--no-trace writes no trace, so the --trace-... options have no use; drop one of them");
+  return {trace, trace_gzip, svg, timeline, choose_trace(trace_cores, trace_window, spec)};
 }
 
 CheckOptions RunSettings::check_options() const {
@@ -89,6 +101,11 @@ std::vector<std::string> RunSettings::to_environment() const {
           "ASCSIM_OUT=" + std::filesystem::absolute(folder).string(),
           fmt::format("ASCSIM_TIMING_ONLY={:d}", timing_only),
           fmt::format("ASCSIM_NO_TRACE={:d}", !trace),
+          fmt::format("ASCSIM_TRACE_GZIP={:d}", trace_gzip),
+          "ASCSIM_TRACE_CORES=" + trace_cores,
+          "ASCSIM_TRACE_WINDOW=" + trace_window,
+          fmt::format("ASCSIM_SVG={:d}", svg),
+          fmt::format("ASCSIM_TIMELINE={:d}", timeline),
           "ASCSIM_L2=" + l2,
           fmt::format("ASCSIM_NO_CHECKS={:d}", !checks),
           fmt::format("ASCSIM_WARNINGS_AS_ERRORS={:d}", warnings_as_errors),

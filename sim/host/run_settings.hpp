@@ -7,6 +7,7 @@
 
 #include "models/memory/l2_cache.hpp"
 #include "sim/checks/check_options.hpp"
+#include "sim/files/results.hpp"
 
 namespace ascsim::sim {
 
@@ -16,6 +17,11 @@ struct RunSettings {
   std::filesystem::path folder;       // empty for the default
   bool timing_only = false;
   bool trace = true;
+  bool trace_gzip = false;
+  std::string trace_cores;   // empty for the default
+  std::string trace_window;  // empty for the whole run
+  bool svg = false;
+  bool timeline = false;
   std::string l2;  // empty for the default
   bool checks = true;
   bool warnings_as_errors = false;
@@ -30,6 +36,7 @@ struct RunSettings {
   models::ChipSpec load_chip() const;
   CheckOptions check_options() const;
   models::L2Start l2_start() const;
+  ResultOptions result_options(const models::ChipSpec& spec) const;
 
   // NAME=VALUE for each variable, so that nothing is inherited.
   std::vector<std::string> to_environment() const;

@@ -2,7 +2,6 @@
 
 #include <chrono>
 
-#include "sim/files/trace_file.hpp"
 #include "sim/host/run_settings.hpp"
 #include "sim/summary.hpp"
 
@@ -37,9 +36,8 @@ struct Simulation::State {
   explicit State(const SimulationOptions& options)
       : session(sim::RunSettings{options.chip, options.settings}.load_chip(),
                 options.timing_only ? sim::Values::Skipped : sim::Values::Computed, check_options_of(options),
-                sim::RunSettings{.l2 = options.l2}.l2_start()),
-        folder(options.folder) {
-    if (!folder.empty()) trace.emplace(folder, session);
+                sim::RunSettings{.l2 = options.l2}.l2_start()) {
+    if (!options.folder.empty()) results.emplace(options.folder, session, sim::ResultOptions{});
   }
 
   sim::Json summary() const {
@@ -51,8 +49,7 @@ struct Simulation::State {
   }
 
   sim::Session session;
-  std::filesystem::path folder;
-  std::optional<sim::TraceFile> trace;
+  std::optional<sim::Results> results;
   std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
 };
 
@@ -78,12 +75,12 @@ std::vector<SimulationFinding> Simulation::findings() const { return to_public(s
 std::vector<SimulationFinding> Simulation::advice() const { return to_public(state_->session.advice()); }
 
 void Simulation::finish() {
-  std::optional<sim::TraceFile>& trace = state_->trace;
-  if (!trace) return;
-  trace->commit();
+  std::optional<sim::Results>& results = state_->results;
+  if (!results) return;
+  sim::Json summary = state_->summary();
+  results->commit(summary);
   state_->session.stop_listening();
-  trace.reset();
-  sim::write_file(state_->folder / "summary.json", summary_json());
+  results.reset();
 }
 
 }  // namespace ascsim

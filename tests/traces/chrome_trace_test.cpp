@@ -25,6 +25,8 @@ struct Slice {
   Json json;
 };
 
+using Samples = std::vector<std::pair<int64_t, int64_t>>;
+
 struct Arrow {
   Slice from;
   Slice to;
@@ -33,15 +35,20 @@ struct Arrow {
 // Reading it checks that slices nest, and that each end of an arrow follows a slice that starts at that time.
 class Trace {
  public:
-  Trace(const models::ChipSpec& spec, const std::function<void(Bench&)>& scenario) {
-    traces::ChromeTrace writer(spec.clock_mhz, [&](std::string_view part) { text += part; });
+  Trace(const models::ChipSpec& spec, const std::function<void(Bench&)>& scenario,
+        const traces::TraceChoice& choice = {}) {
+    traces::Recording recording(choice);
     Bench bench(spec);
-    bench.session.listen(writer);
+    bench.session.listen(recording);
     scenario(bench);
-    writer.finish();
+    traces::ChromeTrace(recording, spec.clock_mhz, [&](std::string_view part) { text += part; }).finish();
+    note = recording.note(spec.clock_mhz);
     const Json json = Json::parse(text);
     for (const Json& event : json.at("traceEvents")) {
       if (event.at("ph") == "X") add_slice(event);
+      if (event.at("ph") == "C")
+        counters[track_of(event) + "/" + event.at("name").get<std::string>()].emplace_back(nanoseconds(event.at("ts")),
+                                                                                           event.at("args").front());
       if (event.at("ph") == "s" || event.at("ph") == "t") add_arrow_end(event);
     }
   }
@@ -53,6 +60,8 @@ class Trace {
   }
 
   std::string text;
+  std::string note;
+  std::map<std::string, Samples> counters;
   std::vector<Slice> slices;
   std::map<int64_t, Arrow> arrows;
 
@@ -167,19 +176,57 @@ TEST_CASE("Free issue after a full queue is not drawn as a wait") {
   CHECK(trace.named("ISSUE").back().end == 108 + 1000 * 2);
 }
 
+void add_on_cores(Bench& bench, int64_t blocks) {
+  bench.run_vector(
+      [] {
+        for (int i = 0; i < 100; ++i) double_slab();
+      },
+      blocks);
+}
+
 TEST_CASE("A trace that reaches its limit is whole JSON, and says where it was cut") {
-  constexpr size_t kLimit = 100'000;
-  std::string text;
-  traces::ChromeTrace writer(
-      1000, [&](std::string_view part) { text += part; }, kLimit);
-  Bench bench(round_chip());
-  bench.session.listen(writer);
-  bench.run_vector([] {
-    for (int i = 0; i < 20'000; ++i) double_slab();
+  const Trace trace(round_chip(), [](Bench& bench) { add_on_cores(bench, 1); }, {.slices = 50});
+  // Start-up 10, and then 32 cycles for each, up to the first past the limit; issue 2, drain 20.
+  CHECK(Json::parse(trace.text).at("cut_at_cycle") == 2 + 10 + 51 * 32 + 20);
+  CHECK_THAT(trace.note, Mentions("ends at 1.66 us"));
+}
+
+TEST_CASE("A long run traces fewer cores, whole, and says so") {
+  const Trace trace(round_chip(), [](Bench& bench) { add_on_cores(bench, 12); }, {.slices = 500});
+  CHECK(trace.named("TADD").size() == 2 * 2 * 100);
+  CHECK(trace.named("TADD").back().track.starts_with("core1."));
+  CHECK_THAT(trace.note, Mentions("has 2 of 6 AI cores") && Mentions("--trace-cores"));
+  CHECK_FALSE(Json::parse(trace.text).contains("cut_at_cycle"));
+}
+
+TEST_CASE("The cores and the time to trace can be chosen") {
+  const traces::TraceChoice choice{.ai_cores = {{3}}, .begin = models::Cycles(1000), .end = models::Cycles(2000)};
+  const Trace trace(
+      round_chip(), [](Bench& bench) { add_on_cores(bench, 7); }, choice);
+  const std::vector<Slice> adds = trace.named("TADD");
+  // The n-th ends at 32 + 32 n, so the 31st to the 62nd reach into the window.
+  REQUIRE(adds.size() == 32);
+  CHECK(adds.front().track == "core3.veccore0/VECTOR");
+  CHECK(adds.front().end == 1024);
+  CHECK(trace.note == "has 1 of 4 AI cores; starts at 1.00 us; ends at 2.00 us");
+}
+
+TEST_CASE("Counters show the bandwidth, and how full a FIFO is") {
+  const Trace trace(round_chip(), [](Bench& bench) {
+    const auto data = bench.allocate<float>(Slab::Numel);
+    bench.run(
+        [] {
+          for (int i = 0; i < 2; ++i) signal_cores(PIPE_FIX, 2, 3);
+        },
+        [&] {
+          load_slab(data);
+          for (int i = 0; i < 2; ++i) wait_flag_dev(3);
+        });
   });
-  writer.finish();
-  CHECK(text.size() < 10 * kLimit);
-  CHECK(Json::parse(text).at("cut_at_cycle") < last_launch_cycles(bench));
+  // Both vector cores load 8192 bytes within the first interval of 512 ns.
+  CHECK(trace.counters.at("MTE Throughput/NA/GM_TO_UB") == Samples{{1, 2 * 8192 * 1000 / 512}, {512, 0}});
+  CHECK_FALSE(trace.counters.contains("MTE Throughput/NA/UB_TO_GM"));
+  CHECK(trace.counters.at("core0.veccore1/NA/FIFO flag 3") == Samples{{2, 1}, {4, 2}, {102, 1}, {104, 0}});
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ constexpr std::string_view kExamples = R"(Examples:
   ascsim run fa --help
   ascsim chips 910b2
 
-Open a run's trace.json in Perfetto or MindStudio Insight.
+Open a run's report.html in a browser, and its trace.json in Perfetto or MindStudio Insight.
 Exit status: 0 all is well, 1 the kernel is at fault, 2 the request is, 3 ascsim is.)";
 
 struct RunArguments {
@@ -51,7 +51,14 @@ void add_run_options(CLI::App& command, RunArguments& arguments, bool has_tensor
           ->type_name("DIR"),
       command.add_flag("--timing-only", settings.timing_only, "Skip the values; the cycles are the same"),
       command.add_flag_callback(
-          "--no-trace", [&settings] { settings.trace = false; }, "Write no trace.json"),
+          "--no-trace", [&settings] { settings.trace = false; }, "Write no trace and no report"),
+      command.add_option("--trace-cores", settings.trace_cores, "The AI cores to trace: all, or such as 0,2-3")
+          ->type_name("LIST"),
+      command.add_option("--trace-window", settings.trace_window, "The microseconds to trace")->type_name("FROM:TO"),
+      command.add_flag("--trace-gzip", settings.trace_gzip, "Write trace.json.gz in place of trace.json"),
+      command.add_flag("--timeline", settings.timeline, "Draw the first traced core's pipes in the terminal"),
+      command.add_flag("--svg", settings.svg, "Draw them as DIR/pipeline.svg, coloured by stage"),
+      command.add_flag("--what-if", arguments.common.what_if, "Rerun with each resource doubled, and rank the gains"),
       command.add_flag_callback(
           "--no-checks", [&settings] { settings.checks = false; }, "Look only for hangs and bad operands"),
       command.add_option("--silence", settings.silences, "Drop findings: KIND, KIND:LINE or KIND:FILE:LINE")
@@ -156,13 +163,15 @@ void reject_leftovers(CLI::App& command, const std::string& path) {
 
 ExitStatus run_kernel(const kernels::Builtin& kernel, const RunArguments& arguments, const Console& console) {
   const sim::RunSettings& settings = arguments.common.settings;
-  const RunOptions options{.chip = settings.load_chip(),
+  const models::ChipSpec chip = settings.load_chip();
+  const RunOptions options{.chip = chip,
                            .checks = settings.check_options(),
                            .l2 = settings.l2_start(),
                            .inputs = arguments.inputs,
                            .folder = arguments.folder,
                            .timing_only = settings.timing_only,
-                           .trace = settings.trace,
+                           .results = settings.result_options(chip),
+                           .what_if = arguments.common.what_if,
                            .save = arguments.save,
                            .json = arguments.common.json};
   return run_workloads(kernel.name, kernel.plan(options.chip), options, console);

@@ -6,8 +6,9 @@
 #include <chrono>
 #include <map>
 
+#include "models/chip_catalog.hpp"
+#include "sim/explain/what_if.hpp"
 #include "sim/files/matrix_file.hpp"
-#include "sim/files/trace_file.hpp"
 #include "sim/progress.hpp"
 #include "sim/terminal_summary.hpp"
 #include "tools/cli/tensors.hpp"
@@ -24,6 +25,8 @@ using kernels::Workload;
 struct Outcome {
   sim::Json summary;
   Verdict verdict;
+  std::string remark;
+  std::vector<std::string> written;
 };
 
 struct Folders {
@@ -31,15 +34,22 @@ struct Folders {
   fs::path own;
 };
 
-void launch_and_trace(Workload& workload, sim::Session& session, const RunOptions& options, const fs::path& folder,
-                      const Console& console) {
-  std::optional<sim::TraceFile> trace;
-  if (options.trace) trace.emplace(folder, session);
-  sim::Progress progress(console.err, options.chip.clock_mhz, workload.name);
+void launch(Workload& workload, sim::Session& session, const Console& console) {
+  sim::Progress progress(console.err, session.chip().clock_mhz, workload.name);
   if (console.shows_progress) session.listen(progress);
-
   workload.launch(session);
-  if (trace) trace->commit();
+}
+
+double time_with(const std::vector<std::string>& settings, Workload& workload, const RunOptions& options,
+                 const Console& console) {
+  models::ChipSpec chip = options.chip;
+  for (const std::string& setting : settings) apply_setting(chip, setting);
+  sim::CheckOptions checks = options.checks;
+  checks.enabled = false;
+  sim::Session session(chip, sim::Values::Skipped, checks, options.l2);
+  prepare_tensors(workload, session.memory(), {}, false);
+  launch(workload, session, console);
+  return chip.microseconds(session.cycles());
 }
 
 // Takes the road of a user's kernel: through the driver and its cache, into a library that is then loaded.
@@ -62,45 +72,59 @@ sim::CheckResult check_values(const Workload& workload, const sim::Session& sess
   return workload.check();
 }
 
-Outcome run_one(const std::string& kernel, Workload& workload, const RunOptions& options, const Folders& folders,
-                const Console& console) {
-  if (workload.on_demand) compile_on_demand(*workload.on_demand, options.chip, console);
+Outcome simulate(const std::string& kernel, Workload& workload, const RunOptions& options, const Folders& folders,
+                 const Console& console) {
   const auto began = std::chrono::steady_clock::now();
   sim::CheckOptions checks = options.checks;
   for (const sim::FindingKind kind : workload.expected) checks.silences.push_back({kind});
   sim::Session session(options.chip, options.timing_only ? sim::Values::Skipped : sim::Values::Computed, checks,
                        options.l2);
   prepare_tensors(workload, session.memory(), options.inputs, !options.timing_only);
-  // Opened first, so that a folder that cannot be written is refused before a long run.
-  sim::OutputFile summary_file(folders.own / "summary.json");
-  launch_and_trace(workload, session, options, folders.own, console);
+  sim::Results results(folders.own, session, options.results);
+  launch(workload, session, console);
 
   const sim::CheckResult check = check_values(workload, session, options);
   const Verdict verdict = check.status == sim::CheckStatus::Fail || session.has_errors() ? Verdict::Failure
                           : check.status == sim::CheckStatus::Pass                       ? Verdict::Success
                                                                                          : Verdict::Unchecked;
-  std::vector<std::string> written = sim::result_files(options.trace);
+  std::vector<std::string> written = options.results.file_names();
   for (const kernels::Tensor& tensor : workload.tensors) {
     if (!options.save || tensor.role == kernels::Tensor::Role::Workspace) continue;
     sim::write_npy(folders.own / written.emplace_back(tensor.name + ".npy"), tensor);
   }
 
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
-  Outcome outcome{summarise(session, {kernel, workload.params, workload.flops, check, elapsed.count()}), verdict};
-  summary_file.write(sim::to_text(outcome.summary));
-  summary_file.commit();
-  const std::string remark = workload.report(session, verdict, folders.shared);
-
+  sim::Json summary = summarise(session, {kernel, workload.params, workload.flops, check, elapsed.count()});
+  results.commit(summary);
   // Advice on a built-in kernel is of little use to whoever runs it, and stays in the summary.
   console.err << sim::format_findings(session.faults());
+  return {std::move(summary), verdict, workload.report(session, verdict, folders.shared), std::move(written)};
+}
+
+Outcome run_one(const std::string& kernel, Workload& workload, const RunOptions& options, const Folders& folders,
+                const Console& console) {
+  if (workload.on_demand) compile_on_demand(*workload.on_demand, options.chip, console);
+  Outcome outcome = simulate(kernel, workload, options, folders, console);
+  if (options.what_if && can_ask_what_if(outcome.summary, console)) {
+    sim::add_what_if(outcome.summary, options.chip,
+                     [&](const auto& settings) { return time_with(settings, workload, options, console); });
+    sim::replace_summary(folders.own, outcome.summary, options.results);
+  }
   if (options.json) return outcome;
-  console.out << sim::format_summary(outcome.summary, remark, folders.own, written);
+  const Verdict verdict = outcome.verdict;
+  console.out << sim::format_summary(outcome.summary, outcome.remark, folders.own, outcome.written);
   if (verdict != Verdict::Unchecked)
     console.out << (verdict == Verdict::Success ? "test success" : "test failed") << std::endl;
   return outcome;
 }
 
 }  // namespace
+
+bool can_ask_what_if(const sim::Json& summary, const Console& console) {
+  const bool has_a_time = summary["time_us"] > 0 && summary["verdict"]["bound"] != "hang";
+  if (!has_a_time) console.err << "ascsim: --what-if needs a kernel that runs to its end\n";
+  return has_a_time;
+}
 
 ExitStatus run_workloads(const std::string& kernel, std::span<const std::unique_ptr<Workload>> workloads,
                          const RunOptions& options, const Console& console) {

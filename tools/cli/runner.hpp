@@ -6,6 +6,7 @@
 
 #include "kernels/builtin.hpp"
 #include "sim/exit_status.hpp"
+#include "sim/files/results.hpp"
 
 namespace ascsim::cli {
 
@@ -24,10 +25,14 @@ struct RunOptions {
   std::vector<std::string> inputs;  // NAME=FILE
   std::filesystem::path folder;     // empty for the default
   bool timing_only = false;
-  bool trace = true;
+  sim::ResultOptions results;
+  bool what_if = false;
   bool save = false;
   bool json = false;
 };
+
+// Says why if it cannot.
+bool can_ask_what_if(const sim::Json& summary, const Console& console);
 
 // Throws RequestError.
 ExitStatus run_workloads(const std::string& kernel, std::span<const std::unique_ptr<kernels::Workload>> workloads,

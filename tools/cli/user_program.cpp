@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/files/trace_file.hpp"
+#include "sim/explain/what_if.hpp"
 #include "sim/host/mailbox.hpp"
 #include "sim/host/process_run.hpp"
 #include "sim/terminal_summary.hpp"
@@ -21,10 +21,45 @@ using compiler::Command;
 // For a command that never used the device, or ended before it could write: its results must not be an earlier run's.
 void write_empty_results(const std::string& name, const sim::RunSettings& settings, const fs::path& folder) {
   sim::Session session(settings.load_chip(), sim::Values::Computed, settings.check_options(), settings.l2_start());
-  if (settings.trace) sim::TraceFile(folder, session).commit();
-  sim::write_file(folder / "summary.json",
-                  sim::to_text(summarise(session, {.kernel = name, .params = sim::Json::object()})));
+  sim::Json summary = summarise(session, {.kernel = name, .params = sim::Json::object()});
+  sim::Results(folder, session, settings.result_options(session.chip())).commit(summary);
 }
+
+// The command runs again in full, with its output dropped, as its own code may depend on the values.
+class Reruns {
+ public:
+  Reruns(const Command& command, const sim::RunSettings& settings, const Console& console)
+      : command_(command), settings_(settings), workshop_(console.err) {}
+
+  double time_with(const std::vector<std::string>& figures, int process) {
+    const auto [folder, is_new] = folders_.try_emplace(figures, workshop_.file(".out"));
+    if (is_new) run(figures, folder->second);
+    const fs::path summary = sim::folder_of_process(folder->second, process) / "summary.json";
+    if (!fs::exists(summary)) throw RequestError("--what-if runs the command again, and then it simulated less");
+    return sim::Json::parse(compiler::read_text(summary))["time_us"].get<double>();
+  }
+
+ private:
+  void run(const std::vector<std::string>& figures, const fs::path& folder) {
+    sim::RunSettings again{.chip = settings_.chip,
+                           .settings = compiler::operator+(settings_.settings, figures),
+                           .folder = folder,
+                           .timing_only = settings_.timing_only,
+                           .trace = false,
+                           .l2 = settings_.l2,
+                           .checks = false,
+                           .jitter = settings_.jitter,
+                           .runaway_limit = settings_.runaway_limit,
+                           .mailbox = workshop_.file(".mailbox")};
+    fs::create_directory(again.mailbox);
+    compiler::run_program(command_, {.output_file = workshop_.file(".log"), .variables = again.to_environment()});
+  }
+
+  const Command& command_;
+  const sim::RunSettings& settings_;
+  compiler::Workshop workshop_;
+  std::map<std::vector<std::string>, fs::path> folders_;
+};
 
 }  // namespace
 
@@ -32,7 +67,7 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
   if (command.empty()) throw RequestError("there is no command; write `ascsim exec [OPTIONS] -- COMMAND`");
   sim::RunSettings& settings = run.settings;
   // A bad option is refused before the program starts.
-  settings.load_chip();
+  const sim::ResultOptions results = settings.result_options(settings.load_chip());
   settings.check_options();
   settings.l2_start();
   const std::string name = fs::path(command.front()).filename();
@@ -54,9 +89,11 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
   ExitStatus status = std::ranges::max(postings, {}, &sim::Posting::status).status;
   if (status == ExitStatus::BadRequest) return status;  // the process has said why
 
+  Reruns reruns(command, settings, console);
   sim::Json summaries = sim::Json::array();
   for (const sim::Posting& posting : postings) {
-    const fs::path folder = sim::folder_of_process(settings.folder, static_cast<int>(summaries.size()) + 1);
+    const int process = static_cast<int>(summaries.size()) + 1;
+    const fs::path folder = sim::folder_of_process(settings.folder, process);
     if (!posting.has_results) write_empty_results(name, settings, folder);
     sim::Json summary = sim::Json::parse(compiler::read_text(folder / "summary.json"));
     sim::CheckResult own_check = check;
@@ -73,8 +110,14 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
 
     // A process saw its own status at most; the verdict is that of the whole command, which may be a script around it.
     summary["check"] = to_json(own_check);
-    sim::write_file(folder / "summary.json", sim::to_text(summary));
-    if (!run.json) console.out << sim::format_summary(summary, {}, folder, sim::result_files(settings.trace));
+    if (run.what_if && can_ask_what_if(summary, console)) {
+      // A program without --chip takes the chip that its kernels were built for.
+      if (settings.chip.empty()) settings.chip = summary["chip"];
+      sim::add_what_if(summary, settings.load_chip(),
+                       [&](const auto& figures) { return reruns.time_with(figures, process); });
+    }
+    sim::replace_summary(folder, summary, results);
+    if (!run.json) console.out << sim::format_summary(summary, {}, folder, results.file_names());
     summaries.push_back(std::move(summary));
   }
   if (run.json) console.out << sim::to_text(summaries.size() == 1 ? summaries.front() : summaries);

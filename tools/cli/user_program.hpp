@@ -9,6 +9,7 @@ namespace ascsim::cli {
 
 struct ProgramRun {
   sim::RunSettings settings;
+  bool what_if = false;
   bool json = false;
 };
 

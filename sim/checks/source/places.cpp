@@ -1,9 +1,8 @@
 #include "sim/checks/source/places.hpp"
 
 #include <algorithm>
-#include <boost/algorithm/string/trim.hpp>
-#include <filesystem>
-#include <fstream>
+
+#include "sim/checks/source/source_files.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -54,21 +53,12 @@ FindingSite Places::site(models::PlaceId place, std::string note) const {
   return {all.front(), {all.begin() + 1, all.end()}, std::move(note)};
 }
 
-std::string Places::text_of(const SourceLine& line) {
-  namespace fs = std::filesystem;
-  const auto [entry, is_new] = files_.try_emplace(line.file);
-  if (is_new) {
-    std::error_code ignored;
-    fs::path path = line.file;
-    for (const std::string& folder : debug_lines_.folders()) {
-      if (fs::is_regular_file(folder / fs::path(line.file), ignored)) path = folder / fs::path(line.file);
-    }
-    std::ifstream file;
-    if (fs::is_regular_file(path, ignored)) file.open(path);
-    for (std::string text; std::getline(file, text);) entry->second.push_back(boost::trim_copy(text));
-  }
-  const std::vector<std::string>& texts = entry->second;
-  return line.line >= 1 && line.line <= std::ssize(texts) ? texts[static_cast<size_t>(line.line - 1)] : "";
+const std::vector<std::string>& Places::source(const std::string& file) {
+  const auto [entry, is_new] = files_.try_emplace(file);
+  if (is_new) entry->second = read_source(file, debug_lines_.folders());
+  return entry->second;
 }
+
+std::string Places::text_of(const SourceLine& line) { return trimmed_line(source(line.file), line.line); }
 
 }  // namespace ascsim::sim

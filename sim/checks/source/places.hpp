@@ -19,7 +19,8 @@ class Places {
   const std::vector<SourceLine>& lines(models::PlaceId place) const { return *lines_[static_cast<size_t>(place) - 1]; }
   FindingSite site(models::PlaceId place, std::string note) const;
 
-  // Empty if the file cannot be read.
+  // Both are empty if the file cannot be read.
+  const std::vector<std::string>& source(const std::string& file);
   std::string text_of(const SourceLine& line);
 
  private:

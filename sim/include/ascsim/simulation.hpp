@@ -15,7 +15,7 @@ struct SimulationOptions {
   std::string chip = "910b1";              // as --chip
   std::vector<std::string> settings = {};  // as --set
   bool timing_only = false;
-  std::string folder = {};                 // if given, summary.json and trace.json go there on finish()
+  std::string folder = {};                 // if given, the files of a run go there on finish()
   bool checks = true;                      // false as --no-checks
   std::optional<uint64_t> jitter = {};     // as --jitter
   std::vector<std::string> silences = {};  // as --silence

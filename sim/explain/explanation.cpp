@@ -1,0 +1,143 @@
+#include "sim/explain/explanation.hpp"
+
+#include <algorithm>
+
+#include "sim/checks/source/source_files.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+using Kind = models::Activity::Kind;
+using traces::CallSite;
+
+// Sums by line, and names each line after the call with the greatest weight.
+class Lines {
+ public:
+  explicit Lines(const Session& session) : session_(session) {}
+
+  LineTimes& at(const CallSite& call, double weight) {
+    // What has no line is told apart by its name.
+    Entry& entry = entries_[{call.file, call.line, call.line == 0 ? call.name : ""}];
+    if (weight > entry.weight) {
+      entry.weight = weight;
+      entry.times.where = {call.file, call.line};
+      entry.times.op = call.name;
+      entry.times.pipe = call.pipe;
+    }
+    return entry.times;
+  }
+
+  std::vector<LineTimes> sorted_by(double LineTimes::*time) const {
+    std::vector<LineTimes> lines;
+    for (const auto& [key, entry] : entries_) {
+      LineTimes& line = lines.emplace_back(entry.times);
+      line.source = trimmed_line(session_.source(line.where.file), line.where.line);
+    }
+    std::ranges::stable_sort(lines, std::greater(), time);
+    return lines;
+  }
+
+ private:
+  struct Entry {
+    LineTimes times;
+    double weight = -1;
+  };
+
+  const Session& session_;
+  std::map<std::tuple<std::string, int, std::string>, Entry> entries_;
+};
+
+void add_lines_and_stages(const Session& session, Explanation& explanation) {
+  const models::ChipSpec& chip = session.chip();
+  Lines critical(session), all(session);
+  for (const auto& [call, totals] : session.profile().calls()) {
+    LineTimes& line = all.at(call, totals.busy_cycles + totals.waiting_cycles);
+    line.count += totals.count;
+    line.busy += totals.busy_cycles / chip.clock_mhz;
+    line.waiting += totals.waiting_cycles / chip.clock_mhz;
+    if (!call.stage.empty()) explanation.stages[call.stage].busy += totals.busy_cycles / chip.clock_mhz;
+  }
+  for (const auto& [call, cycles] : session.profile().critical_path()) {
+    const double time = chip.microseconds(cycles);
+    critical.at(call, time).critical += time;
+    if (call.line != 0) all.at(call, 0).critical += time;
+    if (!call.stage.empty()) explanation.stages[call.stage].critical += time;
+  }
+  explanation.critical_lines = critical.sorted_by(&LineTimes::critical);
+  explanation.lines = all.sorted_by(&LineTimes::busy);
+}
+
+std::vector<PathPart> critical_parts(const Session& session) {
+  constexpr std::array<std::string_view, 5> kNames = {"", "flags", "cross_core", "dispatch", "hang"};
+  std::map<std::pair<Kind, isa::Pipe>, std::array<Cycles, 2>> sums;
+  for (const auto& [call, cycles] : session.profile().critical_path())
+    sums[{call.kind, call.kind == Kind::Pipe ? call.pipe : isa::Pipe::Scalar}][isa::index_of(call.core)] += cycles;
+
+  std::vector<PathPart> parts;
+  for (const auto& [key, by_core] : sums) {
+    const auto [kind, pipe] = key;
+    parts.push_back({kind == Kind::Pipe ? name_of(pipe) : kNames[isa::index_of(kind)],
+                     session.chip().microseconds(by_core[0] + by_core[1]),
+                     kind == Kind::Pipe ? std::optional(pipe) : std::nullopt,
+                     by_core[0] >= by_core[1] ? isa::CoreKind::Cube : isa::CoreKind::Vector});
+  }
+  std::ranges::stable_sort(parts, std::greater(), &PathPart::time);
+  return parts;
+}
+
+Roofline roofline_of(const Session& session, double time_in_blocks) {
+  const models::ChipSpec& chip = session.chip();
+  // A product of two fractals has 16 x 16 results, each over 32 bytes of elements.
+  const auto flops_per_us = [&](size_t width) {
+    return 2.0 * isa::kFractalLines * isa::kFractalLines * static_cast<double>(isa::kBlockBytes >> width) /
+           chip.cube.cycles_per_fractal[width] * chip.cores * chip.clock_mhz;
+  };
+  Roofline roofline;
+  models::Traffic traffic;
+  double multiplying = 0;
+  for (const LaunchRecord& launch : session.launches()) {
+    traffic += launch.usage.traffic();
+    roofline.flops += static_cast<double>(launch.usage.flops());
+    for (size_t width = 0; width < launch.usage.flops_by_width().size(); ++width)
+      multiplying += static_cast<double>(launch.usage.flops_by_width()[width]) / flops_per_us(width);
+    for (auto path = isa::Path{}; crosses_global_memory(path); path = static_cast<isa::Path>(isa::index_of(path) + 1))
+      roofline.gm_bytes += launch.usage.bytes_on(path).real();
+  }
+  roofline.hbm_bytes = (traffic.from_hbm + traffic.to_hbm).real();
+  roofline.peak_tflops = (multiplying > 0 ? roofline.flops / multiplying : flops_per_us(1)) / 1e6;
+
+  const double l2_rate = chip.l2.gb_per_s * 1e3, hbm_rate = chip.hbm.gb_per_s * 1e3;
+  std::tie(roofline.floor, roofline.roof) = std::max<std::pair<double, std::string_view>>(
+      {{multiplying, "cube"}, {roofline.gm_bytes / l2_rate, "l2"}, {roofline.hbm_bytes / hbm_rate, "hbm"}});
+  if (time_in_blocks > 0) {
+    roofline.l2_use = traffic.l2_load.real() / l2_rate / time_in_blocks;
+    roofline.hbm_use = traffic.hbm_load.real() / hbm_rate / time_in_blocks;
+  }
+  return roofline;
+}
+
+}  // namespace
+
+Explanation explain(const Session& session) {
+  const models::ChipSpec& chip = session.chip();
+  Explanation explanation{
+      .time = chip.microseconds(session.cycles()),
+      .launch = chip.microseconds(std::ssize(session.launches()) * chip.launch_cycles()),
+      .has_hung = std::ranges::any_of(session.launches(),
+                                      [](const LaunchRecord& launch) { return launch.outcome >= LaunchOutcome::Hung; }),
+      .critical_parts = critical_parts(session)};
+  add_lines_and_stages(session, explanation);
+  explanation.roofline = roofline_of(session, explanation.time - explanation.launch);
+  for (const LaunchRecord& launch : session.launches()) {
+    for (const auto& [id, totals] : launch.usage.cores()) {
+      CoreTimes& core = explanation.cores[id];
+      core.blocks += totals.blocks;
+      core.in_blocks += chip.microseconds(totals.in_blocks);
+      for (size_t pipe = 0; pipe < core.busy.size(); ++pipe)
+        core.busy[pipe] += chip.microseconds(totals.pipes[pipe].busy);
+    }
+  }
+  return explanation;
+}
+
+}  // namespace ascsim::sim

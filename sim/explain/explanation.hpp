@@ -1,0 +1,65 @@
+// Why a run takes the time that it does: its critical path and its other figures, grouped as an engineer reads them.
+#pragma once
+
+#include "sim/session.hpp"
+
+namespace ascsim::sim {
+
+// Times are in microseconds. Busy and waiting times are means over the cores of a kind.
+struct LineTimes {
+  SourceLine where;
+  std::string source;
+  std::string op;  // with `pipe`, what makes up most of the line's time
+  isa::Pipe pipe = isa::Pipe::Scalar;
+  int64_t count = 0;
+  double busy = 0;
+  double waiting = 0;
+  double critical = 0;
+};
+
+struct StageTimes {
+  double busy = 0;
+  double critical = 0;
+};
+
+// A pipe, or signals on their way, or the dispatch of blocks.
+struct PathPart {
+  std::string_view name;
+  double time = 0;
+  std::optional<isa::Pipe> pipe;
+  isa::CoreKind core = isa::CoreKind::Cube;  // that has most of it
+};
+
+struct Roofline {
+  double flops = 0;
+  double gm_bytes = 0;
+  double hbm_bytes = 0;
+  double peak_tflops = 0;
+  double floor = 0;
+  std::string_view roof;
+  // The shares of the time in blocks for which the shared bandwidth was used up.
+  double l2_use = 0;
+  double hbm_use = 0;
+};
+
+struct CoreTimes {
+  int64_t blocks = 0;
+  double in_blocks = 0;
+  std::array<double, isa::kPipeCount> busy = {};
+};
+
+struct Explanation {
+  double time = 0;
+  double launch = 0;
+  bool has_hung = false;                  // or crashed
+  std::vector<LineTimes> critical_lines;  // largest first, like the next two
+  std::vector<PathPart> critical_parts;
+  std::vector<LineTimes> lines;
+  std::map<std::string, StageTimes> stages;
+  std::map<models::CoreId, CoreTimes> cores;
+  Roofline roofline;
+};
+
+Explanation explain(const Session& session);
+
+}  // namespace ascsim::sim

@@ -1,0 +1,152 @@
+#include "sim/explain/verdict.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace ascsim::sim {
+namespace {
+
+using isa::CoreKind;
+
+// A resource that is in use for this share of the time has little left to give.
+constexpr double kSaturated = 0.8;
+constexpr size_t kCostliestLines = 3;
+
+std::string percent(double share) { return fmt::format("{:.{}f}%", 100 * share, share > 0 && share < 0.095 ? 1 : 0); }
+
+std::string spoken(std::string_view part) {
+  static const std::map<std::string_view, std::string_view> kWords = {{"cube", "the cube"},
+                                                                      {"vector", "the vector pipe"},
+                                                                      {"scalar", "the scalar unit"},
+                                                                      {"mte1", "MTE1"},
+                                                                      {"mte2", "MTE2"},
+                                                                      {"mte3", "MTE3"},
+                                                                      {"fixpipe", "FixPipe"},
+                                                                      {"flags", "flags and barriers"},
+                                                                      {"cross_core", "signals between cores"},
+                                                                      {"dispatch", "the dispatch of blocks"},
+                                                                      {"hang", "the hang"},
+                                                                      {"l2", "L2's bandwidth"},
+                                                                      {"hbm", "HBM's bandwidth"}};
+  return std::string(kWords.at(part));
+}
+
+std::string_view remedy_for(std::string_view part) {
+  static const std::map<std::string_view, std::string_view> kRemedies = {
+      {"cube", "only fewer products, narrower types or more cores can help much"},
+      {"vector", "use fewer passes over the data, longer instructions or fewer barriers"},
+      {"scalar", "make fewer calls and scalar accesses, with larger tiles"},
+      {"mte1", "reuse operands in L0, with larger tiles"},
+      {"mte2", "reuse what is loaded, or load longer aligned rows"},
+      {"mte3", "store less, or store longer aligned rows"},
+      {"fixpipe", "store fewer or narrower results"},
+      {"flags", "synchronise less often, with larger tiles"},
+      {"cross_core", "let the producer run further ahead, or signal less often"},
+      {"dispatch", "launch fewer blocks, with more work in each"}};
+  return kRemedies.at(part);
+}
+
+double busiest(const Explanation& explanation, CoreKind kind, isa::Pipe pipe) {
+  double most = 0;
+  for (const auto& [id, core] : explanation.cores) {
+    if (id.kind() == kind && core.in_blocks > 0) most = std::max(most, core.busy[isa::index_of(pipe)] / core.in_blocks);
+  }
+  return most;
+}
+
+void add_bound(const Explanation& explanation, Verdict& verdict) {
+  const double path = explanation.time - explanation.launch;
+  if (explanation.launch >= path) {
+    verdict = {"launch",
+               {fmt::format("Bound by the fixed cost of launching, {} of the time: give each launch more work.",
+                            percent(explanation.launch / explanation.time))}};
+    return;
+  }
+  const std::vector<PathPart>& parts = explanation.critical_parts;
+  const PathPart& first = parts.front();
+  const Roofline& roofline = explanation.roofline;
+  const bool moves_global_data = first.name == "mte2" || first.name == "mte3" || first.name == "fixpipe";
+  if (const double use = std::max(roofline.l2_use, roofline.hbm_use); moves_global_data && use >= kSaturated) {
+    verdict.bound = roofline.hbm_use >= roofline.l2_use ? "hbm" : "l2";
+    verdict.lines.push_back(fmt::format(
+        "Bound by {}, {} used up, with {} of the critical path in {}: move fewer bytes.", spoken(verdict.bound),
+        percent(std::min(use, 1.0)), percent(first.time / path), spoken(first.name)));
+    return;
+  }
+
+  verdict.bound = first.name;
+  std::string line =
+      fmt::format("Bound by {}, with {} of the critical path", spoken(first.name), percent(first.time / path));
+  if (parts.size() > 1) line += fmt::format("; then {}, with {}", spoken(parts[1].name), percent(parts[1].time / path));
+  verdict.lines.push_back(line + ".");
+  if (!first.pipe) {
+    verdict.lines.push_back(fmt::format("To gain, {}.", remedy_for(first.name)));
+  } else if (const double busy = busiest(explanation, first.core, *first.pipe); busy >= kSaturated) {
+    verdict.lines.push_back(
+        fmt::format("It is busy {} of its core's time: {}.", percent(busy), remedy_for(first.name)));
+  } else {
+    verdict.lines.push_back(
+        fmt::format("It is busy only {} of its core's time, as the pipes take turns: overlap them with more buffers or "
+                    "a longer lead.",
+                    percent(busy)));
+  }
+}
+
+void add_costliest_lines(const Explanation& explanation, Verdict& verdict) {
+  size_t shown = 0;
+  for (const LineTimes& line : explanation.critical_lines) {
+    if (line.where.line == 0 || shown++ >= kCostliestLines) continue;
+    constexpr size_t kLongestSource = 60;
+    const bool fits = !line.source.empty() && line.source.size() <= kLongestSource;
+    verdict.lines.push_back(fmt::format(
+        "{}:{} costs {:.2f} us ({}): {}", std::filesystem::path(line.where.file).filename().string(), line.where.line,
+        line.critical, percent(line.critical / explanation.time), fits ? line.source : line.op));
+  }
+}
+
+std::string roofline_line(const Explanation& explanation) {
+  const Roofline& roofline = explanation.roofline;
+  if (roofline.floor == 0) return "It has no roofline, as it multiplies no matrices and moves no global memory.";
+  return fmt::format("It reaches {} of the roofline: {} of the whole chip allows {:.3g} us.",
+                     percent(roofline.floor / explanation.time),
+                     roofline.roof == "cube" ? "the cubes' peak" : spoken(roofline.roof), roofline.floor);
+}
+
+// A mixed block holds its cube core, so cube cores stand for it.
+std::string balance_line(const Explanation& explanation, const models::ChipSpec& chip) {
+  const bool has_cube = std::ranges::any_of(explanation.cores, [](const auto& core) { return core.first.part == 0; });
+  const CoreKind kind = has_cube ? CoreKind::Cube : CoreKind::Vector;
+  double sum = 0, longest = 0;
+  int count = 0;
+  models::CoreId slowest;
+  for (const auto& [id, core] : explanation.cores) {
+    if (id.kind() != kind) continue;
+    sum += core.in_blocks;
+    ++count;
+    if (core.in_blocks > longest) std::tie(longest, slowest) = std::pair(core.in_blocks, id);
+  }
+  const std::string used =
+      fmt::format("It uses {} of {} {} cores", count, has_cube ? chip.cores : 2 * chip.cores, name_of(kind));
+  if (count == 1 || sum == 0) return used + ".";
+  const double excess = longest * count / sum - 1;
+  if (excess < 0.005) return used + ", evenly.";
+  return fmt::format("{}; the slowest, {}, works {} longer than the mean.", used, slowest.name(), percent(excess));
+}
+
+}  // namespace
+
+Verdict judge(const Explanation& explanation, const models::ChipSpec& chip) {
+  if (explanation.cores.empty() || explanation.time == 0) return {};
+  if (explanation.has_hung)
+    return {"hang", {"The kernel does not finish, so its time means nothing yet: see the findings."}};
+  Verdict verdict;
+  add_bound(explanation, verdict);
+  add_costliest_lines(explanation, verdict);
+  verdict.lines.push_back(roofline_line(explanation));
+  verdict.lines.push_back(balance_line(explanation, chip));
+  return verdict;
+}
+
+}  // namespace ascsim::sim

@@ -1,0 +1,119 @@
+#include "sim/files/results.hpp"
+
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <sstream>
+
+#include "sim/files/gzip.hpp"
+#include "traces/chrome_trace.hpp"
+#include "traces/pictures/pictures.hpp"
+#include "traces/timeline_builder.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+constexpr std::string_view kSummary = "summary.json", kReport = "report.html", kPipeline = "pipeline.svg";
+constexpr std::string_view kOpSummary = "op_summary.csv", kPipeUtilization = "PipeUtilization.csv";
+
+std::string_view trace_name(const ResultOptions& options) { return options.gzip ? "trace.json.gz" : "trace.json"; }
+
+int terminal_columns() {
+  constexpr int kWithoutTerminal = 120;
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kWithoutTerminal;
+}
+
+traces::Recording::FindTensor tensor_finder(const DeviceMemory& memory) {
+  return [&memory](int64_t address) {
+    const DeviceMemory::Allocation* tensor = memory.holding(address);
+    return tensor == nullptr ? traces::TensorPlace{} : traces::TensorPlace{tensor->name, address - tensor->address};
+  };
+}
+
+}  // namespace
+
+std::vector<std::string> ResultOptions::file_names() const {
+  std::vector<std::string> names = {std::string(kSummary)};
+  if (trace) names.insert(names.end(), {std::string(kReport), std::string(trace_name(*this))});
+  if (svg) names.emplace_back(kPipeline);
+  if (timeline) names.emplace_back(kTimelineFile);
+  names.insert(names.end(), {std::string(kOpSummary), std::string(kPipeUtilization)});
+  return names;
+}
+
+Results::Results(std::filesystem::path folder, Session& session, ResultOptions options)
+    : folder_(std::move(folder)),
+      session_(session),
+      options_(std::move(options)),
+      summary_file_(folder_ / kSummary),
+      recording_(options_.choice, tensor_finder(session.memory())) {
+  if (options_.trace || options_.svg || options_.timeline) session.listen(recording_);
+}
+
+void Results::commit(Json& summary) {
+  if (const std::string note = recording_.note(session_.chip().clock_mhz); !note.empty()) summary["trace_note"] = note;
+  const std::string summary_text = to_text(summary);
+  summary_file_.write(summary_text);
+
+  // None takes an earlier run's place until all are written, so a full disk leaves that run whole.
+  std::deque<OutputFile> files;
+  const auto add = [&](std::string_view name) -> OutputFile& { return files.emplace_back(folder_ / name); };
+  const traces::Timeline drawn = timeline();
+  if (options_.trace) {
+    write_trace(add(trace_name(options_)));
+  }
+  if (options_.svg) {
+    const traces::Panel panel{summary["kernel"].get<std::string>() + " on " + session_.chip().name, &drawn};
+    add(kPipeline).write(traces::draw_pipeline({&panel, 1}));
+  }
+  if (options_.timeline) {
+    const int first = drawn.tracks.empty() ? 0 : drawn.tracks.front().core.ai_core;
+    add(kTimelineFile).write(traces::draw_in_terminal(drawn, first, terminal_columns()));
+  }
+  summary_file_.check();
+  for (const OutputFile& file : files) file.check();
+  for (OutputFile& file : files) file.commit();
+  summary_file_.commit();
+}
+
+void Results::write_trace(OutputFile& file) const {
+  std::optional<Gzip> gzip;
+  if (options_.gzip) gzip.emplace(file);
+  traces::ChromeTrace trace(recording_, session_.chip().clock_mhz,
+                            [&](std::string_view bytes) { gzip ? gzip->write(bytes) : file.write(bytes); });
+  for (const LaunchRecord& launch : session_.launches()) {
+    if (shows_launches_) trace.add_launch(launch.kernel, launch.begin, launch.begin + launch.duration);
+  }
+  for (const Finding& finding : session_.findings()) {
+    for (const FindingMark& mark : finding.marks)
+      trace.add_finding(mark.id, mark.time, name_of(finding.kind), name_of(finding.severity), finding.message());
+  }
+  trace.finish();
+  if (gzip) gzip->finish();
+}
+
+traces::Timeline Results::timeline() const {
+  const std::vector<LaunchRecord>& launches = session_.launches();
+  traces::Timeline timeline =
+      build_timeline(recording_, session_.chip().clock_mhz,
+                     launches.empty() ? Cycles(0) : launches.back().begin + launches.back().duration);
+  timeline.capacity = session_.chip().capacity;
+  std::set<std::string> files;
+  for (const auto& [call, totals] : session_.profile().calls()) files.insert(call.file);
+  for (const std::string& file : files) {
+    if (!session_.source(file).empty()) timeline.sources.push_back({file, session_.source(file)});
+  }
+  return timeline;
+}
+
+void replace_summary(const std::filesystem::path& folder, const Json& summary, const ResultOptions& options) {
+  const std::string text = to_text(summary);
+  if (std::ifstream report(folder / kReport); options.trace && report) {
+    write_file(folder / kReport, (std::ostringstream() << report.rdbuf()).str());
+  }
+  write_file(folder / kSummary, text);
+}
+
+}  // namespace ascsim::sim

@@ -1,0 +1,184 @@
+#include "traces/recording.hpp"
+
+#include <fmt/format.h>
+
+#include <boost/container_hash/hash.hpp>
+
+#include "isa/definition.hpp"
+
+namespace ascsim::traces {
+namespace {
+
+using models::Event;
+using models::EventKind;
+
+models::CoreId owner_of(const Event& event, isa::Owner owner) {
+  return owner == isa::Owner::Issuer ? event.id.core : models::CoreId{event.id.core.ai_core, static_cast<int>(owner)};
+}
+
+bool is_in_buffer(const isa::Region& region) { return region.space != isa::Space::Gm && !region.empty(); }
+
+TileSet describe_tiles(const Event& event) {
+  TileSet set;
+  for (const isa::TileOperand& tile : event.instruction->tiles) {
+    if (tile.rows == 0) continue;
+    set.tiles.push_back(fmt::format("{} {:#x}: {}x{} {}", name_of(tile.space), tile.address, tile.valid_rows,
+                                    tile.valid_cols, name_of(tile.type)));
+  }
+  for (const isa::Region& region : event.plan->footprint) {
+    if (!is_in_buffer(region)) continue;
+    const auto add = [&, extent = region.extent()](bool writes) {
+      set.uses.push_back({owner_of(event, region.owner), region.space, writes, extent.first, extent.end});
+    };
+    if (region.access != isa::Access::Write) add(false);
+    if (region.access != isa::Access::Read) add(true);
+  }
+  return set;
+}
+
+}  // namespace
+
+Recording::Recording(TraceChoice choice, FindTensor find_tensor)
+    : choice_(std::move(choice)), find_tensor_(std::move(find_tensor)), bandwidth_(choice_.begin) {}
+
+bool Recording::keeps(int ai_core) const {
+  return choice_.ai_cores ? choice_.ai_cores->contains(ai_core) : ai_core < first_dropped_core_;
+}
+
+bool Recording::draws(models::CoreId core, Cycles time) const {
+  return keeps(core.ai_core) && time >= choice_.begin && time < cut_at_.value_or(choice_.end);
+}
+
+void Recording::on_event(const Event& event) {
+  ai_cores_that_ran_ = std::max(ai_cores_that_ran_, event.id.core.ai_core + 1);
+  if (event.kind == EventKind::Block) return;
+  if (event.end < choice_.begin || event.begin >= choice_.end) {
+    has_events_outside_window_ = true;
+    return;
+  }
+  if (cut_at_) return;
+  bandwidth_.add(event);
+  if (!keeps(event.id.core.ai_core)) return;
+  if (event.id.pipe == isa::Pipe::Scalar) {
+    Issuing& issuing = issuing_[event.id.core];
+    if (event.kind == EventKind::Issue || event.kind == EventKind::QueueFull) return extend(issuing, event);
+    flush(issuing);
+  }
+  keep(event);
+  if (size_ > choice_.slices) make_room(event.end);
+}
+
+void Recording::on_launch_end(std::span<const models::PathStep> critical_path) {
+  for (auto& [core, issuing] : issuing_) flush(issuing);
+  for (const models::PathStep& step : critical_path) {
+    const bool is_on_a_pipe = step.activity.kind < models::Activity::Kind::Dispatch;
+    if (step.is_placed && is_on_a_pipe && draws(step.activity.core, step.begin)) critical_path_.push_back(step);
+  }
+  ++launch_;
+  copies_.clear();
+}
+
+// Against a full queue the scalar unit alternates between calls and waits. From the first wait to the last, that
+// becomes a single slice.
+void Recording::extend(Issuing& issuing, const Event& event) {
+  if (event.kind == EventKind::Issue) {
+    if (issuing.run) flush(issuing);
+    issuing.run = event;
+  } else if (issuing.held) {
+    issuing.held->end = event.end;
+    issuing.held->finished = event.finished;
+    issuing.held->stalled += event.stalled;
+    issuing.held->waker = event.waker;
+    if (issuing.run) issuing.held->calls += issuing.run->calls;
+    issuing.run.reset();
+  } else {
+    flush(issuing);
+    issuing.held = event;
+  }
+}
+
+void Recording::flush(Issuing& issuing) {
+  if (issuing.held) keep(*issuing.held);
+  if (issuing.run) keep(*issuing.run);
+  issuing = {};
+}
+
+void Recording::keep(const Event& event) {
+  if (!keeps(event.id.core.ai_core)) return;
+  Recorded& kept = events_[event.id.core.ai_core].emplace_back(Recorded{event, launch_});
+  ++size_;
+  kept.event.site.file = kept.event.sync.site.file = own_copy(event.site.file);
+  kept.event.stage = own_copy(event.stage);
+  kept.event.instruction = nullptr;
+  kept.event.plan = nullptr;
+  if (event.plan == nullptr) return;
+
+  kept.tiles = tile_set_of(event);
+  const auto global = std::ranges::find(event.plan->footprint, isa::Space::Gm, &isa::Region::space);
+  if (global == event.plan->footprint.end() || !find_tensor_) return;
+  const TensorPlace place = find_tensor_(global->base);
+  const auto known = texts_.find(place.name);
+  kept.tensor = (known != texts_.end() ? known : texts_.emplace(place.name).first)->c_str();
+  kept.tensor_offset = place.offset;
+}
+
+void Recording::make_room(Cycles time) {
+  if (choice_.ai_cores || events_.size() == 1) {
+    cut_at_ = time;
+    return;
+  }
+  const auto last = std::prev(events_.end());
+  first_dropped_core_ = last->first;
+  size_ -= last->second.size();
+  events_.erase(last);
+}
+
+size_t Recording::HashOfWords::operator()(const std::vector<int64_t>& words) const {
+  return boost::hash_range(words.begin(), words.end());
+}
+
+uint32_t Recording::tile_set_of(const Event& event) {
+  tile_key_.assign(1, static_cast<int64_t>(event.id.core.index()));
+  for (const isa::TileOperand& tile : event.instruction->tiles) {
+    if (tile.rows == 0) continue;
+    tile_key_.insert(tile_key_.end(), {static_cast<int64_t>(tile.space), static_cast<int64_t>(tile.type), tile.address,
+                                       tile.valid_rows, tile.valid_cols});
+  }
+  for (const isa::Region& region : event.plan->footprint) {
+    if (!is_in_buffer(region)) continue;
+    tile_key_.insert(tile_key_.end(), {static_cast<int64_t>(region.access), static_cast<int64_t>(region.owner),
+                                       region.base, region.extent().end});
+  }
+  const auto [entry, is_new] = tile_set_ids_.try_emplace(tile_key_, static_cast<uint32_t>(tile_sets_.size()));
+  if (is_new) tile_sets_.push_back(describe_tiles(event));
+  return entry->second;
+}
+
+const char* Recording::own_copy(const char* literal) {
+  if (literal == nullptr) return nullptr;
+  const auto [entry, is_new] = copies_.try_emplace(literal);
+  if (is_new) entry->second = texts_.emplace(literal).first->c_str();
+  return entry->second;
+}
+
+std::string Recording::note(double clock_mhz) const {
+  std::vector<std::string> parts;
+  if (ai_cores_that_ran_ > 0 && events_.empty()) {
+    return "is empty, as nothing ran on the cores and in the time that --trace-cores and --trace-window name";
+  }
+  if (std::ssize(events_) < ai_cores_that_ran_) {
+    parts.push_back(fmt::format(
+        "has {} of {} AI cores{}", events_.size(), ai_cores_that_ran_,
+        first_dropped_core_ < ai_cores_that_ran_ ? ", so that viewers can open it (--trace-cores chooses)" : ""));
+  }
+  if (choice_.begin > Cycles(0)) parts.push_back(fmt::format("starts at {:.2f} us", choice_.begin.real() / clock_mhz));
+  if (cut_at_) {
+    parts.push_back(fmt::format("ends at {:.2f} us, with {} slices (--trace-window chooses)",
+                                cut_at_->real() / clock_mhz, choice_.slices));
+  } else if (has_events_outside_window_ && choice_.end != TraceChoice().end) {
+    parts.push_back(fmt::format("ends at {:.2f} us", choice_.end.real() / clock_mhz));
+  }
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+}  // namespace ascsim::traces

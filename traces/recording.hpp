@@ -1,0 +1,98 @@
+// Keeps the events of some cores and some time for the trace and the report, within a bound that viewers can open.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "traces/bandwidth.hpp"
+#include "traces/timeline.hpp"
+
+namespace ascsim::traces {
+
+struct TraceChoice {
+  // About 250 bytes of trace.json each.
+  static constexpr size_t kDefaultSlices = 300'000, kMostSlices = 1'000'000;
+
+  std::optional<std::set<int>> ai_cores;  // none for as many of the first as fit
+  Cycles begin;
+  Cycles end{INT64_MAX};
+  size_t slices = kDefaultSlices;  // past so many, cores are left out if that is allowed, and else the rest of the run
+};
+
+struct TensorPlace {
+  std::string_view name;  // empty for an address that no allocation holds
+  int64_t offset = 0;
+};
+
+struct Recorded {
+  models::Event event;  // its texts are the recording's own copies
+  uint32_t launch = 0;
+  uint32_t tiles = 0;
+  const char* tensor = nullptr;
+  int64_t tensor_offset = 0;
+};
+
+class Recording : public models::Listener {
+ public:
+  using FindTensor = std::function<TensorPlace(int64_t address)>;
+
+  explicit Recording(TraceChoice choice = {}, FindTensor find_tensor = {});
+
+  void on_event(const models::Event& event) override;
+  void on_launch_end(std::span<const models::PathStep> critical_path) override;
+  bool draws(models::CoreId core, Cycles time) const override;
+
+  // By AI core, in the order of their completion.
+  const std::map<int, std::deque<Recorded>>& events() const { return events_; }
+  const std::vector<TileSet>& tile_sets() const { return tile_sets_; }
+  const std::vector<models::PathStep>& critical_path() const { return critical_path_; }
+  const Bandwidth& bandwidth() const { return bandwidth_; }
+  const TraceChoice& choice() const { return choice_; }
+  std::optional<Cycles> cut_at() const { return cut_at_; }
+  bool keeps(int ai_core) const;
+
+  // What was left out and how to get it; empty if nothing was.
+  std::string note(double clock_mhz) const;
+
+ private:
+  // The scalar unit's slices that are not complete yet: waits on full queues, and the run of issue after them.
+  struct Issuing {
+    std::optional<models::Event> held;
+    std::optional<models::Event> run;
+  };
+  struct HashOfWords {
+    size_t operator()(const std::vector<int64_t>& words) const;
+  };
+
+  void extend(Issuing& issuing, const models::Event& event);
+  void flush(Issuing& issuing);
+  void keep(const models::Event& event);
+  void make_room(Cycles time);
+  uint32_t tile_set_of(const models::Event& event);
+  const char* own_copy(const char* literal);
+
+  TraceChoice choice_;
+  FindTensor find_tensor_;
+  int first_dropped_core_ = INT32_MAX;
+  int ai_cores_that_ran_ = 0;
+  bool has_events_outside_window_ = false;
+  std::optional<Cycles> cut_at_;
+  uint32_t launch_ = 0;
+  size_t size_ = 0;
+  std::map<int, std::deque<Recorded>> events_;
+  std::map<models::CoreId, Issuing> issuing_;
+  std::vector<models::PathStep> critical_path_;  // only their cores, pipes and times may be read
+  Bandwidth bandwidth_;
+
+  std::vector<TileSet> tile_sets_ = {{}};
+  std::unordered_map<std::vector<int64_t>, uint32_t, HashOfWords> tile_set_ids_;
+  std::vector<int64_t> tile_key_;
+  // A kernel's library may be unloaded before the results are written.
+  std::set<std::string, std::less<>> texts_;
+  std::unordered_map<const char*, const char*> copies_;
+};
+
+}  // namespace ascsim::traces

@@ -1,0 +1,76 @@
+#include "traces/source_profile.hpp"
+
+#include "models/cause.hpp"
+
+namespace ascsim::traces {
+namespace {
+
+using models::EventKind;
+
+CallSite site_of(const models::Activity& activity) {
+  return {activity.file,
+          activity.line,
+          std::string(activity.name),
+          activity.stage == nullptr ? "" : activity.stage,
+          activity.core.kind(),
+          activity.pipe,
+          activity.kind};
+}
+
+struct LaunchTotals {
+  int64_t count = 0;
+  Cycles busy;
+  Cycles waiting;
+};
+
+// Whole cycles are summed first, so that the order of a hash table cannot move a mean's last digit.
+template <typename Key>
+void add_means(const std::map<Key, LaunchTotals>& launch, const std::array<std::set<models::CoreId>, 2>& cores,
+               std::map<Key, CallTotals>& run) {
+  for (const auto& [key, totals] : launch) {
+    const auto count = static_cast<double>(std::max<size_t>(cores[isa::index_of(key.core)].size(), 1));
+    CallTotals& sum = run[key];
+    sum = {sum.count + totals.count, sum.busy_cycles + totals.busy.real() / count,
+           sum.waiting_cycles + totals.waiting.real() / count};
+  }
+}
+
+}  // namespace
+
+size_t SourceProfile::HashOfKey::operator()(const Key& key) const {
+  return reinterpret_cast<size_t>(key.file) + reinterpret_cast<size_t>(key.name) * 31 +
+         static_cast<size_t>(key.line) * 1021 + static_cast<size_t>(key.sync_id) * 7;
+}
+
+void SourceProfile::on_event(const models::Event& event) {
+  const isa::CoreKind core = event.id.core.kind();
+  if (event.kind == EventKind::Block) cores_[isa::index_of(core)].insert(event.id.core);
+  if (event.kind != EventKind::Work && event.kind != EventKind::Sync) return;
+  Tally& tally = tallies_[{event.site.file, call_name(event).data(), event.stage, event.site.line, event.sync.id,
+                           event.sync.peer, core, event.id.pipe}];
+  if (tally.count++ == 0) tally.first = event;
+  tally.busy += event.end - event.begin - event.stalled;
+  tally.waiting += event.stalled;
+}
+
+void SourceProfile::on_launch_end(std::span<const models::PathStep> critical_path) {
+  std::map<CallSite, LaunchTotals> calls;
+  std::map<AwaitedSync, LaunchTotals> waits;
+  for (const auto& [key, tally] : tallies_) {
+    const auto add_to = [&from = tally](LaunchTotals& sum) {
+      sum = {sum.count + from.count, sum.busy + from.busy, sum.waiting + from.waiting};
+    };
+    const models::Event& event = tally.first;
+    add_to(calls[site_of(activity_of(event))]);
+    if (event.stall == models::Stall::None && tally.waiting == Cycles(0)) continue;
+    add_to(waits[{event.kind == EventKind::Sync ? describe(event.sync) : "unit flag", key.core, key.pipe}]);
+  }
+  std::erase_if(waits, [](const auto& wait) { return wait.second.waiting == Cycles(0); });
+  add_means(calls, cores_, calls_);
+  add_means(waits, cores_, waits_);
+  tallies_.clear();
+  cores_ = {};
+  for (const models::PathStep& step : critical_path) critical_[site_of(step.activity)] += step.end - step.begin;
+}
+
+}  // namespace ascsim::traces

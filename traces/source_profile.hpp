@@ -1,0 +1,84 @@
+// Adds up a run's time by source line, by stage and by sync, over all its launches.
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+#include <unordered_map>
+
+#include "models/event.hpp"
+
+namespace ascsim::traces {
+
+using models::Cycles;
+
+// One call on one line, as one kind of core runs it in one stage.
+struct CallSite {
+  std::string file;
+  int line = 0;
+  std::string name;
+  std::string stage;
+  isa::CoreKind core = isa::CoreKind::Cube;
+  isa::Pipe pipe = isa::Pipe::Scalar;
+  models::Activity::Kind kind = models::Activity::Kind::Pipe;
+
+  auto operator<=>(const CallSite&) const = default;
+};
+
+// Cycles are means over the cores of the kind that ran in a launch, and sums over the launches.
+struct CallTotals {
+  int64_t count = 0;
+  double busy_cycles = 0;
+  double waiting_cycles = 0;
+};
+
+struct AwaitedSync {
+  std::string sync;
+  isa::CoreKind core = isa::CoreKind::Cube;
+  isa::Pipe pipe = isa::Pipe::Scalar;
+
+  auto operator<=>(const AwaitedSync&) const = default;
+};
+
+class SourceProfile : public models::Listener {
+ public:
+  void on_event(const models::Event& event) override;
+  void on_launch_end(std::span<const models::PathStep> critical_path) override;
+
+  const std::map<CallSite, CallTotals>& calls() const { return calls_; }
+  const std::map<AwaitedSync, CallTotals>& waits() const { return waits_; }
+  const std::map<CallSite, Cycles>& critical_path() const { return critical_; }
+
+ private:
+  // During a launch, calls are told apart by the addresses of their literals, which is quick.
+  struct Key {
+    const char* file;
+    const char* name;
+    const char* stage;
+    int line;
+    int sync_id;
+    int sync_peer;
+    isa::CoreKind core;
+    isa::Pipe pipe;
+
+    bool operator==(const Key&) const = default;
+  };
+  struct HashOfKey {
+    size_t operator()(const Key& key) const;
+  };
+  struct Tally {
+    models::Event first;
+    int64_t count = 0;
+    Cycles busy;
+    Cycles waiting;
+  };
+
+  std::unordered_map<Key, Tally, HashOfKey> tallies_;
+  std::array<std::set<models::CoreId>, 2> cores_;  // by kind
+
+  std::map<CallSite, CallTotals> calls_;
+  std::map<AwaitedSync, CallTotals> waits_;
+  std::map<CallSite, Cycles> critical_;
+};
+
+}  // namespace ascsim::traces

@@ -1,0 +1,145 @@
+#include "traces/timeline_builder.hpp"
+
+#include <algorithm>
+
+namespace ascsim::traces {
+namespace {
+
+using isa::Pipe;
+using isa::SyncKind;
+using models::Event;
+using models::EventKind;
+
+constexpr std::array kInOrderOfFlow = {Pipe::Scalar, Pipe::Mte2,   Pipe::Mte1, Pipe::Cube,
+                                       Pipe::Fix,    Pipe::Vector, Pipe::Mte3};
+
+SliceKind kind_of(const Event& event) {
+  if (event.kind == EventKind::Work) return SliceKind::Work;
+  if (event.kind == EventKind::Issue) return SliceKind::Issue;
+  return event.receivers > 0 ? SliceKind::Signal : SliceKind::Wait;
+}
+
+class Builder {
+ public:
+  explicit Builder(Timeline& timeline) : timeline_(timeline) {}
+
+  void add_ai_core(const std::deque<Recorded>& events) {
+    add_tracks(events);
+    std::vector<SliceId> ids;
+    for (const Recorded& recorded : events) {
+      const uint32_t track = tracks_.at(lane_of(recorded.event.id.core, recorded.event.id.pipe));
+      std::vector<Slice>& slices = timeline_.tracks[track].slices;
+      ids.push_back({track, static_cast<uint32_t>(slices.size())});
+      slices.push_back(slice_of(recorded));
+      by_id_[key_of(recorded.launch, recorded.event.id)] = ids.back();
+    }
+    for (size_t i = 0; i < ids.size(); ++i) {
+      if (const auto& waker = events[i].event.waker) woken_.emplace_back(ids[i], key_of(events[i].launch, *waker));
+    }
+  }
+
+  // Last, as a waker may finish after what it woke, or lie on a later core.
+  void link_wakers() {
+    for (const auto& [id, key] : woken_) {
+      const auto waker = by_id_.find(key);
+      if (waker != by_id_.end()) timeline_.tracks[id.track].slices[id.slice].waker = waker->second;
+    }
+  }
+
+  void add_critical_step(const models::PathStep& step) {
+    const auto track = tracks_.find(lane_of(step.activity.core, step.activity.pipe));
+    if (track == tracks_.end()) return;
+    std::vector<CriticalSpan>& spans = timeline_.critical;
+    if (!spans.empty() && spans.back().track == track->second && spans.back().end == step.begin) {
+      spans.back().end = step.end;
+    } else {
+      spans.push_back({track->second, step.begin, step.end});
+    }
+  }
+
+ private:
+  using Key = std::pair<uint64_t, uint64_t>;
+  struct HashOfKey {
+    size_t operator()(const Key& key) const { return key.first * 1'000'003 + key.second; }
+  };
+
+  static Key key_of(uint32_t launch, const models::EventId& id) {
+    return {uint64_t{launch} << 16 | id.core.index(), id.sequence};
+  }
+
+  void add_tracks(const std::deque<Recorded>& events) {
+    std::array<std::array<size_t, isa::kPipeCount>, models::kCoresPerAiCore> counts = {};
+    for (const Recorded& recorded : events)
+      ++counts[static_cast<size_t>(recorded.event.id.core.part)][isa::index_of(recorded.event.id.pipe)];
+    for (int part = 0; part < models::kCoresPerAiCore; ++part) {
+      for (const Pipe pipe : kInOrderOfFlow) {
+        const size_t count = counts[static_cast<size_t>(part)][isa::index_of(pipe)];
+        if (count == 0) continue;
+        const models::CoreId core{events.front().event.id.core.ai_core, part};
+        tracks_[lane_of(core, pipe)] = static_cast<uint32_t>(timeline_.tracks.size());
+        timeline_.tracks.emplace_back(Track{core, pipe}).slices.reserve(count);
+      }
+    }
+  }
+
+  Slice slice_of(const Recorded& recorded) {
+    const Event& event = recorded.event;
+    return {.begin = event.begin,
+            .end = event.end,
+            .kind = kind_of(event),
+            .finished = event.finished,
+            .name = name_of(event),
+            .file = text(event.site.file),
+            .line = event.site.line,
+            .stage = text(event.stage),
+            .block = event.block,
+            .tiles = recorded.tiles,
+            .tensor = text(recorded.tensor),
+            .tensor_offset = recorded.tensor_offset,
+            .bytes = event.bytes,
+            .waited = event.stalled,
+            .held_until = event.stall_end > event.stall_begin ? event.stall_end : event.begin};
+  }
+
+  TextId name_of(const Event& event) {
+    if (event.kind == EventKind::Work) return text(event.name);
+    if (event.kind != EventKind::Sync) return text(event.kind == EventKind::Issue ? "issue" : "queue full");
+    const isa::Sync& sync = event.sync;
+    const auto [entry, is_new] = syncs_.try_emplace({sync.kind, sync.pipe, sync.peer, sync.id, sync.mode});
+    if (is_new) entry->second = text(describe(sync));
+    return entry->second;
+  }
+
+  TextId text(const char* words) { return words == nullptr ? TextId::Empty : text(std::string_view(words)); }
+
+  TextId text(std::string_view words) {
+    if (const auto known = texts_.find(words); known != texts_.end()) return known->second;
+    timeline_.texts.emplace_back(words);
+    return texts_.emplace(words, static_cast<TextId>(timeline_.texts.size() - 1)).first->second;
+  }
+
+  Timeline& timeline_;
+  std::unordered_map<size_t, uint32_t> tracks_;  // by lane
+  std::map<std::string, TextId, std::less<>> texts_ = {{"", TextId::Empty}};
+  std::map<std::tuple<SyncKind, int, int, int, int>, TextId> syncs_;
+  std::unordered_map<Key, SliceId, HashOfKey> by_id_;
+  std::vector<std::pair<SliceId, Key>> woken_;
+};
+
+}  // namespace
+
+Timeline build_timeline(const Recording& recording, double clock_mhz, Cycles end) {
+  const TraceChoice& choice = recording.choice();
+  Timeline timeline{.clock_mhz = clock_mhz,
+                    .begin = choice.begin,
+                    .end = std::max(choice.begin, std::min(end, recording.cut_at().value_or(choice.end))),
+                    .tile_sets = recording.tile_sets()};
+  if (const std::string note = recording.note(clock_mhz); !note.empty()) timeline.note = "The timeline " + note + ".";
+  Builder builder(timeline);
+  for (const auto& [ai_core, events] : recording.events()) builder.add_ai_core(events);
+  builder.link_wakers();
+  for (const models::PathStep& step : recording.critical_path()) builder.add_critical_step(step);
+  return timeline;
+}
+
+}  // namespace ascsim::traces
