@@ -9,6 +9,7 @@
 #include "sim/files/gzip.hpp"
 #include "traces/chrome_trace.hpp"
 #include "traces/pictures/pictures.hpp"
+#include "traces/report/report.hpp"
 #include "traces/timeline_builder.hpp"
 
 namespace ascsim::sim {
@@ -63,6 +64,7 @@ void Results::commit(Json& summary) {
   const traces::Timeline drawn = timeline();
   if (options_.trace) {
     write_trace(add(trace_name(options_)));
+    add(kReport).write(traces::render_report(drawn, summary_text));
   }
   if (options_.svg) {
     const traces::Panel panel{summary["kernel"].get<std::string>() + " on " + session_.chip().name, &drawn};
@@ -111,7 +113,7 @@ traces::Timeline Results::timeline() const {
 void replace_summary(const std::filesystem::path& folder, const Json& summary, const ResultOptions& options) {
   const std::string text = to_text(summary);
   if (std::ifstream report(folder / kReport); options.trace && report) {
-    write_file(folder / kReport, (std::ostringstream() << report.rdbuf()).str());
+    write_file(folder / kReport, traces::with_summary((std::ostringstream() << report.rdbuf()).str(), text));
   }
   write_file(folder / kSummary, text);
 }
