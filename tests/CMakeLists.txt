@@ -41,3 +41,5 @@ ascsim_add_tests(tools ascsim_cli probe_kernel pointer_kernel)
 ascsim_add_kernel(pointer_kernel tools/pointer_kernel.cpp ARCH dav-c220-vec OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(probe_kernel tools/probe_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 add_dependencies(tools_tests ascsim)
+
+add_subdirectory(report)

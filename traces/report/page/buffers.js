@@ -10,7 +10,13 @@ import {GUTTER, Plot} from './plot.js';
 
 /** @typedef {{name: string, ranges: LiveRange[], capacity: number, peak: number, top: number, height: number}} Band */
 
-const BAND_HEIGHTS = new Map([['L1', 56], ['L0A', 32], ['L0B', 32], ['L0C', 32], ['UB', 64]]);
+const BAND_HEIGHTS = new Map([
+  ['L1', 56],
+  ['L0A', 32],
+  ['L0B', 32],
+  ['L0C', 32],
+  ['UB', 64],
+]);
 const BAND_GAP = 6;
 
 export class BufferMap {
@@ -26,14 +32,23 @@ export class BufferMap {
     for (const {core, space} of view.trace.shapes.flatMap((shape) => shape.uses)) {
       if (BAND_HEIGHTS.has(space)) this.#used.set(core, (this.#used.get(core) ?? new Set()).add(space));
     }
-    const aiCores = [...new Set([...this.#used.keys()].map((core) => core.split('.')[0]))]
-      .sort((a, b) => a.localeCompare(b, 'en', {numeric: true}));
+    const aiCores = [...new Set([...this.#used.keys()].map((core) => core.split('.')[0]))].sort((a, b) =>
+      a.localeCompare(b, 'en', {numeric: true}),
+    );
     this.plot = new Plot(view, 'buffer-map', 'Live data in the buffers over time', () => this.#paint());
     this.plot.followPointer((x, y) => this.#hitAt(x, y));
-    this.element = el('div', {id: 'buffers'},
-      el('h3', {}, 'Buffers', el('small', {}, 'live data by address, from a write to its last read'),
-        aiCores.length > 1 && chooser('AI core', aiCores, (aiCore) => this.#showAiCore(aiCore))),
-      aiCores.length > 0 ? this.plot.canvas : el('p', 'muted', 'No traced instruction touches a buffer.'));
+    this.element = el(
+      'div',
+      {id: 'buffers'},
+      el(
+        'h3',
+        {},
+        'Buffers',
+        el('small', {}, 'live data by address, from a write to its last read'),
+        aiCores.length > 1 && chooser('AI core', aiCores, (aiCore) => this.#showAiCore(aiCore)),
+      ),
+      aiCores.length > 0 ? this.plot.canvas : el('p', 'muted', 'No traced instruction touches a buffer.'),
+    );
     if (aiCores.length > 0) this.#showAiCore(aiCores[0]);
   }
 
@@ -52,7 +67,9 @@ export class BufferMap {
         top += height + BAND_GAP;
       }
     }
-    const peaks = this.#bands.map(({name, peak, capacity}) => `${name} peak ${byteSize(peak)} of ${byteSize(capacity)}`);
+    const peaks = this.#bands.map(
+      ({name, peak, capacity}) => `${name} peak ${byteSize(peak)} of ${byteSize(capacity)}`,
+    );
     this.plot.canvas.setAttribute('aria-label', peaks.join('; '));
     this.plot.canvas.style.height = `${top}px`;
     this.view.repaint();
@@ -93,8 +110,10 @@ export class BufferMap {
     for (const {first, end, from, to, origin} of ranges) {
       if (to < view.from || from >= view.to) continue;
       const shape = origin.track.shape[origin.index];
-      wordByShape[shape] ||= wordOf(workColour(view, origin.track.pipe, view.trace.shapes[shape]),
-        view.search?.matches[shape] === false ? 45 : 190);
+      wordByShape[shape] ||= wordOf(
+        workColour(view, origin.track.pipe, view.trace.shapes[shape]),
+        view.search?.matches[shape] === false ? 45 : 190,
+      );
       const selected = view.selected?.track === origin.track && view.selected.index === origin.index;
       const word = selected ? wordOf(this.plot.theme.ink, 255) : wordByShape[shape];
       const left = Math.max(Math.floor((from - view.from) * xScale), 0);
@@ -120,7 +139,10 @@ export class BufferMap {
   }
 }
 
-/** Where a run of pixels ends: at least one on, and one short if it is long. @param {number} start @param {number} end */
+/**
+ * Where a run of pixels ends: at least one on, and one short if it is long.
+ * @param {number} start @param {number} end
+ */
 function withGap(start, end) {
   return end - start > 3 ? end - 1 : Math.max(end, start + 1);
 }

@@ -34,17 +34,24 @@ function waitFacts(view, slice) {
   if (!shape.finished) return [el('p', 'alarm', 'This wait never ends.')];
   const waker = trace.wakerOf(slice);
   if (waited === 0 && !waker) return [];
-  const heading = el('h4', {}, `Waited ${duration(trace.us(waited))}${shape.kind === 'work' ? ' on the unit flag' : ''}`);
+  const heading = el(
+    'h4',
+    {},
+    `Waited ${duration(trace.us(waited))}${shape.kind === 'work' ? ' on the unit flag' : ''}`,
+  );
   if (!waker) return [heading, el('p', 'muted', 'What ended the wait is not in the timeline.')];
   // A signal only passes on the end of what came before it, and that is what the reader is after.
   const cause = trace.shapeOf(waker).kind === 'signal' ? trace.before(waker) : null;
   /** @param {SliceRef} other */
   const named = (other) => el('span', {}, sliceLink(view, other), ' at ', sourceLink(view, trace.shapeOf(other)));
-  return [heading, factList([
-    ['For', named(waker)],
-    ['On', `${waker.track.pipe} of ${waker.track.core}`],
-    ['After', cause && named(cause)],
-  ])];
+  return [
+    heading,
+    factList([
+      ['For', named(waker)],
+      ['On', `${waker.track.pipe} of ${waker.track.core}`],
+      ['After', cause && named(cause)],
+    ]),
+  ];
 }
 
 /** @param {View} view @param {SliceRef} slice @returns {Child[]} */
@@ -79,7 +86,8 @@ function sliceFacts(view, slice) {
 /** @param {View} view */
 export function detailsPanel(view) {
   const panel = el('aside', {id: 'details', 'aria-live': 'polite'});
-  const update = () => panel.replaceChildren(el('div', {}, ...(view.selected ? sliceFacts(view, view.selected) : gestures())));
+  const update = () =>
+    panel.replaceChildren(el('div', {}, ...(view.selected ? sliceFacts(view, view.selected) : gestures())));
   view.on('select', update);
   update();
   return panel;

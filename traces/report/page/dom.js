@@ -59,8 +59,14 @@ export function table(heads, rows) {
 
 /** @param {BarPart[]} parts */
 export function bar(...parts) {
-  return el('div', 'bar', ...parts.map(({fraction, colour, title = ''}) =>
-    fraction > 0 && el('span', {title, style: `width:${Math.min(fraction, 1) * 100}%;background:${colour}`})));
+  return el(
+    'div',
+    'bar',
+    ...parts.map(
+      ({fraction, colour, title = ''}) =>
+        fraction > 0 && el('span', {title, style: `width:${Math.min(fraction, 1) * 100}%;background:${colour}`}),
+    ),
+  );
 }
 
 /** @param {string} colour @param {Child[]} label */

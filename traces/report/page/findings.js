@@ -8,19 +8,32 @@ import {findingsOf} from './summary.js';
 
 /** @param {View} view @param {Site} site */
 function siteRow(view, site) {
-  return el('div', 'site', sourceLink(view, site), el('code', {}, site.source),
-    ...site.callers.map((caller) => el('span', 'muted', 'from ', sourceLink(view, caller))));
+  return el(
+    'div',
+    'site',
+    sourceLink(view, site),
+    el('code', {}, site.source),
+    ...site.callers.map((caller) => el('span', 'muted', 'from ', sourceLink(view, caller))),
+  );
 }
 
 /** @param {View} view @param {Finding} finding */
 function findingItem(view, finding) {
   const [first, ...rest] = finding.message.split('\n');
-  const item = el('details', `finding ${finding.severity}`,
-    el('summary', {}, el('span', 'badge', finding.kind), first,
-      finding.count > 1 && el('span', 'muted', ` (${counted(finding.count, 'time')})`)),
+  const item = el(
+    'details',
+    `finding ${finding.severity}`,
+    el(
+      'summary',
+      {},
+      el('span', 'badge', finding.kind),
+      first,
+      finding.count > 1 && el('span', 'muted', ` (${counted(finding.count, 'time')})`),
+    ),
     rest.length > 0 && el('p', 'message', rest.join('\n')),
     ...finding.sites.map((site) => siteRow(view, site)),
-    finding.fix && el('p', {}, el('b', {}, 'Fix: '), finding.fix));
+    finding.fix && el('p', {}, el('b', {}, 'Fix: '), finding.fix),
+  );
   item.open = finding.severity !== 'advice';
   return item;
 }
@@ -28,24 +41,41 @@ function findingItem(view, finding) {
 /** @param {View} view */
 function unfinishedWaits(view) {
   const {trace} = view;
-  return el('div', {id: 'unfinished'}, el('h3', 'alarm', `Never ending: ${counted(trace.unfinished.length, 'wait')}`),
-    table(['Core', 'Pipe', 'Wait', 'Line', '#Since'], trace.unfinished.map((slice) => [
-      slice.track.core, slice.track.pipe, sliceLink(view, slice), sourceLink(view, trace.shapeOf(slice)),
-      duration(trace.us(slice.track.begin[slice.index]))])));
+  return el(
+    'div',
+    {id: 'unfinished'},
+    el('h3', 'alarm', `Never ending: ${counted(trace.unfinished.length, 'wait')}`),
+    table(
+      ['Core', 'Pipe', 'Wait', 'Line', '#Since'],
+      trace.unfinished.map((slice) => [
+        slice.track.core,
+        slice.track.pipe,
+        sliceLink(view, slice),
+        sourceLink(view, trace.shapeOf(slice)),
+        duration(trace.us(slice.track.begin[slice.index])),
+      ]),
+    ),
+  );
 }
 
 /** @param {Summary} summary @param {View} view */
 export function findingsCard(summary, view) {
   const [errors, warnings, advice] = ['error', 'warning', 'advice'].map((severity) => findingsOf(summary, severity));
   const silenced = summary.checks?.silenced ? `, ${summary.checks.silenced} silenced` : '';
+  const faults = `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}`;
   const findings = summary.findings ?? [];
   const hung = view.trace.unfinished.length > 0;
-  const element = card('findings', 'Findings',
-    `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}, ${counted(advice.length, 'piece')} of advice${silenced}`,
-    summary.checks?.enabled === false ? el('p', 'note', 'The checks were off.')
+  const element = card(
+    'findings',
+    'Findings',
+    `${faults}, ${counted(advice.length, 'piece')} of advice${silenced}`,
+    summary.checks?.enabled === false
+      ? el('p', 'note', 'The checks were off.')
       : findings.length === 0 && el('p', 'muted', 'The checks found nothing.'),
     summary.check?.status === 'fail' && el('p', 'alarm', `The check of values failed: ${summary.check.detail}`),
-    ...findings.map((finding) => findingItem(view, finding)), hung && unfinishedWaits(view));
+    ...findings.map((finding) => findingItem(view, finding)),
+    hung && unfinishedWaits(view),
+  );
   element.classList.toggle('urgent', errors.length > 0 || hung || summary.check?.status === 'fail');
   return element;
 }

@@ -2,8 +2,10 @@
 
 /** @param {number} value @param {number} digits */
 export function figure(value, digits = 3) {
-  return value.toLocaleString('en', Math.abs(value) >= 10 ** digits
-    ? {maximumFractionDigits: 0} : {maximumSignificantDigits: digits});
+  return value.toLocaleString(
+    'en',
+    Math.abs(value) >= 10 ** digits ? {maximumFractionDigits: 0} : {maximumSignificantDigits: digits},
+  );
 }
 
 /** @param {number} count @param {string} noun */

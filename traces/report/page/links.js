@@ -8,7 +8,9 @@ import {baseName} from './format.js';
 /** @param {View} view @param {Place} place */
 export function sourceLink(view, place) {
   if (place.line <= 0) return el('span', 'muted', 'no line');
-  return button({class: 'link', title: place.file}, `${baseName(place.file)}:${place.line}`, () => view.showSource(place));
+  return button({class: 'link', title: place.file}, `${baseName(place.file)}:${place.line}`, () =>
+    view.showSource(place),
+  );
 }
 
 /** @param {View} view @param {SliceRef} slice */

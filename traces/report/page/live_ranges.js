@@ -10,7 +10,8 @@
 function accessesOf(trace, core, space) {
   // An instruction that works in place reads before it writes.
   const usesByShape = trace.shapes.map(({uses}) =>
-    uses.filter((use) => use.core === core && use.space === space).sort((a, b) => Number(a.writes) - Number(b.writes)));
+    uses.filter((use) => use.core === core && use.space === space).sort((a, b) => Number(a.writes) - Number(b.writes)),
+  );
   /** @type {Access[]} */
   const accesses = [];
   for (const track of trace.tracks) {
@@ -67,6 +68,6 @@ export function peakBytes(ranges) {
   }
   let live = 0;
   let peak = 0;
-  for (const time of Float64Array.from(changes.keys()).sort()) peak = Math.max(peak, live += changes.get(time) ?? 0);
+  for (const time of Float64Array.from(changes.keys()).sort()) peak = Math.max(peak, (live += changes.get(time) ?? 0));
   return peak;
 }

@@ -20,12 +20,28 @@ function buildPage(summary, view) {
   document.title = `${summary.kernel} on ${summary.chip} · ascsim`;
   const findings = findingsCard(summary, view);
   const urgent = findings.classList.contains('urgent');
-  const main = el('main', {}, masthead(summary), verdictCard(summary), urgent && findings, timelineCard(view),
-    el('div', 'columns',
+  const main = el(
+    'main',
+    {},
+    masthead(summary),
+    verdictCard(summary),
+    urgent && findings,
+    timelineCard(view),
+    el(
+      'div',
+      'columns',
       el('div', {}, pipesCard(summary), coresCard(summary), stagesCard(summary, view)),
-      el('div', {}, whatIfCard(summary), rooflineCard(summary), waitsCard(summary, view))),
-    new SourceListing(summary, view).element, !urgent && findings,
-    el('footer', {}, 'Simulated by ascsim, not measured on a board.', summary.chip_validation && ` Model: ${summary.chip_validation}.`));
+      el('div', {}, whatIfCard(summary), rooflineCard(summary), waitsCard(summary, view)),
+    ),
+    new SourceListing(summary, view).element,
+    !urgent && findings,
+    el(
+      'footer',
+      {},
+      'Simulated by ascsim, not measured on a board.',
+      summary.chip_validation && ` Model: ${summary.chip_validation}.`,
+    ),
+  );
   const links = [...main.querySelectorAll('section')].map(({id}) => el('a', {href: `#${id}`}, id.replace('-', ' ')));
   document.body.append(el('nav', {}, el('b', {}, 'ascsim'), ...links), main);
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => view.repaint());

@@ -99,7 +99,8 @@ export class Plot {
       press = null;
     });
     canvas.addEventListener('pointercancel', () => (press = null));
-    for (const type of ['pointerleave', 'wheel']) canvas.addEventListener(type, () => tip.replaceChildren(), {passive: true});
+    for (const type of ['pointerleave', 'wheel'])
+      canvas.addEventListener(type, () => tip.replaceChildren(), {passive: true});
     canvas.addEventListener('dblclick', () => view.selected && view.zoomTo(view.selected));
   }
 
@@ -115,7 +116,10 @@ export class Plot {
     context.textBaseline = 'middle';
   }
 
-  /** A plain turn of the wheel is left to scroll the page. A pinch comes with the control key. @param {WheelEvent} event */
+  /**
+   * A plain turn of the wheel is left to scroll the page. A pinch comes with the control key.
+   * @param {WheelEvent} event
+   */
   #onWheel(event) {
     const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
     if (event.ctrlKey || event.metaKey) {
@@ -134,13 +138,31 @@ export class Plot {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const {view} = this;
     switch (event.key) {
-      case 'w': case '+': case '=': view.zoom(1.4); break;
-      case 's': case '-': view.zoom(1 / 1.4); break;
-      case 'a': case 'ArrowLeft': view.pan(-0.1); break;
-      case 'd': case 'ArrowRight': view.pan(0.1); break;
-      case '0': view.showAll(); break;
-      case 'Escape': view.select(null); break;
-      default: return;
+      case 'w':
+      case '+':
+      case '=':
+        view.zoom(1.4);
+        break;
+      case 's':
+      case '-':
+        view.zoom(1 / 1.4);
+        break;
+      case 'a':
+      case 'ArrowLeft':
+        view.pan(-0.1);
+        break;
+      case 'd':
+      case 'ArrowRight':
+        view.pan(0.1);
+        break;
+      case '0':
+        view.showAll();
+        break;
+      case 'Escape':
+        view.select(null);
+        break;
+      default:
+        return;
     }
     event.preventDefault();
   }

@@ -23,31 +23,57 @@ function rooflineChart({flops, peak_tflops: peak}, roofs, us) {
   const used = roofs.filter(({bytes}) => bytes > 0);
   /** @param {MemoryRoof} roof */
   const ridgeOf = (roof) => (peak * 1000) / roof.gbPerS;
-  const x = logAxis([...roofs.flatMap((roof) => [ridgeOf(roof) / 4, ridgeOf(roof) * 2]), ...used.map(({bytes}) => flops / bytes)], left, right);
+  const x = logAxis(
+    [...roofs.flatMap((roof) => [ridgeOf(roof) / 4, ridgeOf(roof) * 2]), ...used.map(({bytes}) => flops / bytes)],
+    left,
+    right,
+  );
   const y = logAxis([peak, peak / 10, tflops], bottom, top);
   /** @param {string} text @param {number} atX @param {number} atY @param {string} anchor @param {string} style */
-  const label = (text, atX, atY, anchor, style = '') => svg('text', {x: atX, y: atY, 'text-anchor': anchor, style}, text);
+  const label = (text, atX, atY, anchor, style = '') =>
+    svg('text', {x: atX, y: atY, 'text-anchor': anchor, style}, text);
 
-  const chart = svg('svg', {viewBox: '0 0 570 288', role: 'img', 'aria-label': 'Roofline'},
-    ...x.decades.flatMap((value) => [svg('path', {class: 'grid', d: `M${x.at(value)} ${top}V${bottom}`}),
-      label(figure(value), x.at(value), bottom + 15, 'middle')]),
-    ...y.decades.flatMap((value) => [svg('path', {class: 'grid', d: `M${left} ${y.at(value)}H${right}`}),
-      label(figure(value), left - 6, y.at(value) + 4, 'end')]),
+  const chart = svg(
+    'svg',
+    {viewBox: '0 0 570 288', role: 'img', 'aria-label': 'Roofline'},
+    ...x.decades.flatMap((value) => [
+      svg('path', {class: 'grid', d: `M${x.at(value)} ${top}V${bottom}`}),
+      label(figure(value), x.at(value), bottom + 15, 'middle'),
+    ]),
+    ...y.decades.flatMap((value) => [
+      svg('path', {class: 'grid', d: `M${left} ${y.at(value)}H${right}`}),
+      label(figure(value), left - 6, y.at(value) + 4, 'end'),
+    ]),
     label('FLOP per byte', (left + right) / 2, bottom + 33, 'middle'),
     svg('g', {transform: 'rotate(-90)'}, label('TFLOPS', -(top + bottom) / 2, 12, 'middle')),
-    svg('path', {class: 'roof', stroke: colourOf('cube'), d: `M${x.at(Math.min(...roofs.map(ridgeOf)))} ${y.at(peak)}H${right}`}),
-    label(`cube ${figure(peak)} TFLOPS`, right - 4, y.at(peak) - 7, 'end', `fill:${colourOf('cube')}`));
+    svg('path', {
+      class: 'roof',
+      stroke: colourOf('cube'),
+      d: `M${x.at(Math.min(...roofs.map(ridgeOf)))} ${y.at(peak)}H${right}`,
+    }),
+    label(`cube ${figure(peak)} TFLOPS`, right - 4, y.at(peak) - 7, 'end', `fill:${colourOf('cube')}`),
+  );
   roofs.forEach((roof, i) => {
     const start = Math.max(x.decades[0], (y.decades[0] * 1000) / roof.gbPerS);
     const d = `M${x.at(start)} ${y.at((start * roof.gbPerS) / 1000)}L${x.at(ridgeOf(roof))} ${y.at(peak)}`;
-    chart.append(svg('path', {class: 'roof', stroke: roof.colour, d}),
-      label(`${roof.name} ${figure(roof.gbPerS)} GB/s`, left + 8, top + 16 + 15 * i, 'start', `fill:${roof.colour}`));
+    chart.append(
+      svg('path', {class: 'roof', stroke: roof.colour, d}),
+      label(`${roof.name} ${figure(roof.gbPerS)} GB/s`, left + 8, top + 16 + 15 * i, 'start', `fill:${roof.colour}`),
+    );
   });
   used.forEach(({name, bytes, colour}, i) => {
     const [cx, cy] = [x.at(flops / bytes), y.at(tflops)];
     const anchor = cx > right - 110 ? 'end' : cx < left + 110 ? 'start' : 'middle';
-    chart.append(svg('circle', {cx, cy, r: 5.5, fill: colour}),
-      label(`${figure(tflops)} TFLOPS at ${figure(flops / bytes)} per ${name} byte`, cx, cy + 19 + 14 * i, anchor, `fill:${colour}`));
+    chart.append(
+      svg('circle', {cx, cy, r: 5.5, fill: colour}),
+      label(
+        `${figure(tflops)} TFLOPS at ${figure(flops / bytes)} per ${name} byte`,
+        cx,
+        cy + 19 + 14 * i,
+        anchor,
+        `fill:${colour}`,
+      ),
+    );
   });
   return chart;
 }
@@ -60,12 +86,33 @@ export function rooflineCard({roofline, time_us: total}) {
     {name: 'HBM', bytes: roofline.hbm_bytes, gbPerS: roofline.hbm_gb_per_s, colour: colourOf('fixpipe')},
   ];
   /** @param {string} name @param {string} work @param {number} us @param {string} colour */
-  const row = (name, work, us, colour) =>
-    [name, work, duration(us), percent(share(us, total)), bar({fraction: share(us, total), colour})];
-  return card('roofline', 'Roofline', `the whole chip needs at least ${duration(roofline.floor_us)}`,
-    roofline.flops > 0 ? rooflineChart(roofline, roofs, total)
+  const row = (name, work, us, colour) => [
+    name,
+    work,
+    duration(us),
+    percent(share(us, total)),
+    bar({fraction: share(us, total), colour}),
+  ];
+  return card(
+    'roofline',
+    'Roofline',
+    `the whole chip needs at least ${duration(roofline.floor_us)}`,
+    roofline.flops > 0
+      ? rooflineChart(roofline, roofs, total)
       : el('p', 'muted', 'The run has no matrix products, so only the limits of memory apply.'),
-    table(['Roof', '#Work', '#Least time', '#Of the run', ''], [
-      row('cube', `${figure(roofline.flops / 1e9)} GFLOP`, share(roofline.flops / 1e6, roofline.peak_tflops), colourOf('cube')),
-      ...roofs.map(({name, bytes, gbPerS, colour}) => row(name, byteSize(bytes), share(bytes / 1000, gbPerS), colour))]));
+    table(
+      ['Roof', '#Work', '#Least time', '#Of the run', ''],
+      [
+        row(
+          'cube',
+          `${figure(roofline.flops / 1e9)} GFLOP`,
+          share(roofline.flops / 1e6, roofline.peak_tflops),
+          colourOf('cube'),
+        ),
+        ...roofs.map(({name, bytes, gbPerS, colour}) =>
+          row(name, byteSize(bytes), share(bytes / 1000, gbPerS), colour),
+        ),
+      ],
+    ),
+  );
 }

@@ -26,7 +26,8 @@ export class Search {
   next(from, step) {
     /** @param {SliceRef} a @param {SliceRef} b */
     const follows = (a, b) =>
-      step * (a.track.begin[a.index] - b.track.begin[b.index] || a.track.number - b.track.number || a.index - b.index) > 0;
+      step * (a.track.begin[a.index] - b.track.begin[b.index] || a.track.number - b.track.number || a.index - b.index) >
+      0;
     const time = from ? from.track.begin[from.index] : -step * Infinity;
     /** @type {SliceRef | null} */
     let best = null;

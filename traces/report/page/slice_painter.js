@@ -48,7 +48,10 @@ export class SlicePainter {
     strip.stretchOnto(plot.context, GUTTER, y, plot.width, SLICE_HEIGHT);
   }
 
-  /** Lays the paper's colour over the gaps between this track's parts of the path. @param {Track} track @param {number} y */
+  /**
+   * Lays the paper's colour over the gaps between this track's parts of the path.
+   * @param {Track} track @param {number} y
+   */
   #dimOffPath(track, y) {
     const {view, plot} = this;
     const {critical} = view.trace;
@@ -88,7 +91,8 @@ export class SlicePainter {
       const x = Math.max(left, GUTTER) + 4;
       const label = [shape.name, shape.name.split('(')[0]].find((text) => x + this.#widthOf(text) + 3 < right);
       if (!label) continue;
-      const dimmed = view.search?.matches[track.shape[index]] === false ||
+      const dimmed =
+        view.search?.matches[track.shape[index]] === false ||
         (view.pathLit && 2 * view.trace.criticalCycles({track, index}) < track.end[index] - track.begin[index]);
       context.fillStyle = dimmed || shape.kind === 'wait' || shape.kind === 'signal' ? theme.muted : '#fff';
       context.fillText(label, x, y + SLICE_HEIGHT / 2 + 0.5);
@@ -107,8 +111,11 @@ export class SlicePainter {
     const {view} = this;
     const {wait} = this.plot.theme;
     const key = `${pipe} ${view.byStage} ${wait}`;
-    const palette = this.#palettes.get(key) ?? Int32Array.from(view.trace.shapes, (shape) =>
-      rgbOf(shape.kind === 'work' || shape.kind === 'issue' ? workColour(view, pipe, shape) : wait));
+    const palette =
+      this.#palettes.get(key) ??
+      Int32Array.from(view.trace.shapes, (shape) =>
+        rgbOf(shape.kind === 'work' || shape.kind === 'issue' ? workColour(view, pipe, shape) : wait),
+      );
     this.#palettes.set(key, palette);
     return palette;
   }

@@ -20,10 +20,17 @@ export class SourceListing {
     this.view = view;
     for (const times of summary.lines ?? []) if (times.line > 0) this.#add(times);
     for (const file of view.trace.sources.keys()) this.#timesIn(file);
-    this.mostCritical = [...this.#files.values()].flatMap((lines) => [...lines.values()])
+    this.mostCritical = [...this.#files.values()]
+      .flatMap((lines) => [...lines.values()])
       .reduce((most, times) => Math.max(most, times.critical_us), 0);
-    this.element = card('source', 'Source', 'busy and waiting times are those of a mean core',
-      this.#costliest(summary), this.#tabs, this.#listing);
+    this.element = card(
+      'source',
+      'Source',
+      'busy and waiting times are those of a mean core',
+      this.#costliest(summary),
+      this.#tabs,
+      this.#listing,
+    );
 
     const [firstFile] = this.#files.keys();
     const costliest = summary.critical_path?.find(({line}) => line > 0);
@@ -47,29 +54,47 @@ export class SourceListing {
     const lines = this.#timesIn(times.file);
     const sum = lines.get(times.line);
     if (!sum) lines.set(times.line, {...times});
-    else for (const key of /** @type {const} */ (['count', 'busy_us', 'wait_us', 'critical_us'])) sum[key] += times[key];
+    else
+      for (const key of /** @type {const} */ (['count', 'busy_us', 'wait_us', 'critical_us'])) sum[key] += times[key];
   }
 
   /** @param {Summary} summary */
   #costliest({critical_path: path = []}) {
     const total = path.reduce((sum, {us}) => sum + us, 0);
-    return path.length > 0 && table(['Most on the critical path', 'Pipe', '', '#Time', '#Share', ''],
-      path.slice(0, COSTLIEST_LINES).map((step) => [
-        sourceLink(this.view, step), swatch(colourOf(step.pipe), step.pipe),
-        el('code', {}, this.view.trace.sourceAt(step) || step.op), duration(step.us), percent(share(step.us, total)),
-        bar({fraction: share(step.us, path[0].us), colour: colourOf(step.pipe)})]));
+    return (
+      path.length > 0 &&
+      table(
+        ['Most on the critical path', 'Pipe', '', '#Time', '#Share', ''],
+        path
+          .slice(0, COSTLIEST_LINES)
+          .map((step) => [
+            sourceLink(this.view, step),
+            swatch(colourOf(step.pipe), step.pipe),
+            el('code', {}, this.view.trace.sourceAt(step) || step.op),
+            duration(step.us),
+            percent(share(step.us, total)),
+            bar({fraction: share(step.us, path[0].us), colour: colourOf(step.pipe)}),
+          ]),
+      )
+    );
   }
 
   /** @param {string} file @param {number} marked a line, or 0 */
   #show(file, marked) {
     const times = this.#timesIn(file);
     const text = this.view.trace.sources.get(file);
-    this.#tabs.replaceChildren(...[...this.#files.keys()].map((name) =>
-      button({title: name, 'aria-pressed': String(name === file)}, baseName(name), () => this.#show(name, 0))));
+    this.#tabs.replaceChildren(
+      ...[...this.#files.keys()].map((name) =>
+        button({title: name, 'aria-pressed': String(name === file)}, baseName(name), () => this.#show(name, 0)),
+      ),
+    );
 
     const context = text ? CONTEXT_LINES : 0;
-    const shown = new Set([...times.keys(), marked].filter((line) => line > 0)
-      .flatMap((line) => Array.from({length: 2 * context + 1}, (_, i) => line - context + i)));
+    const shown = new Set(
+      [...times.keys(), marked]
+        .filter((line) => line > 0)
+        .flatMap((line) => Array.from({length: 2 * context + 1}, (_, i) => line - context + i)),
+    );
     const body = el('tbody');
     let next = 1;
     for (const line of [...shown].sort((a, b) => a - b)) {
@@ -80,8 +105,18 @@ export class SourceListing {
     }
     if (text && next <= text.length) body.append(this.#fold(file, next, text.length + 1));
 
-    const heads = ['', 'Critical', 'Busy', 'Waiting', 'Count', 'Line', text ? '' : 'The report does not hold this file.'];
-    this.#listing.replaceChildren(el('table', {}, el('thead', {}, el('tr', {}, ...heads.map((head) => el('th', {}, head)))), body));
+    const heads = [
+      '',
+      'Critical',
+      'Busy',
+      'Waiting',
+      'Count',
+      'Line',
+      text ? '' : 'The report does not hold this file.',
+    ];
+    this.#listing.replaceChildren(
+      el('table', {}, el('thead', {}, el('tr', {}, ...heads.map((head) => el('th', {}, head)))), body),
+    );
     const row = /** @type {HTMLElement | null} */ (body.querySelector('.marked'));
     this.#listing.scrollTop = row ? row.offsetTop - this.#listing.clientHeight / 2 : 0;
   }
@@ -89,10 +124,19 @@ export class SourceListing {
   /** @param {string} file @param {number} first @param {number} end */
   #fold(file, first, end) {
     if (end - first === 1) return this.#row(file, first);
-    const fold = el('tr', 'fold', el('td', {colspan: 6}), el('td', {}, button('link', `show ${counted(end - first, 'line')}`, () => {
-      for (let line = first; line < end; ++line) fold.before(this.#row(file, line));
-      fold.remove();
-    })));
+    const fold = el(
+      'tr',
+      'fold',
+      el('td', {colspan: 6}),
+      el(
+        'td',
+        {},
+        button('link', `show ${counted(end - first, 'line')}`, () => {
+          for (let line = first; line < end; ++line) fold.before(this.#row(file, line));
+          fold.remove();
+        }),
+      ),
+    );
     return fold;
   }
 
@@ -100,11 +144,16 @@ export class SourceListing {
   #row(file, line) {
     const times = this.#timesIn(file).get(line);
     const text = this.view.trace.sources.get(file)?.[line - 1] ?? times?.source ?? '';
-    const cells = times ? [
-      bar({fraction: share(times.critical_us, this.mostCritical), colour: colourOf(times.pipe)}),
-      ...[times.critical_us, times.busy_us, times.wait_us].map((us) => us > 0 && duration(us)), figure(times.count),
-      button({class: 'link', title: 'Find in the timeline'}, String(line), () => this.view.revealFirst(`${file}:${line}`)),
-    ] : ['', '', '', '', '', String(line)];
+    const cells = times
+      ? [
+          bar({fraction: share(times.critical_us, this.mostCritical), colour: colourOf(times.pipe)}),
+          ...[times.critical_us, times.busy_us, times.wait_us].map((us) => us > 0 && duration(us)),
+          figure(times.count),
+          button({class: 'link', title: 'Find in the timeline'}, String(line), () =>
+            this.view.revealFirst(`${file}:${line}`),
+          ),
+        ]
+      : ['', '', '', '', '', String(line)];
     return el('tr', times ? 'ran' : '', ...cells.map((cell) => el('td', {}, cell)), el('td', 'code', text));
   }
 }

@@ -40,7 +40,10 @@ export class Strip {
     }
   }
 
-  /** @param {CanvasRenderingContext2D} target @param {number} x @param {number} y @param {number} width @param {number} height */
+  /**
+   * @param {CanvasRenderingContext2D} target @param {number} x
+   * @param {number} y @param {number} width @param {number} height
+   */
   stretchOnto(target, x, y, width, height) {
     const sums = this.#sums;
     const {data} = this.#image;

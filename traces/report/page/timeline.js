@@ -10,11 +10,20 @@ import {Tracks} from './tracks.js';
 
 /** @param {View} view */
 function searchBox(view) {
-  const input = el('input', {id: 'search', type: 'search', 'aria-label': 'Search', spellcheck: 'false',
-    placeholder: 'Search: TLOAD, a tile, file:line'});
+  const input = el('input', {
+    id: 'search',
+    type: 'search',
+    'aria-label': 'Search',
+    spellcheck: 'false',
+    placeholder: 'Search: TLOAD, a tile, file:line',
+  });
   const count = el('output', {id: 'matches'});
-  const steps = el('span', 'joined', button({title: 'Previous match (Shift + Enter)'}, '‹', () => view.nextMatch(-1)),
-    button({title: 'Next match (Enter)'}, '›', () => view.nextMatch(1)));
+  const steps = el(
+    'span',
+    'joined',
+    button({title: 'Previous match (Shift + Enter)'}, '‹', () => view.nextMatch(-1)),
+    button({title: 'Next match (Enter)'}, '›', () => view.nextMatch(1)),
+  );
   steps.hidden = true;
   input.addEventListener('input', () => view.find(input.value));
   input.addEventListener('keydown', (event) => event.key === 'Enter' && view.nextMatch(event.shiftKey ? -1 : 1));
@@ -40,7 +49,8 @@ function toggle(view, setting, label) {
 export function timelineCard(view) {
   const {trace} = view;
   const note = trace.note && el('p', 'note', trace.note);
-  if (trace.sliceCount === 0) return card('timeline', 'Timeline', '', note, el('p', 'muted', 'No instruction was traced.'));
+  if (trace.sliceCount === 0)
+    return card('timeline', 'Timeline', '', note, el('p', 'muted', 'No instruction was traced.'));
 
   const range = el('output', {id: 'range'});
   const legend = el('div', 'legend', ...trace.stages.map((stage) => swatch(stageColour(view, stage), stage)));
@@ -49,15 +59,37 @@ export function timelineCard(view) {
     range.value = view.from > trace.end ? 'after the run' : `cycles ${from} to ${to}`;
     legend.hidden = !view.byStage;
   });
-  const controls = el('div', 'controls', ...searchBox(view), el('span', 'spacer'), range,
+  const controls = el(
+    'div',
+    'controls',
+    ...searchBox(view),
+    el('span', 'spacer'),
+    range,
     trace.critical.track.length > 0 && toggle(view, 'pathLit', 'Light the critical path'),
     trace.stages.length > 0 && toggle(view, 'byStage', 'Colour by stage'),
-    el('span', 'joined', button({title: 'Zoom out (S)'}, '−', () => view.zoom(0.5)),
+    el(
+      'span',
+      'joined',
+      button({title: 'Zoom out (S)'}, '−', () => view.zoom(0.5)),
       button({title: 'Zoom in (W)'}, '+', () => view.zoom(2)),
-      button({title: 'Show the whole run (0)'}, 'Fit', () => view.showAll())));
+      button({title: 'Show the whole run (0)'}, 'Fit', () => view.showAll()),
+    ),
+  );
   const cores = new Set(trace.tracks.map((track) => track.core)).size;
-  const plots = el('div', 'plots', el('div', 'scroller', ruler(view)), new Tracks(view).element, legend,
-    el('div', 'scroller', new BufferMap(view).element));
-  return card('timeline', 'Timeline', `${counted(trace.sliceCount, 'slice')} on ${counted(cores, 'core')}`, note, controls,
-    el('div', 'with-details', plots, detailsPanel(view)));
+  const plots = el(
+    'div',
+    'plots',
+    el('div', 'scroller', ruler(view)),
+    new Tracks(view).element,
+    legend,
+    el('div', 'scroller', new BufferMap(view).element),
+  );
+  return card(
+    'timeline',
+    'Timeline',
+    `${counted(trace.sliceCount, 'slice')} on ${counted(cores, 'core')}`,
+    note,
+    controls,
+    el('div', 'with-details', plots, detailsPanel(view)),
+  );
 }

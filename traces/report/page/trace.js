@@ -59,7 +59,10 @@ export function lowerBound(sorted, value) {
   return low;
 }
 
-/** The indices [first, last) of those that touch a time. @param {Intervals} intervals @param {number} from @param {number} to */
+/**
+ * The indices [first, last) of those that touch a time.
+ * @param {Intervals} intervals @param {number} from @param {number} to
+ */
 export function touching({begin, end}, from, to) {
   return [lowerBound(end, from), lowerBound(begin, Math.floor(to) + 1)];
 }

@@ -7,7 +7,7 @@ import {ticksOf} from './ruler.js';
 import {SLICE_HEIGHT, SlicePainter} from './slice_painter.js';
 import {touching} from './trace.js';
 /** @import {Hit} from './plot.js' */
-/** @import {SliceRef, Track} from './trace.js' */
+/** @import {SliceRef, Trace, Track} from './trace.js' */
 /** @import {View} from './view.js' */
 
 const ROW_HEIGHT = 21;
@@ -21,6 +21,7 @@ export class Tracks {
   /** @param {View} view */
   constructor(view) {
     this.view = view;
+    /** @type {Trace} */
     this.trace = view.trace;
     let height = 0;
     for (const track of this.trace.tracks) {
@@ -32,8 +33,11 @@ export class Tracks {
     this.plot.canvas.style.height = `${Math.min(height, TALLEST)}px`;
     this.plot.followPointer((x, y) => this.#hitAt(x, y));
     this.painter = new SlicePainter(this.plot);
-    this.element = el('div', {class: 'scroller', style: `max-height:${TALLEST}px`},
-      el('div', {style: `height:${height}px`}, this.plot.canvas));
+    this.element = el(
+      'div',
+      {class: 'scroller', style: `max-height:${TALLEST}px`},
+      el('div', {style: `height:${height}px`}, this.plot.canvas),
+    );
     this.element.addEventListener('scroll', () => view.repaint());
     view.on('reveal', () => this.#scrollToSelected());
   }
@@ -59,8 +63,9 @@ export class Tracks {
   #paint() {
     const {plot, view} = this;
     const {theme} = plot;
-    const inSight = this.trace.tracks.filter(({number}) =>
-      this.#yOf(number) > -ROW_HEIGHT && this.#yOf(number) < plot.height + HEADING_HEIGHT);
+    const inSight = this.trace.tracks.filter(
+      ({number}) => this.#yOf(number) > -ROW_HEIGHT && this.#yOf(number) < plot.height + HEADING_HEIGHT,
+    );
     for (const {time} of ticksOf(plot)) plot.fill(theme.shade, Math.round(plot.xOf(time)), 0, 1, plot.height);
     for (const track of inSight) {
       const y = this.#yOf(track.number);
@@ -103,8 +108,10 @@ export class Tracks {
       // Where the path runs through a core that was not traced, the line breaks.
       const joined = i > first && critical.begin[i] === critical.end[i - 1];
       if (!joined) context.moveTo(Math.round(plot.xOf(critical.begin[i])) - 0.5, y);
-      else if (critical.track[i] !== critical.track[i - 1]) context.lineTo(Math.round(plot.xOf(critical.begin[i])) - 0.5, y);
-      const goesOn = i + 1 < last && critical.track[i + 1] === critical.track[i] && critical.begin[i + 1] === critical.end[i];
+      else if (critical.track[i] !== critical.track[i - 1])
+        context.lineTo(Math.round(plot.xOf(critical.begin[i])) - 0.5, y);
+      const goesOn =
+        i + 1 < last && critical.track[i + 1] === critical.track[i] && critical.begin[i + 1] === critical.end[i];
       if (!goesOn) context.lineTo(Math.round(plot.xOf(critical.end[i])) - 0.5, y);
     }
     context.strokeStyle = plot.theme.ink;
@@ -145,7 +152,10 @@ export class Tracks {
     return [this.plot.xOf(track.begin[index]), this.plot.xOf(end)];
   }
 
-  /** The slice under the pointer, or else the nearest within a few pixels. @param {number} x @param {number} y @returns {Hit | null} */
+  /**
+   * The slice under the pointer, or else the nearest within a few pixels.
+   * @param {number} x @param {number} y @returns {Hit | null}
+   */
   #hitAt(x, y) {
     const {plot, trace} = this;
     const track = trace.tracks.find(({number}) => y >= this.#yOf(number) && y < this.#yOf(number) + ROW_HEIGHT);

@@ -7,10 +7,15 @@ import {findingsOf} from './summary.js';
 
 /** @param {Summary} summary */
 export function masthead(summary) {
-  const settings = Object.entries({...summary.params, ...summary.chip_overrides})
-    .map(([name, value]) => el('code', {}, `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`));
-  return el('header', {}, el('h1', {}, summary.kernel, el('span', 'muted', ` on ${summary.chip}`)),
-    el('div', 'settings', ...settings));
+  const settings = Object.entries({...summary.params, ...summary.chip_overrides}).map(([name, value]) =>
+    el('code', {}, `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`),
+  );
+  return el(
+    'header',
+    {},
+    el('h1', {}, summary.kernel, el('span', 'muted', ` on ${summary.chip}`)),
+    el('div', 'settings', ...settings),
+  );
 }
 
 /** @param {string} value @param {string} caption @param {string} tone @param {string} title */
@@ -23,29 +28,59 @@ function headlines(summary) {
   const [errors, warnings] = ['error', 'warning'].map((severity) => findingsOf(summary, severity).length);
   const {status = 'skipped', detail = ''} = summary.check ?? {};
   const hung = summary.verdict?.bound === 'hang';
-  return el('div', 'headlines',
+  return el(
+    'div',
+    'headlines',
     headline(duration(summary.time_us), hung ? 'until it hung' : counted(summary.cycles, 'cycle')),
-    summary.tflops > 0 ? headline(figure(summary.tflops), `TFLOPS, ${counted(summary.blocks, 'block')}`)
+    summary.tflops > 0
+      ? headline(figure(summary.tflops), `TFLOPS, ${counted(summary.blocks, 'block')}`)
       : headline(figure(summary.instructions), `instructions, ${counted(summary.blocks, 'block')}`),
     headline(status, 'check of values', {pass: 'good', fail: 'bad'}[status], detail),
-    summary.checks?.enabled === false && errors === 0 ? headline('off', 'checks of sync')
-      : headline(counted(errors, 'error'), counted(warnings, 'warning'), errors > 0 ? 'bad' : warnings > 0 ? '' : 'good'));
+    summary.checks?.enabled === false && errors === 0
+      ? headline('off', 'checks of sync')
+      : headline(
+          counted(errors, 'error'),
+          counted(warnings, 'warning'),
+          errors > 0 ? 'bad' : warnings > 0 ? '' : 'good',
+        ),
+  );
 }
 
 /** @param {Record<string, number>} byPipe */
 function pathShares(byPipe) {
-  const entries = Object.entries(byPipe).filter(([, us]) => us > 0).sort((a, b) => b[1] - a[1]);
+  const entries = Object.entries(byPipe)
+    .filter(([, us]) => us > 0)
+    .sort((a, b) => b[1] - a[1]);
   const total = entries.reduce((sum, [, us]) => sum + us, 0);
-  const parts = entries.map(([name, us]) =>
-    ({name, fraction: share(us, total), colour: colourOf(name), title: `${inWords(name)}: ${duration(us)}`}));
-  return total > 0 && el('div', 'path-shares', el('h4', {}, `Critical path, ${duration(total)}`), bar(...parts),
-    el('div', 'legend', ...parts.map(({name, fraction, colour}) => swatch(colour, `${inWords(name)} ${percent(fraction)}`))));
+  const parts = entries.map(([name, us]) => ({
+    name,
+    fraction: share(us, total),
+    colour: colourOf(name),
+    title: `${inWords(name)}: ${duration(us)}`,
+  }));
+  return (
+    total > 0 &&
+    el(
+      'div',
+      'path-shares',
+      el('h4', {}, `Critical path, ${duration(total)}`),
+      bar(...parts),
+      el(
+        'div',
+        'legend',
+        ...parts.map(({name, fraction, colour}) => swatch(colour, `${inWords(name)} ${percent(fraction)}`)),
+      ),
+    )
+  );
 }
 
 /** @param {Summary} summary */
 export function verdictCard(summary) {
   const [first = 'This run has no verdict.', ...rest] = summary.verdict?.lines ?? [];
-  return el('section', {id: 'verdict', class: 'card'},
+  return el(
+    'section',
+    {id: 'verdict', class: 'card'},
     el('div', 'sentences', el('h4', {}, 'Verdict'), el('p', 'lead', first), ...rest.map((line) => el('p', {}, line))),
-    el('div', {}, headlines(summary), pathShares(summary.critical_path_by_pipe ?? {})));
+    el('div', {}, headlines(summary), pathShares(summary.critical_path_by_pipe ?? {})),
+  );
 }
