@@ -107,8 +107,18 @@ export class BufferMap {
     words.fill(wordOf(this.plot.theme.shade, 255), Math.round(bottom - capacity * yScale) * width, bottom * width);
 
     const wordByShape = new Int32Array(view.trace.shapes.length);
+    // Zoomed out, most ranges fall on pixels that the one before them at that address has just painted.
+    const paintedTo = new Int32Array(bottom);
+    const paintedRows = new Int32Array(bottom);
     for (const {first, end, from, to, origin} of ranges) {
       if (to < view.from || from >= view.to) continue;
+      const left = Math.max(Math.floor((from - view.from) * xScale), 0);
+      const right = Math.min(withGap(left, Math.floor((to - view.from) * xScale)), width);
+      const low = Math.floor(first * yScale);
+      const high = withGap(low, Math.floor(end * yScale));
+      if (right <= paintedTo[low] && high <= paintedRows[low] && right === left + 1) continue;
+      paintedTo[low] = right;
+      paintedRows[low] = high;
       const shape = origin.track.shape[origin.index];
       wordByShape[shape] ||= wordOf(
         workColour(view, origin.track.pipe, view.trace.shapes[shape]),
@@ -116,10 +126,7 @@ export class BufferMap {
       );
       const selected = view.selected?.track === origin.track && view.selected.index === origin.index;
       const word = selected ? wordOf(this.plot.theme.ink, 255) : wordByShape[shape];
-      const left = Math.max(Math.floor((from - view.from) * xScale), 0);
-      const low = Math.floor(first * yScale);
-      const right = Math.min(withGap(left, Math.floor((to - view.from) * xScale)), width);
-      for (let row = low, high = withGap(low, Math.floor(end * yScale)); row < high; ++row) {
+      for (let row = low; row < high; ++row) {
         const start = (bottom - 1 - row) * width;
         for (let x = left; x < right; ++x) words[start + x] = word;
       }

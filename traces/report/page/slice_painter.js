@@ -75,11 +75,12 @@ export class SlicePainter {
   #paintMarks(track, y, first, last) {
     const {view, plot} = this;
     const {theme, context} = plot;
+    const {begin, end} = track;
     const narrowest = (4 * view.span) / plot.width;
     const showSignals = last - first < plot.width / 12;
     context.font = `11px ${theme.font}`;
     for (let index = first; index < last; ++index) {
-      const wide = track.end[index] - track.begin[index] >= narrowest;
+      const wide = end[index] - begin[index] >= narrowest;
       if (!wide && !showSignals) continue;
       const shape = view.trace.shapes[track.shape[index]];
       const left = plot.xOf(track.begin[index]);

@@ -27,12 +27,14 @@ export class Strip {
    * @param {number} leastWidth in pixels
    */
   add(begin, end, rgb, opacity, leastWidth = 0) {
-    const start = (begin - this.#from) * this.#scale;
-    const left = Math.max(start, 0);
-    const right = Math.min(Math.max((end - this.#from) * this.#scale, start + leastWidth), this.#width);
+    let left = (begin - this.#from) * this.#scale;
+    let right = (end - this.#from) * this.#scale;
+    if (right < left + leastWidth) right = left + leastWidth;
+    if (left < 0) left = 0;
+    if (right > this.#width) right = this.#width;
     const sums = this.#sums;
-    for (let x = Math.floor(left); x < right && left < right; ++x) {
-      const weight = (Math.min(right, x + 1) - Math.max(left, x)) * opacity;
+    for (let x = left | 0; left < right; left = ++x) {
+      const weight = ((right < x + 1 ? right : x + 1) - left) * opacity;
       sums[4 * x] += weight * (rgb >> 16);
       sums[4 * x + 1] += weight * ((rgb >> 8) & 255);
       sums[4 * x + 2] += weight * (rgb & 255);
