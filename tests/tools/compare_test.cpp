@@ -90,6 +90,14 @@ TEST_CASE("compare draws two runs on one axis") {
   CHECK(results.json(before, after)["speedup"] > 1.2);
 }
 
+TEST_CASE("compare says when a run is faulty, or its trace partial") {
+  const Results results;
+  const Json finding = {{"kind", "race"}, {"severity", "error"}};
+  const Json patch = {{"trace_note", "ends at 2.00 us"}, {"findings", Json::array({finding})}};
+  CHECK_THAT(results.compare(results.run, results.folder.write("b.json", patched(patch))).out,
+             Mentions("B has a trace that ends at 2.00 us") && Mentions("B has an error finding: race"));
+}
+
 TEST_CASE("compare names the lines that changed, largest first") {
   const Results results;
   const auto line = [](int number, const char* source, double critical) {

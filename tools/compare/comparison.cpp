@@ -54,7 +54,8 @@ std::vector<LinePair> changed_lines(const std::vector<Line>& a, const std::vecto
   });
   // Waits come last, as most only follow from a change elsewhere.
   std::ranges::stable_sort(lines, std::greater(), [&](const LinePair& pair) {
-    return std::pair(std::max(size(pair, &Line::critical_us), size(pair, &Line::busy_us)), size(pair, &Line::wait_us));
+    const double largest = std::max(size(pair, &Line::critical_us), size(pair, &Line::busy_us));
+    return std::pair(largest < kLeastChangeUs ? 0 : largest, size(pair, &Line::wait_us));
   });
   return lines;
 }
