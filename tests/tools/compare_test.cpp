@@ -3,6 +3,8 @@
 
 #include <set>
 
+#include "sim/files/profiler_csv.hpp"
+#include "tests/models/steps.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
 #include "tools/compare/line_matching.hpp"
@@ -201,6 +203,17 @@ TEST_CASE("The folder of msprof op gives the duration and the mean core") {
     CHECK(time_in(json, "busy", "cube")["b_us"] == 5.5);
     CHECK(time_in(json, "busy", "vector")["b_us"] == 1);
     CHECK(time_in(json, "busy", "vector")["a_us"].is_null());
+  }
+}
+
+TEST_CASE("The CSVs that a run writes are read back") {
+  Bench bench(round_chip());
+  bench.run([] { multiply(); }, double_slab, 2);
+  for (const std::string& csv : {sim::op_summary_csv(bench.session), sim::pipe_utilization_csv(bench.session)}) {
+    const std::vector<compare::Launch> launches = compare::parse_profile(csv).launches;
+    REQUIRE(launches.size() == 1);
+    CHECK(launches[0].times.at({compare::Section::Busy, "cube", "cube"}) == Approx(0.114));
+    CHECK(launches[0].times.at({compare::Section::Busy, "vector", "vector"}) == Approx(0.062));
   }
 }
 
