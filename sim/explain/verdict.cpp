@@ -56,6 +56,16 @@ double busiest(const Explanation& explanation, CoreKind kind, isa::Pipe pipe) {
   return most;
 }
 
+std::string advice_on(const PathPart& part, const Explanation& explanation) {
+  if (!part.pipe) return fmt::format("To gain, {}.", remedy_for(part.name));
+  constexpr std::string_view kOverlap = "overlap them with more buffers or a longer lead";
+  if (part.time < (explanation.time - explanation.launch) / 2)
+    return fmt::format("No pipe has half of the path, so the pipes take turns: {}.", kOverlap);
+  const double busy = busiest(explanation, part.core, *part.pipe);
+  if (busy >= kSaturated) return fmt::format("It is busy {} of its core's time: {}.", percent(busy), remedy_for(part.name));
+  return fmt::format("It is busy {} of its core's time, and else waits for other pipes: {}.", percent(busy), kOverlap);
+}
+
 void add_bound(const Explanation& explanation, Verdict& verdict) {
   const double path = explanation.time - explanation.launch;
   if (explanation.launch >= path) {
@@ -81,17 +91,7 @@ void add_bound(const Explanation& explanation, Verdict& verdict) {
       fmt::format("Bound by {}, with {} of the critical path", spoken(first.name), percent(first.time / path));
   if (parts.size() > 1) line += fmt::format("; then {}, with {}", spoken(parts[1].name), percent(parts[1].time / path));
   verdict.lines.push_back(line + ".");
-  if (!first.pipe) {
-    verdict.lines.push_back(fmt::format("To gain, {}.", remedy_for(first.name)));
-  } else if (const double busy = busiest(explanation, first.core, *first.pipe); busy >= kSaturated) {
-    verdict.lines.push_back(
-        fmt::format("It is busy {} of its core's time: {}.", percent(busy), remedy_for(first.name)));
-  } else {
-    verdict.lines.push_back(
-        fmt::format("It is busy only {} of its core's time, as the pipes take turns: overlap them with more buffers or "
-                    "a longer lead.",
-                    percent(busy)));
-  }
+  verdict.lines.push_back(advice_on(first, explanation));
 }
 
 void add_costliest_lines(const Explanation& explanation, Verdict& verdict) {
