@@ -15,8 +15,8 @@ test('flash attention fills every part of the page', async () => {
     assert.equal(await page.locator('#waits tbody tr').count(), summary.waits?.length);
     assert.equal(await page.locator('.finding').count(), summary.findings?.length);
     assert.match(await textOf(page, '#pipes'), /cross core \d+%/);
-    assert.match(await textOf(page, '#roofline svg'), /TFLOPS at .* per L2 byte/);
-    assert.match((await page.getAttribute('#buffer-map', 'aria-label')) ?? '', /L1 .*L0A .*L0B .*L0C .*UB veccore1/);
+    assert.match(await textOf(page, '#roofline figure'), /L2, .* TFLOPS at .* FLOP\/B/);
+    assert.match((await page.getAttribute('#buffer-map', 'aria-label')) ?? '', /L1 .*L0A .*L0B .*L0C .*UB vec1/);
     assert.doesNotMatch(await textOf(page, 'main'), /NaN|undefined|Infinity/);
 
     await page.click('#pathLit');

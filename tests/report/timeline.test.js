@@ -132,7 +132,7 @@ test('data is live from its write to its last read', async () => {
   );
   assert.equal(peakBytes(ranges), 3072);
   await withReport(fourTurns, async (page) => {
-    assert.equal(await page.getAttribute('#buffer-map', 'aria-label'), 'UB veccore0 peak 3 KiB of 8 KiB');
+    assert.equal(await page.getAttribute('#buffer-map', 'aria-label'), 'UB vec0 peak 3 KiB of 8 KiB');
     await page.mouse.click(...(await pointAt(page, 1700 / 4000, 60, '#buffer-map')));
     assert.match(await textOf(page, '#details'), /^TLOAD.*cycle 1,000/);
   });

@@ -8,7 +8,16 @@ import {GUTTER, Plot} from './plot.js';
 /** @import {Hit} from './plot.js' */
 /** @import {View} from './view.js' */
 
-/** @typedef {{name: string, ranges: LiveRange[], capacity: number, peak: number, top: number, height: number}} Band */
+/**
+ * @typedef {object} Band one buffer
+ * @property {string} name
+ * @property {LiveRange[]} ranges
+ * @property {number} capacity
+ * @property {number} peak
+ * @property {number} extent the addresses that are drawn: up to the highest in use
+ * @property {number} top
+ * @property {number} height
+ */
 
 const BAND_HEIGHTS = new Map([
   ['L1', 56],
@@ -44,7 +53,7 @@ export class BufferMap {
         'h3',
         {},
         'Buffers',
-        el('small', {}, 'live data by address, from a write to its last read'),
+        el('small', {}, 'live data by address, from a write to its last read; the peak is a share of the whole buffer'),
         aiCores.length > 1 && chooser('AI core', aiCores, (aiCore) => this.#showAiCore(aiCore)),
       ),
       aiCores.length > 0 ? this.plot.canvas : el('p', 'muted', 'No traced instruction touches a buffer.'),
@@ -61,9 +70,9 @@ export class BufferMap {
       for (const [space, height] of BAND_HEIGHTS) {
         if (!this.#used.get(core)?.has(space)) continue;
         const ranges = liveRanges(trace, core, space);
-        const capacity = ranges.reduce((most, {end}) => Math.max(most, end), trace.capacity[space] || 1);
-        const name = space === 'UB' ? `UB ${core.split('.')[1]}` : space;
-        this.#bands.push({name, ranges, capacity, peak: peakBytes(ranges), top, height});
+        const extent = ranges.reduce((most, {end}) => Math.max(most, end), 1);
+        const name = space === 'UB' ? `UB vec${core.at(-1)}` : space;
+        this.#bands.push({name, ranges, capacity: trace.capacity[space], peak: peakBytes(ranges), extent, top, height});
         top += height + BAND_GAP;
       }
     }
@@ -85,14 +94,17 @@ export class BufferMap {
     this.#pixels.data.fill(0);
     for (const band of this.#bands) this.#paintRanges(band);
     plot.context.putImageData(this.#pixels, Math.round(GUTTER * devicePixelRatio), 0);
-    for (const {name, peak, capacity, top} of this.#bands) {
+    for (const {name, peak, capacity, extent, top} of this.#bands) {
       plot.write(name, 8, top + 8, theme.ink, '600 11px');
+      plot.context.textAlign = 'right';
+      plot.write(byteSize(extent), GUTTER - 4, top + 8, theme.muted, '10px');
+      plot.context.textAlign = 'left';
       plot.write(`peak ${byteSize(peak)}, ${percent(share(peak, capacity))}`, 8, top + 23, theme.muted);
     }
   }
 
   /** Straight into pixels, as there can be far more ranges than a canvas takes calls in a frame. @param {Band} band */
-  #paintRanges({ranges, capacity, top, height}) {
+  #paintRanges({ranges, extent, top, height}) {
     const {view} = this;
     const {width, data} = this.#pixels;
     const words = new Uint32Array(data.buffer);
@@ -102,9 +114,9 @@ export class BufferMap {
       return (alpha << 24) | ((rgb & 255) << 16) | (rgb & 0xff00) | (rgb >> 16);
     };
     const bottom = Math.floor((top + height) * devicePixelRatio);
-    const yScale = Math.floor(height * devicePixelRatio) / capacity;
+    const yScale = Math.floor(height * devicePixelRatio) / extent;
     const xScale = width / view.span;
-    words.fill(wordOf(this.plot.theme.shade, 255), Math.round(bottom - capacity * yScale) * width, bottom * width);
+    words.fill(wordOf(this.plot.theme.shade, 255), Math.round(bottom - extent * yScale) * width, bottom * width);
 
     const wordByShape = new Int32Array(view.trace.shapes.length);
     // Zoomed out, most ranges fall on pixels that the one before them at that address has just painted.
@@ -137,7 +149,7 @@ export class BufferMap {
   #hitAt(x, y) {
     const band = this.#bands.find(({top, height}) => y >= top && y < top + height);
     if (!band) return null;
-    const [low, high] = [y + 1, y].map((edge) => ((band.top + band.height - edge) / band.height) * band.capacity);
+    const [low, high] = [y + 1, y].map((edge) => ((band.top + band.height - edge) / band.height) * band.extent);
     const [early, late] = [this.plot.timeAt(x), this.plot.timeAt(x + 1)];
     const range = band.ranges.find(({first, end, from, to}) => first < high && end > low && from < late && to > early);
     if (!range) return null;

@@ -1,6 +1,6 @@
 // What the checks found, and the waits that a deadlock cut off.
 import {card, el, table} from './dom.js';
-import {counted, duration} from './format.js';
+import {baseName, counted, duration} from './format.js';
 import {sliceLink, sourceLink} from './links.js';
 import {findingsOf} from './summary.js';
 /** @import {Finding, Site, Summary} from './summary.js' */
@@ -26,6 +26,8 @@ function findingItem(view, finding) {
     el(
       'summary',
       {},
+      finding.sites.length > 0 &&
+        el('span', 'place muted', `${baseName(finding.sites[0].file)}:${finding.sites[0].line}`),
       el('span', 'badge', finding.kind),
       first,
       finding.count > 1 && el('span', 'muted', ` (${counted(finding.count, 'time')})`),

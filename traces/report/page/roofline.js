@@ -1,6 +1,6 @@
 // The run against the limits of the whole chip.
 import {colourOf} from './colours.js';
-import {bar, card, el, svg, table} from './dom.js';
+import {bar, card, el, svg, swatch, table} from './dom.js';
 import {byteSize, duration, figure, percent, share} from './format.js';
 /** @import {Roofline, Summary} from './summary.js' */
 
@@ -53,29 +53,21 @@ function rooflineChart({flops, peak_tflops: peak}, roofs, us) {
     }),
     label(`cube ${figure(peak)} TFLOPS`, right - 4, y.at(peak) - 7, 'end', `fill:${colourOf('cube')}`),
   );
-  roofs.forEach((roof, i) => {
+  for (const roof of roofs) {
     const start = Math.max(x.decades[0], (y.decades[0] * 1000) / roof.gbPerS);
     const d = `M${x.at(start)} ${y.at((start * roof.gbPerS) / 1000)}L${x.at(ridgeOf(roof))} ${y.at(peak)}`;
-    chart.append(
-      svg('path', {class: 'roof', stroke: roof.colour, d}),
-      label(`${roof.name} ${figure(roof.gbPerS)} GB/s`, left + 8, top + 16 + 15 * i, 'start', `fill:${roof.colour}`),
-    );
-  });
-  used.forEach(({name, bytes, colour}, i) => {
-    const [cx, cy] = [x.at(flops / bytes), y.at(tflops)];
-    const anchor = cx > right - 110 ? 'end' : cx < left + 110 ? 'start' : 'middle';
-    chart.append(
-      svg('circle', {cx, cy, r: 5.5, fill: colour}),
-      label(
-        `${figure(tflops)} TFLOPS at ${figure(flops / bytes)} per ${name} byte`,
-        cx,
-        cy + 19 + 14 * i,
-        anchor,
-        `fill:${colour}`,
-      ),
-    );
-  });
-  return chart;
+    chart.append(svg('path', {class: 'roof', stroke: roof.colour, d}));
+  }
+  for (const {bytes, colour} of used)
+    chart.append(svg('circle', {cx: x.at(flops / bytes), cy: y.at(tflops), r: 5.5, fill: colour}));
+  const legend = roofs.map(({name, bytes, gbPerS, colour}) =>
+    swatch(
+      colour,
+      `${name}, ${figure(gbPerS)} GB/s`,
+      bytes > 0 && `: ${figure(tflops)} TFLOPS at ${figure(flops / bytes)} FLOP/B`,
+    ),
+  );
+  return el('figure', {}, chart, el('figcaption', 'legend', ...legend));
 }
 
 /** @param {Summary} summary */

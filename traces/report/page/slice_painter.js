@@ -95,7 +95,9 @@ export class SlicePainter {
       const dimmed =
         view.search?.matches[track.shape[index]] === false ||
         (view.pathLit && 2 * view.trace.criticalCycles({track, index}) < track.end[index] - track.begin[index]);
-      context.fillStyle = dimmed || shape.kind === 'wait' || shape.kind === 'signal' ? theme.muted : '#fff';
+      const held = plot.xOf(begin[index] + track.held[index]) > x + this.#widthOf(label) / 2;
+      const onGrey = dimmed || shape.kind === 'wait' || shape.kind === 'signal';
+      context.fillStyle = onGrey ? theme.muted : held ? theme.ink : '#fff';
       context.fillText(label, x, y + SLICE_HEIGHT / 2 + 0.5);
     }
   }

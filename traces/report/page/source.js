@@ -26,7 +26,7 @@ export class SourceListing {
     this.element = card(
       'source',
       'Source',
-      'busy and waiting times are those of a mean core',
+      'busy and waiting times are those of a mean core of each kind, added up',
       this.#costliest(summary),
       this.#tabs,
       this.#listing,
@@ -59,12 +59,11 @@ export class SourceListing {
   }
 
   /** @param {Summary} summary */
-  #costliest({critical_path: path = []}) {
-    const total = path.reduce((sum, {us}) => sum + us, 0);
+  #costliest({critical_path: path = [], time_us: total}) {
     return (
       path.length > 0 &&
       table(
-        ['Most on the critical path', 'Pipe', '', '#Time', '#Share', ''],
+        ['Most on the critical path', 'Pipe', '', '#Time', '#Of the run', ''],
         path
           .slice(0, COSTLIEST_LINES)
           .map((step) => [

@@ -35,12 +35,13 @@ function searchBox(view) {
   return [input, steps, count];
 }
 
-/** @param {View} view @param {'pathLit' | 'byStage'} setting @param {string} label */
-function toggle(view, setting, label) {
-  const element = button({id: setting, 'aria-pressed': 'false'}, label, () => {
-    view[setting] = !view[setting];
-    element.setAttribute('aria-pressed', String(view[setting]));
-    view.repaint();
+/** @param {string} id @param {string} label @param {(pressed: boolean) => void} action */
+function toggle(id, label, action) {
+  let pressed = false;
+  const element = button({id, 'aria-pressed': 'false'}, label, () => {
+    pressed = !pressed;
+    element.setAttribute('aria-pressed', String(pressed));
+    action(pressed);
   });
   return element;
 }
@@ -65,8 +66,8 @@ export function timelineCard(view) {
     ...searchBox(view),
     el('span', 'spacer'),
     range,
-    trace.critical.track.length > 0 && toggle(view, 'pathLit', 'Light the critical path'),
-    trace.stages.length > 0 && toggle(view, 'byStage', 'Colour by stage'),
+    trace.critical.track.length > 0 && toggle('pathLit', 'Light the critical path', (lit) => view.lightPath(lit)),
+    trace.stages.length > 0 && toggle('byStage', 'Colour by stage', (on) => view.colourByStage(on)),
     el(
       'span',
       'joined',

@@ -40,6 +40,7 @@ export class Tracks {
     );
     this.element.addEventListener('scroll', () => view.repaint());
     view.on('reveal', () => this.#scrollToSelected());
+    view.on('light', () => this.#scrollToPath());
   }
 
   /** @param {Track} track */
@@ -52,12 +53,26 @@ export class Tracks {
     return this.#tops[track] - Math.round(this.element.scrollTop);
   }
 
-  #scrollToSelected() {
-    if (!this.view.selected) return;
-    const y = this.#yOf(this.view.selected.track.number);
+  /** @param {number} track its number */
+  #scrollTo(track) {
+    const y = this.#yOf(track);
     const {clientHeight} = this.element;
     if (y < 0 || y + ROW_HEIGHT > clientHeight) this.element.scrollTop += y - clientHeight / 2;
+  }
+
+  #scrollToSelected() {
+    if (!this.view.selected) return;
+    this.#scrollTo(this.view.selected.track.number);
     this.element.scrollIntoView({block: 'nearest'});
+  }
+
+  /** To the track that has most of the path in the time that is shown. */
+  #scrollToPath() {
+    const {critical, tracks} = this.trace;
+    const cycles = tracks.map(() => 0);
+    const [first, last] = touching(critical, this.view.from, this.view.to);
+    for (let i = first; i < last; ++i) cycles[critical.track[i]] += critical.end[i] - critical.begin[i];
+    if (first < last) this.#scrollTo(cycles.indexOf(Math.max(...cycles)));
   }
 
   #paint() {

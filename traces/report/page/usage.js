@@ -6,6 +6,11 @@ import {inFlowOrder} from './summary.js';
 /** @import {PipeTimes, Summary} from './summary.js' */
 /** @import {View} from './view.js' */
 
+/** @param {string} colour */
+function hatched(colour) {
+  return `repeating-linear-gradient(135deg,${colour}77 0 2px,${colour}22 2px 5px)`;
+}
+
 /** @param {string} pipe @param {PipeTimes} times @param {number} total */
 function pipeRow(pipe, times, total) {
   const idle = Object.entries(times.idle_us ?? {})
@@ -17,15 +22,9 @@ function pipeRow(pipe, times, total) {
   const parts = [
     part('working', times.busy_us - held, colourOf(pipe)),
     part('held by the unit flag', held, `${colourOf(pipe)}88`),
-    ...idle.map(([reason, us]) =>
-      part(
-        inWords(reason),
-        us,
-        reason.startsWith('no_')
-          ? 'none'
-          : `repeating-linear-gradient(135deg,${colourOf(reason)}77 0 2px,${colourOf(reason)}22 2px 5px)`,
-      ),
-    ),
+    ...idle
+      .filter(([reason]) => !reason.startsWith('no_'))
+      .map(([reason, us]) => part(inWords(reason), us, hatched(colourOf(reason)))),
   ];
   const reasons = idle
     .filter(([, us]) => share(us, total) >= 0.005)
@@ -93,6 +92,7 @@ export function coresCard({per_core: cores = [], time_us: total}) {
 
 /** @param {Summary} summary @param {View} view */
 export function waitsCard({waits = [], time_us: total}, view) {
+  const traced = new Set(view.trace.shapes.map((shape) => shape.name));
   return (
     waits.length > 0 &&
     card(
@@ -102,7 +102,7 @@ export function waitsCard({waits = [], time_us: total}, view) {
       table(
         ['Sync', 'Pipe', '#Count', '#Time', ''],
         waits.map(({sync, core, pipe, count, us}) => [
-          button('link', sync, () => view.revealFirst(sync)),
+          traced.has(sync) ? button('link', sync, () => view.revealFirst(sync)) : sync,
           `${pipe} (${core})`,
           figure(count),
           duration(us),

@@ -68,7 +68,9 @@ function pathShares(byPipe) {
       el(
         'div',
         'legend',
-        ...parts.map(({name, fraction, colour}) => swatch(colour, `${inWords(name)} ${percent(fraction)}`)),
+        ...parts
+          .filter(({fraction}) => fraction >= 0.005)
+          .map(({name, fraction, colour}) => swatch(colour, `${inWords(name)} ${percent(fraction)}`)),
       ),
     )
   );

@@ -3,7 +3,7 @@ import {Search} from './search.js';
 /** @import {SliceRef, Trace} from './trace.js' */
 /** @import {Place} from './summary.js' */
 
-/** @typedef {'paint' | 'select' | 'reveal' | 'search' | 'source'} Change */
+/** @typedef {'paint' | 'select' | 'reveal' | 'light' | 'search' | 'source'} Change */
 
 const FEWEST_CYCLES = 8;
 
@@ -105,6 +105,19 @@ export class View {
     if (slice.track.end[slice.index] < this.from || begin > this.to) this.show(begin - this.span / 2, this.span);
     this.select(slice);
     this.#announce('reveal');
+  }
+
+  /** @param {boolean} lit */
+  lightPath(lit) {
+    this.pathLit = lit;
+    if (lit) this.#announce('light');
+    this.repaint();
+  }
+
+  /** @param {boolean} byStage */
+  colourByStage(byStage) {
+    this.byStage = byStage;
+    this.repaint();
   }
 
   /** @param {string} query */
