@@ -64,7 +64,6 @@ function sliceFacts(view, slice) {
   const source = trace.sourceAt(shape);
   const operands = [...shape.tiles];
   if (shape.tensor) operands.push(`GM ${shape.tensor} + ${hex(track.offset[index])}`);
-  const rate = cycles > 0 ? `, ${figure(shape.bytes / trace.us(cycles) / 1000)} GB/s` : '';
   return [
     el('h3', {}, shape.name),
     el('p', 'muted', swatch(colourOf(track.pipe), `${track.pipe} of ${track.core}, block ${track.block[index]}`)),
@@ -72,7 +71,7 @@ function sliceFacts(view, slice) {
       ['Start', `${duration(trace.us(track.begin[index]))}, cycle ${figure(track.begin[index])}`],
       ['Length', shape.finished && `${duration(trace.us(cycles))}, ${counted(cycles, 'cycle')}`],
       ['Critical', critical > 0 && `${duration(trace.us(critical))} on the path`],
-      ['Moves', shape.bytes > 0 && byteSize(shape.bytes) + rate],
+      ['Moves', shape.bytes > 0 && byteSize(shape.bytes)],
       ['Stage', shape.stage],
       ['Line', shape.line > 0 && sourceLink(view, shape)],
     ]),
