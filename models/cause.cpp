@@ -52,7 +52,7 @@ class Cause::Pool {
   // Literals are told apart by their addresses; two copies of one are summed later.
   static auto key_of(const Activity& activity) {
     return std::tuple(activity.line, activity.name.data(), activity.kind, activity.pipe, activity.core.kind(),
-                      activity.file, activity.stage);
+                      activity.file, activity.stage, activity.limit);
   }
 
   void fold_run_before(Link& last) {

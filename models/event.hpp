@@ -65,13 +65,10 @@ struct Traffic {
   int64_t lines_missed = 0;
   Bytes from_hbm;
   Bytes to_hbm;  // its own bytes if they went past L2, and else the lines that it pushed out
-  // The bandwidth that it used up, with what writes and split lines cost more.
-  Bytes l2_load;
-  Bytes hbm_load;
 
   Traffic& operator+=(const Traffic& other) {
     return *this = {lines_read + other.lines_read, lines_missed + other.lines_missed, from_hbm + other.from_hbm,
-                    to_hbm + other.to_hbm,         l2_load + other.l2_load,           hbm_load + other.hbm_load};
+                    to_hbm + other.to_hbm};
   }
 };
 
@@ -119,6 +116,9 @@ inline std::string_view call_name(const Event& event) {
   return event.kind == EventKind::Sync ? kSyncs[isa::index_of(event.sync.kind)] : event.name;
 }
 
+// What sets the pace of a transfer: its own pipe, or a bandwidth that it shares.
+enum class Limit : uint8_t { Own, L2, Hbm };
+
 // What time on the critical path goes to.
 struct Activity {
   enum class Kind : uint8_t { Pipe, Flag, CrossCore, Dispatch, Hang };
@@ -130,6 +130,7 @@ struct Activity {
   const char* file = "";
   std::string_view name;
   const char* stage = nullptr;
+  Limit limit = Limit::Own;
 };
 
 struct PathStep {

@@ -14,7 +14,8 @@ CallSite site_of(const models::Activity& activity) {
           activity.stage == nullptr ? "" : activity.stage,
           activity.core.kind(),
           activity.pipe,
-          activity.kind};
+          activity.kind,
+          activity.limit};
 }
 
 struct LaunchTotals {

@@ -21,6 +21,7 @@ struct CallSite {
   isa::CoreKind core = isa::CoreKind::Cube;
   isa::Pipe pipe = isa::Pipe::Scalar;
   models::Activity::Kind kind = models::Activity::Kind::Pipe;
+  models::Limit limit = models::Limit::Own;
 
   auto operator<=>(const CallSite&) const = default;
 };

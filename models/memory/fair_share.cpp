@@ -20,19 +20,20 @@ void FairShare::add(const Flow& flow) {
   flows_.insert(std::ranges::upper_bound(flows_, flow.port, {}, &Flow::port), flow);
 }
 
-void FairShare::advance(Cycles now, std::vector<size_t>& finished) {
+void FairShare::advance(Cycles now, std::vector<Flow>& finished) {
   const double elapsed = (now - std::exchange(now_, now)).real();
   const size_t before = finished.size();
   for (Flow& flow : flows_) {
     flow.bytes -= flow.rate * elapsed;
-    if (flow.bytes <= flow.rate * kRoundingError) finished.push_back(flow.port);
+    flow.cycles_by_limit[isa::index_of(flow.limit)] += elapsed;
+    if (flow.bytes <= flow.rate * kRoundingError) finished.push_back(flow);
   }
   if (finished.size() > before)
     std::erase_if(flows_, [](const Flow& flow) { return flow.bytes <= flow.rate * kRoundingError; });
 }
 
 // What a slow transfer cannot use of its share is left for the others.
-void FairShare::limit_by(double Flow::*cost, double capacity) {
+void FairShare::limit_by(Limit limit, double Flow::*cost, double capacity) {
   double demand = 0;
   for (const Flow& flow : flows_) demand += flow.rate * flow.*cost;
   if (demand <= capacity) return;
@@ -50,15 +51,20 @@ void FairShare::limit_by(double Flow::*cost, double capacity) {
     share = std::max(share, unused / static_cast<double>(limited));
   }
   for (Flow& flow : flows_) {
-    if (flow.rate * flow.*cost > share) flow.rate = share / flow.*cost;
+    if (flow.rate * flow.*cost <= share) continue;
+    flow.rate = share / flow.*cost;
+    flow.limit = limit;
   }
 }
 
 std::optional<Cycles> FairShare::reallocate() {
   if (flows_.empty()) return std::nullopt;
-  for (Flow& flow : flows_) flow.rate = flow.most_per_cycle;
-  limit_by(&Flow::hbm_bytes, hbm_);
-  limit_by(&Flow::l2_bytes, l2_);
+  for (Flow& flow : flows_) {
+    flow.rate = flow.most_per_cycle;
+    flow.limit = Limit::Own;
+  }
+  limit_by(Limit::Hbm, &Flow::hbm_bytes, hbm_);
+  limit_by(Limit::L2, &Flow::l2_bytes, l2_);
   double soonest = flows_.front().bytes / flows_.front().rate;
   for (const Flow& flow : flows_) {
     if (flow.bytes < soonest * flow.rate) soonest = flow.bytes / flow.rate;

@@ -1,10 +1,11 @@
 // The bandwidths of HBM and of L2, each of which the transfers share equally, up to what they can use.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
-#include "models/cycles.hpp"
+#include "models/event.hpp"
 
 namespace ascsim::models {
 
@@ -18,6 +19,12 @@ class FairShare {
     double hbm_bytes;  // that each of its bytes takes
     double l2_bytes;
     double rate = 0;
+    Limit limit = Limit::Own;
+    std::array<double, 3> cycles_by_limit = {};
+
+    Limit longest_limit() const {
+      return static_cast<Limit>(std::ranges::max_element(cycles_by_limit) - cycles_by_limit.begin());
+    }
   };
 
   void reset(double hbm_bytes_per_cycle, double l2_bytes_per_cycle);
@@ -25,14 +32,14 @@ class FairShare {
   // The caller advances to the present first.
   void add(const Flow& flow);
 
-  // Moves time on, and appends the ports whose transfers have ended.
-  void advance(Cycles now, std::vector<size_t>& finished);
+  // Moves time on, and appends the transfers that have ended.
+  void advance(Cycles now, std::vector<Flow>& finished);
 
   // Divides the bandwidths among the present transfers, and says when the first of them will end.
   std::optional<Cycles> reallocate();
 
  private:
-  void limit_by(double Flow::*cost, double capacity);
+  void limit_by(Limit limit, double Flow::*cost, double capacity);
 
   std::vector<Flow> flows_;  // by port
   double hbm_ = 0;

@@ -40,9 +40,10 @@ void GlobalMemory::run() {
   sleep();
   finished_.clear();
   bandwidth_.advance(now(), finished_);
-  for (const size_t port : finished_) {
-    active_.erase(std::ranges::find(active_, port, &Active::port));
-    std::exchange(ports_[port].owner, nullptr)->wake();
+  for (const FairShare::Flow& flow : finished_) {
+    active_.erase(std::ranges::find(active_, flow.port, &Active::port));
+    ports_[flow.port].limit = flow.longest_limit();
+    std::exchange(ports_[flow.port].owner, nullptr)->wake();
   }
   // Those that were woken may start their next part in this very cycle, and so may units that have not run yet.
   if (!finished_.empty() || !waiting_.empty()) let_others_run();

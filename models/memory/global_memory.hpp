@@ -24,6 +24,7 @@ class GlobalMemory : public Process {
 
   // Of the transfer, once a part has ended.
   Cycles latency(size_t port) const { return whole_cycles(ports_[port].latency); }
+  Limit limit(size_t port) const { return ports_[port].limit; }
   const Traffic& traffic(size_t port) const { return ports_[port].cost.traffic; }
 
  private:
@@ -33,6 +34,7 @@ class GlobalMemory : public Process {
     TransferCost cost;
     Process* owner = nullptr;
     Bytes part;
+    Limit limit = Limit::Own;  // for most of the part
     double bytes_per_cycle = 0;
     double latency = 0;
     double answered_at = 0;  // when its requests so far will have been answered, one window after another
@@ -47,7 +49,7 @@ class GlobalMemory : public Process {
   FairShare bandwidth_;
   std::vector<Port> ports_;
   std::vector<size_t> waiting_;
-  std::vector<size_t> finished_;
+  std::vector<FairShare::Flow> finished_;
 
   struct Active {
     size_t port;

@@ -68,13 +68,9 @@ TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const C
 
   const int64_t splits = found.lines - bursts * isa::ceil_div(region.burst, line);
   const double waste = 1 + real(splits) * chip.l2.split_bytes / real(moved), bytes = transfer.work.bytes.real();
-  Traffic traffic = traffic_of(transfer, found, moved, chip);
-  const double on_l2 = real(moved) * waste * (reads ? 1 : chip.l2.write_cost);
-  const double on_hbm = hbm_load(transfer, traffic, waste, chip);
-  traffic.l2_load = Bytes(std::llround(on_l2));
-  traffic.hbm_load = Bytes(std::llround(on_hbm));
-  return {.l2_bytes = on_l2 / bytes,
-          .hbm_bytes = on_hbm / bytes,
+  const Traffic traffic = traffic_of(transfer, found, moved, chip);
+  return {.l2_bytes = real(moved) * waste * (reads ? 1 : chip.l2.write_cost) / bytes,
+          .hbm_bytes = hbm_load(transfer, traffic, waste, chip) / bytes,
           .requests = (real(bursts * isa::ceil_div(region.burst, chip.l2.request_bytes)) +
                        real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0)) /
                       bytes,

@@ -18,7 +18,7 @@ QueuedUnit::Occupancy FixPipe::occupy(Operation& operation) {
                       static_cast<double>(work.destinations) / static_cast<double>(work.passes);
   set_up(operation);
   if (operation.instruction.unit_flag == isa::UnitFlag::Off) {
-    carry(work.path, work.bytes, rate);
+    end_limit(operation, carry(operation, work.bytes, rate));
   } else {
     follow_cube(operation, work, rate);
   }
@@ -52,13 +52,13 @@ void FixPipe::follow_cube(Operation& operation, const isa::MoveWork& work, doubl
     size_t end = first + 1;
     while (end < std::min(bits_.size(), first + kLongestRun) && bits_[end]->readable && bits_[end]->decided < now())
       ++end;
-    carry_run(operation, work.path, Bits(bits_).subspan(first, end - first), bytes_before(end) - bytes_before(first),
+    carry_run(operation, Bits(bits_).subspan(first, end - first), bytes_before(end) - bytes_before(first),
               bytes_per_cycle);
     first = end;
   }
 }
 
-void FixPipe::carry_run(Operation& operation, isa::Path path, Bits run, Bytes bytes, double bytes_per_cycle) {
+void FixPipe::carry_run(Operation& operation, Bits run, Bytes bytes, double bytes_per_cycle) {
   // With a free port, each block is read when both it and FixPipe are ready.
   const Cycles start = now();
   const double unhindered = bytes.real() / bytes_per_cycle;
@@ -72,15 +72,16 @@ void FixPipe::carry_run(Operation& operation, isa::Path path, Bits run, Bytes by
   operation.event.stalled += Cycles(std::llround(paced - unhindered));
 
   // Other cores' traffic can stretch that schedule.
-  carry(path, bytes, bytes.real() / paced);
+  const Limit limit = carry(operation, bytes, bytes.real() / paced);
   const bool flips = operation.instruction.unit_flag == isa::UnitFlag::Flip;
   const double stretch = paced > 0 ? (now() - start).real() / paced : 0;
   Cycles read = start;
   for (size_t i = 0; i < run.size(); ++i) {
-    if (run[i]->since.time() > read) resume(operation, run[i]->since);
+    if (run[i]->since.time() > read) resume(operation, run[i]->since, limit);
     read = start + whole_cycles(read_by[i] * stretch);
     if (flips) *run[i] = {false, free_.until(read), now(), operation.event.id};
   }
+  end_limit(operation, limit);
   if (flips) core_.unit(isa::Pipe::Cube).wake();
 }
 

@@ -16,7 +16,7 @@ class FixPipe : public Mte {
 
   Occupancy occupy(Operation& operation) override;
   void follow_cube(Operation& operation, const isa::MoveWork& work, double bytes_per_cycle);
-  void carry_run(Operation& operation, isa::Path path, Bits run, Bytes bytes, double bytes_per_cycle);
+  void carry_run(Operation& operation, Bits run, Bytes bytes, double bytes_per_cycle);
 
   std::vector<UnitFlags::Bit*> bits_;
 };

@@ -11,9 +11,9 @@ QueuedUnit::Occupancy Mte::occupy(Operation& operation) {
   set_up(operation);
   if (work.path == isa::Path::GmToL1 || pipe_ == isa::Pipe::Mte1) {
     const auto l1 = std::ranges::find(operation.plan.footprint, isa::Space::L1, &isa::Region::space);
-    carry_through_l1(*l1, work, rate);
+    carry_through_l1(operation, *l1, work.bytes, rate);
   } else {
-    carry(work.path, work.bytes, rate);
+    end_limit(operation, carry(operation, work.bytes, rate));
   }
   return finish(operation);
 }
@@ -27,7 +27,7 @@ void Mte::set_up(const Operation& operation) {
 }
 
 // The time that the other side spent in the same bank meanwhile is paid for at the end.
-void Mte::carry_through_l1(const isa::Region& l1, const isa::MoveWork& work, double bytes_per_cycle) {
+void Mte::carry_through_l1(const Operation& operation, const isa::Region& l1, Bytes bytes, double bytes_per_cycle) {
   using Side = L1Banks::Side;
   const bool reads = pipe_ == isa::Pipe::Mte1;
   const bool is_upper = l1.extent().first + l1.extent().end > spec().capacity[isa::index_of(isa::Space::L1)].count();
@@ -35,20 +35,30 @@ void Mte::carry_through_l1(const isa::Region& l1, const isa::MoveWork& work, dou
   const L1Banks::Use& other = core_.l1_banks.use(reads ? Side::Writer : Side::Reader, is_upper);
   const Cycles before = other.until(now());
   own.begin(now());
-  carry(work.path, work.bytes, bytes_per_cycle);
+  end_limit(operation, carry(operation, bytes, bytes_per_cycle));
   own.end(now());
   const Cycles lost = whole_cycles((other.until(now()) - before).real() * spec().l1_conflict_share);
   if (!reads) core_.chip.global_memory->hold(port(), lost);
   sleep_until(now() + lost);
 }
 
-void Mte::carry(isa::Path path, Bytes bytes, double bytes_per_cycle) {
-  if (bytes == Bytes(0)) return;
-  if (!crosses_global_memory(path)) return sleep_until(now() + whole_cycles(bytes.real() / bytes_per_cycle));
+Limit Mte::carry(const Operation& operation, Bytes bytes, double bytes_per_cycle) {
+  if (bytes == Bytes(0)) return Limit::Own;
+  const Cycles start = now();
+  if (!crosses_global_memory(std::get<isa::MoveWork>(operation.plan.work).path)) {
+    sleep_until(start + whole_cycles(bytes.real() / bytes_per_cycle));
+    return Limit::Own;
+  }
 
   GlobalMemory& memory = *core_.chip.global_memory;
   memory.start(port(), *this, bytes, bytes_per_cycle);
   while (memory.is_busy(port())) sleep();
+  if (memory.limit(port()) != Limit::Own) resume(operation, free_.until(start), memory.limit(port()));
+  return memory.limit(port());
+}
+
+void Mte::end_limit(const Operation& operation, Limit limit) {
+  if (limit != Limit::Own) resume(operation, free_.until(now()));
 }
 
 QueuedUnit::Occupancy Mte::finish(Operation& operation) const {

@@ -14,12 +14,14 @@ class Mte : public QueuedUnit {
 
   // The stages of a move: its set-up, its bytes at up to a given rate, and the latency that later moves overlap.
   void set_up(const Operation& operation);
-  void carry(isa::Path path, Bytes bytes, double bytes_per_cycle);
+  // The bytes count as the work of what set their pace, which is returned, until end_limit().
+  Limit carry(const Operation& operation, Bytes bytes, double bytes_per_cycle);
+  void end_limit(const Operation& operation, Limit limit);
   Occupancy finish(Operation& operation) const;
 
  private:
   size_t port() const { return lane_of(core_.id, pipe_); }
-  void carry_through_l1(const isa::Region& l1, const isa::MoveWork& work, double bytes_per_cycle);
+  void carry_through_l1(const Operation& operation, const isa::Region& l1, Bytes bytes, double bytes_per_cycle);
 };
 
 }  // namespace ascsim::models

@@ -45,9 +45,11 @@ class Unit : public Process {
   // Closes the event of an operation that started at `event.started` and is finished at `done`.
   void retire(Operation& operation, Cycles done);
 
-  // Under the unit flag: the instruction goes on from `ready`, for which it had to wait.
-  void resume(const Operation& operation, const Cause& ready) {
-    free_ = ready.then(activity_of(operation.event), ready.time());
+  // The instruction goes on from `ready`.
+  void resume(const Operation& operation, const Cause& ready, Limit limit = Limit::Own) {
+    Activity activity = activity_of(operation.event);
+    activity.limit = limit;
+    free_ = ready.then(activity, ready.time());
   }
 
   Cause free_;  // of when the unit can go on

@@ -67,25 +67,35 @@ void add_lines_and_stages(const Session& session, Explanation& explanation) {
   explanation.lines = all.sorted_by(&LineTimes::busy);
 }
 
-std::vector<PathPart> critical_parts(const Session& session) {
+PathPart part_by_pipe(const CallSite& call) {
   constexpr std::array<std::string_view, 5> kNames = {"", "flags", "cross_core", "dispatch", "hang"};
-  std::map<std::pair<Kind, isa::Pipe>, std::array<Cycles, 2>> sums;
-  for (const auto& [call, cycles] : session.profile().critical_path())
-    sums[{call.kind, call.kind == Kind::Pipe ? call.pipe : isa::Pipe::Scalar}][isa::index_of(call.core)] += cycles;
+  if (call.kind == Kind::Pipe) return {.name = name_of(call.pipe), .pipe = call.pipe};
+  return {.name = kNames[isa::index_of(call.kind)]};
+}
 
+PathPart part_by_resource(const CallSite& call) {
+  if (call.limit == models::Limit::Own) return part_by_pipe(call);
+  return {.name = call.limit == models::Limit::L2 ? "l2" : "hbm"};
+}
+
+std::vector<PathPart> critical_parts(const Session& session, PathPart (*part_of)(const CallSite&)) {
+  std::map<std::string_view, std::pair<PathPart, std::array<Cycles, 2>>> sums;
+  for (const auto& [call, cycles] : session.profile().critical_path()) {
+    const PathPart part = part_of(call);
+    sums[part.name].first = part;
+    sums[part.name].second[isa::index_of(call.core)] += cycles;
+  }
   std::vector<PathPart> parts;
-  for (const auto& [key, by_core] : sums) {
-    const auto [kind, pipe] = key;
-    parts.push_back({kind == Kind::Pipe ? name_of(pipe) : kNames[isa::index_of(kind)],
-                     session.chip().microseconds(by_core[0] + by_core[1]),
-                     kind == Kind::Pipe ? std::optional(pipe) : std::nullopt,
+  for (const auto& [name, sum] : sums) {
+    const auto& [part, by_core] = sum;
+    parts.push_back({name, session.chip().microseconds(by_core[0] + by_core[1]), part.pipe,
                      by_core[0] >= by_core[1] ? isa::CoreKind::Cube : isa::CoreKind::Vector});
   }
   std::ranges::stable_sort(parts, std::greater(), &PathPart::time);
   return parts;
 }
 
-Roofline roofline_of(const Session& session, double time_in_blocks) {
+Roofline roofline_of(const Session& session) {
   const models::ChipSpec& chip = session.chip();
   // A product of two fractals has 16 x 16 results, each over 32 bytes of elements.
   const auto flops_per_us = [&](size_t width) {
@@ -109,10 +119,6 @@ Roofline roofline_of(const Session& session, double time_in_blocks) {
   const double l2_rate = chip.l2.gb_per_s * 1e3, hbm_rate = chip.hbm.gb_per_s * 1e3;
   std::tie(roofline.floor, roofline.roof) = std::max<std::pair<double, std::string_view>>(
       {{multiplying, "cube"}, {roofline.gm_bytes / l2_rate, "l2"}, {roofline.hbm_bytes / hbm_rate, "hbm"}});
-  if (time_in_blocks > 0) {
-    roofline.l2_use = traffic.l2_load.real() / l2_rate / time_in_blocks;
-    roofline.hbm_use = traffic.hbm_load.real() / hbm_rate / time_in_blocks;
-  }
   return roofline;
 }
 
@@ -125,9 +131,10 @@ Explanation explain(const Session& session) {
       .launch = chip.microseconds(std::ssize(session.launches()) * chip.launch_cycles()),
       .has_hung = std::ranges::any_of(session.launches(),
                                       [](const LaunchRecord& launch) { return launch.outcome >= LaunchOutcome::Hung; }),
-      .critical_parts = critical_parts(session)};
+      .critical_by_pipe = critical_parts(session, part_by_pipe),
+      .critical_by_resource = critical_parts(session, part_by_resource)};
   add_lines_and_stages(session, explanation);
-  explanation.roofline = roofline_of(session, explanation.time - explanation.launch);
+  explanation.roofline = roofline_of(session);
   for (const LaunchRecord& launch : session.launches()) {
     for (const auto& [id, totals] : launch.usage.cores()) {
       CoreTimes& core = explanation.cores[id];

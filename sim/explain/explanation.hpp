@@ -22,7 +22,7 @@ struct StageTimes {
   double critical = 0;
 };
 
-// A pipe, or signals on their way, or the dispatch of blocks.
+// A pipe, a shared bandwidth, signals on their way, or the dispatch of blocks.
 struct PathPart {
   std::string_view name;
   double time = 0;
@@ -37,9 +37,6 @@ struct Roofline {
   double peak_tflops = 0;
   double floor = 0;
   std::string_view roof;
-  // The shares of the time in blocks for which the shared bandwidth was used up.
-  double l2_use = 0;
-  double hbm_use = 0;
 };
 
 struct CoreTimes {
@@ -52,8 +49,9 @@ struct Explanation {
   double time = 0;
   double launch = 0;
   bool has_hung = false;                  // or crashed
-  std::vector<LineTimes> critical_lines;  // largest first, like the next two
-  std::vector<PathPart> critical_parts;
+  std::vector<LineTimes> critical_lines;  // largest first, like the next three
+  std::vector<PathPart> critical_by_pipe;
+  std::vector<PathPart> critical_by_resource;  // L2 and HBM take from the pipes what they held back
   std::vector<LineTimes> lines;
   std::map<std::string, StageTimes> stages;
   std::map<models::CoreId, CoreTimes> cores;

@@ -16,6 +16,12 @@ Json place_json(const LineTimes& line) {
   return {{"pipe", name_of(line.pipe)}, {"op", line.op}, {"file", line.where.file}, {"line", line.where.line}};
 }
 
+Json parts_json(const std::vector<PathPart>& parts) {
+  Json json = Json::object();
+  for (const PathPart& part : parts) json[std::string(part.name)] = part.time;
+  return json;
+}
+
 Json waits_json(const Session& session) {
   std::vector<std::pair<traces::AwaitedSync, traces::CallTotals>> waits(session.profile().waits().begin(),
                                                                         session.profile().waits().end());
@@ -49,8 +55,8 @@ void add_explanation(Json& summary, const Session& session) {
     json["us"] = line.critical;
     return json;
   });
-  Json& by_pipe = summary["critical_path_by_pipe"] = Json::object();
-  for (const PathPart& part : explanation.critical_parts) by_pipe[std::string(part.name)] = part.time;
+  summary["critical_path_by_pipe"] = parts_json(explanation.critical_by_pipe);
+  summary["critical_path_by_resource"] = parts_json(explanation.critical_by_resource);
   summary["lines"] = array_of(explanation.lines, [](const LineTimes& line) {
     Json json = place_json(line);
     json.update(Json{{"source", line.source},

@@ -10,7 +10,7 @@ namespace {
 
 using isa::CoreKind;
 
-// A resource that is in use for this share of the time has little left to give.
+// A pipe that is busy for this share of the time has little left to give.
 constexpr double kSaturated = 0.8;
 constexpr size_t kCostliestLines = 3;
 
@@ -42,6 +42,8 @@ std::string_view remedy_for(std::string_view part) {
       {"mte2", "reuse what is loaded, or load longer aligned rows"},
       {"mte3", "store less, or store longer aligned rows"},
       {"fixpipe", "store fewer or narrower results"},
+      {"l2", "move fewer bytes through global memory"},
+      {"hbm", "move fewer bytes, or reuse them while they are in L2"},
       {"flags", "synchronise less often, with larger tiles"},
       {"cross_core", "let the producer run further ahead, or signal less often"},
       {"dispatch", "launch fewer blocks, with more work in each"}};
@@ -62,7 +64,8 @@ std::string advice_on(const PathPart& part, const Explanation& explanation) {
   if (part.time < (explanation.time - explanation.launch) / 2)
     return fmt::format("No pipe has half of the path, so the pipes take turns: {}.", kOverlap);
   const double busy = busiest(explanation, part.core, *part.pipe);
-  if (busy >= kSaturated) return fmt::format("It is busy {} of its core's time: {}.", percent(busy), remedy_for(part.name));
+  if (busy >= kSaturated)
+    return fmt::format("It is busy {} of its core's time: {}.", percent(busy), remedy_for(part.name));
   return fmt::format("It is busy {} of its core's time, and else waits for other pipes: {}.", percent(busy), kOverlap);
 }
 
@@ -74,18 +77,8 @@ void add_bound(const Explanation& explanation, Verdict& verdict) {
                             percent(explanation.launch / explanation.time))}};
     return;
   }
-  const std::vector<PathPart>& parts = explanation.critical_parts;
+  const std::vector<PathPart>& parts = explanation.critical_by_resource;
   const PathPart& first = parts.front();
-  const Roofline& roofline = explanation.roofline;
-  const bool moves_global_data = first.name == "mte2" || first.name == "mte3" || first.name == "fixpipe";
-  if (const double use = std::max(roofline.l2_use, roofline.hbm_use); moves_global_data && use >= kSaturated) {
-    verdict.bound = roofline.hbm_use >= roofline.l2_use ? "hbm" : "l2";
-    verdict.lines.push_back(fmt::format(
-        "Bound by {}, {} used up, with {} of the critical path in {}: move fewer bytes.", spoken(verdict.bound),
-        percent(std::min(use, 1.0)), percent(first.time / path), spoken(first.name)));
-    return;
-  }
-
   verdict.bound = first.name;
   std::string line =
       fmt::format("Bound by {}, with {} of the critical path", spoken(first.name), percent(first.time / path));
