@@ -49,6 +49,7 @@ target_include_directories(ascsim_runtime INTERFACE
 target_link_libraries(ascsim_runtime PRIVATE ascsim_common PkgConfig::SystemC PkgConfig::Libdw ZLIB::ZLIB hwy::hwy)
 # Frame pointers lead from the scalar unit to the callers in a kernel.
 target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition -fno-omit-frame-pointer $<$<CONFIG:>:-O2>)
+target_precompile_headers(ascsim_runtime PRIVATE tools/package/libraries.hpp)
 target_link_options(ascsim_runtime PRIVATE LINKER:-z,nodelete)
 
 include(tools/package/ascsim-kernels.cmake)

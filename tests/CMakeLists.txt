@@ -12,7 +12,9 @@ else()
   target_link_libraries(ascsim_test_support PUBLIC Catch2::Catch2WithMain)
 endif()
 # Tests spend their time in the simulator and in the compiler, so they are not optimised themselves.
-target_compile_options(ascsim_test_support PUBLIC -O0)
+target_compile_options(ascsim_test_support PUBLIC -O0 -fPIC)
+target_precompile_headers(ascsim_test_support PRIVATE ../tools/package/libraries.hpp support/catch.hpp)
+set_source_files_properties(support/main.cpp sim/random_program.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # Their kernels are lambdas, compiled as A2/A3 device code.
 target_compile_definitions(ascsim_test_support INTERFACE __NPU_ARCH__=2201 __CCE_AICORE__=220
                            ASCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
@@ -22,6 +24,7 @@ function(ascsim_add_tests folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE ascsim_test_support ${ARGN})
+  target_precompile_headers(${folder}_tests REUSE_FROM ascsim_test_support)
   catch_discover_tests(${folder}_tests TEST_PREFIX ${folder}/ PROPERTIES TIMEOUT 300)
 endfunction()
 

@@ -72,7 +72,8 @@ void Recording::on_launch_end(std::span<const models::PathStep> critical_path) {
   for (auto& [core, issuing] : issuing_) flush(issuing);
   for (const models::PathStep& step : critical_path) {
     const bool is_on_a_pipe = step.activity.kind < models::Activity::Kind::Dispatch;
-    if (step.is_placed && is_on_a_pipe && draws(step.activity.core, step.begin)) critical_path_.push_back(step);
+    const Cycles first_shown = std::clamp(choice_.begin, step.begin, step.end - Cycles(1));
+    if (step.is_placed && is_on_a_pipe && draws(step.activity.core, first_shown)) critical_path_.push_back(step);
   }
   ++launch_;
   copies_.clear();

@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "sim/files/gzip.hpp"
+#include "sim/files/profiler_csv.hpp"
 #include "traces/chrome_trace.hpp"
 #include "traces/pictures/pictures.hpp"
 #include "traces/report/report.hpp"
@@ -61,6 +62,8 @@ void Results::commit(Json& summary) {
   // None takes an earlier run's place until all are written, so a full disk leaves that run whole.
   std::deque<OutputFile> files;
   const auto add = [&](std::string_view name) -> OutputFile& { return files.emplace_back(folder_ / name); };
+  add(kOpSummary).write(op_summary_csv(session_));
+  add(kPipeUtilization).write(pipe_utilization_csv(session_));
   const traces::Timeline drawn = timeline();
   if (options_.trace) {
     write_trace(add(trace_name(options_)));

@@ -37,12 +37,15 @@ TEST_CASE("the page on tuning shows what its commands print") {
   }
   CHECK(shown > 20);
   CHECK_THAT(folder.read("fast/pipeline.svg"), Mentions(">activate<") && Mentions(">move<"));
+  CHECK_THAT(folder.read("fast/op_summary.csv"), Mentions("silu") && Mentions("6.862"));
+  CHECK_THAT(folder.read("fast/PipeUtilization.csv"), Mentions("\n47,vector"));
   CHECK_THAT(folder.read("fast/report.html"), Mentions("what_if"));
 }
 
 TEST_CASE("on flash attention the verdict agrees with --what-if") {
-  const std::string shape = GENERATE("", "--s1 4096", "--s1 4096 --head 64", "--s0 3072 --s1 2048", "--s1 4096 --set fixpipe.elements_per_cycle=16",
-                                     "--s1 4096 --set cube.cycles_per_fractal_16bit=4", "--s0 3072 --l2 cold --set hbm.gb_per_s=50");
+  const std::string shape = GENERATE(
+      "", "--s1 4096", "--s1 4096 --head 64", "--s0 3072 --s1 2048", "--s1 4096 --set fixpipe.elements_per_cycle=16",
+      "--s1 4096 --set cube.cycles_per_fractal_16bit=4", "--s0 3072 --l2 cold --set hbm.gb_per_s=50");
   const sim::Json summary = summary_of("fa --timing-only --no-checks --what-if " + shape);
   INFO(shape << summary["what_if"].dump() << summary["verdict"].dump(1));
   CHECK(summary["what_if"][0]["resource"] == summary["verdict"]["bound"]);
@@ -74,8 +77,8 @@ TEST_CASE("a gzipped trace holds the plain one") {
 
 TEST_CASE("bad choices of what to trace are refused by name") {
   const std::string option = GENERATE("--trace-cores=24", "--trace-cores=2-1", "--trace-cores=x", "--trace-cores=0,,1",
-                                      "--trace-window=5", "--trace-window=5:4", "--trace-window=-1:4", "--trace-window=nan:",
-                                      "--trace-window=0:1e99", "--no-trace --trace-gzip");
+                                      "--trace-window=5", "--trace-window=5:4", "--trace-window=-1:4",
+                                      "--trace-window=nan:", "--trace-window=0:1e99", "--no-trace --trace-gzip");
   const CommandResult result = command("run fa " + option);
   CHECK(result.status == 2);
   CHECK_THAT(result.err, Mentions(option.substr(0, option.find_first_of("= "))));
@@ -88,7 +91,8 @@ TEST_CASE("a stage's pragma becomes an object where one can stand, and is refuse
         "{\nconst ::ascsim::isa::Stage ascsim_stage_1(\"\\141\\040\\142\");\nf(); }");
   const std::string raw = "s = R\"(\n#pragma ascsim stage a\n)\";";
   CHECK(rewrite_stage_pragmas(raw) == raw);
-  CHECK_THROWS_WITH(rewrite_stage_pragmas("if (x)\n#pragma ascsim stage a\nf();"), Mentions("line 2") && Mentions("braces"));
+  CHECK_THROWS_WITH(rewrite_stage_pragmas("if (x)\n#pragma ascsim stage a\nf();"),
+                    Mentions("line 2") && Mentions("braces"));
   CHECK_THROWS_WITH(rewrite_stage_pragmas("{\n#pragma ascsim stages a\n}"), Mentions("stage NAME"));
   CHECK_THROWS_WITH(rewrite_stage_pragmas("{\n#pragma ascsim stage\n}"), Mentions("stage NAME"));
 }

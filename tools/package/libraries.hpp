@@ -1,0 +1,22 @@
+// The libraries' headers that most files need. The build and clang-tidy precompile them, which halves their time.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/container/static_vector.hpp>
+#include <chrono>
+#include <deque>
+#include <filesystem>
+#include <fstream>
+#include <functional>
+#include <map>
+#include <memory>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <set>
+#include <span>
+#include <sstream>
+#include <unordered_map>
+#include <variant>
+#include <vector>
