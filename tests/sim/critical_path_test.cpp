@@ -52,7 +52,7 @@ TEST_CASE("The path follows the flags from a load to a store") {
   CHECK(parts_of(bench) == Parts{{"scalar", 2}, {"mte2", 284}, {"flags", 20}, {"vector", 62}, {"mte3", 358}});
   const sim::Json summary = summary_of(bench);
   CHECK(summary["critical_path"][0]["op"] == "TSTORE");
-  CHECK(summary["lines"][0]["source"] == "pto::TSTORE(global, slab);");
+  CHECK(nanoseconds(summary["lines"][0]["busy_us"]) == 358);
   CHECK(summary["waits"][0]["sync"] == "wait_flag(PIPE_V, PIPE_MTE3, 0)");
   CHECK(nanoseconds(summary["waits"][0]["us"]) == 2 + 284 + 10 + 62 + 10 - 6 * 2);
   CHECK_THAT(verdict_of(bench),
