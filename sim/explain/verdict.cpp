@@ -77,12 +77,17 @@ void add_bound(const Explanation& explanation, Verdict& verdict) {
                             percent(explanation.launch / explanation.time))}};
     return;
   }
-  const std::vector<PathPart>& parts = explanation.critical_by_resource;
-  const PathPart& first = parts.front();
+  // A pipe is given with all its time, unless a shared bandwidth is what bounds the kernel.
+  const std::string_view largest = explanation.critical_by_resource.front().name;
+  const std::vector<PathPart>& parts =
+      largest == "l2" || largest == "hbm" ? explanation.critical_by_resource : explanation.critical_by_pipe;
+  const PathPart& first = *std::ranges::find(parts, largest, &PathPart::name);
+  const auto second = std::ranges::find_if(parts, [&](const PathPart& part) { return part.name != largest; });
   verdict.bound = first.name;
   std::string line =
       fmt::format("Bound by {}, with {} of the critical path", spoken(first.name), percent(first.time / path));
-  if (parts.size() > 1) line += fmt::format("; then {}, with {}", spoken(parts[1].name), percent(parts[1].time / path));
+  if (second != parts.end())
+    line += fmt::format("; then {}, with {}", spoken(second->name), percent(second->time / path));
   verdict.lines.push_back(line + ".");
   verdict.lines.push_back(advice_on(first, explanation));
 }
