@@ -70,7 +70,7 @@ TEST_CASE("the vendor's flags are sorted from the compiler's") {
   CHECK((options.product == Product::SharedLibrary && options.output == "k.so"));
   CHECK(parse_compile_options({"--npu-arch=dav-2201"}).core_kinds.empty());
   CHECK_THROWS_WITH(parse_compile_options({"--npu-arch=dav-c100"}), Mentions("dav-c220"));
-  CHECK_THROWS_WITH(parse_compile_options({"--cce-pto-auto-enable"}), Mentions("auto mode is not supported"));
+  CHECK(parse_compile_options({"--cce-pto-auto-enable"}).flags.back() == "-D__PTO_AUTO__");
 }
 
 TEST_CASE("file names survive a list of dependencies") {

@@ -82,10 +82,7 @@ class Parser {
   }
 
   bool take_vendor_flag(const std::string& word) {
-    if (is_among(word, {"--cce-pto-auto-enable", "-D__PTO_AUTO__"})) {
-      throw RequestError(
-          fmt::format("{}: auto mode is not supported; the kernel must place its tiles and set its flags", word));
-    }
+    if (word == "--cce-pto-auto-enable") options.flags.emplace_back("-D__PTO_AUTO__");
     for (const std::string_view flag : {"--cce-aicore-arch", "--npu-arch"}) {
       if (const auto name = value_of(word, flag)) return take_architecture(*name), true;
     }

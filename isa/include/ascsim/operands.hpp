@@ -95,13 +95,16 @@ consteval uint32_t pad_bits_of(pto::PadValue pad) {
   }
 }
 
+// Space lists the same buffers after Gm.
+constexpr Space space_of(pto::TileType location) { return static_cast<Space>(static_cast<int>(location) + 1); }
+
 template <AnyTile T>
 consteval TileOperand static_operand() {
   static_assert(T::Loc <= pto::TileType::Scaling, "ascsim does not support ScaleLeft, ScaleRight or Ctrl tiles");
   static_assert(T::Compact != pto::CompactMode::RowPlusOne || T::Loc == pto::TileType::Vec,
                 "CompactMode::RowPlusOne is for Vec tiles");
   constexpr auto kPad = static_cast<pto::PadValue>(T::PadVal);
-  return {.space = static_cast<Space>(static_cast<int>(T::Loc) + 1),  // Space lists the same buffers after Gm
+  return {.space = space_of(T::Loc),
           .type = dtype_of<typename T::DType>(),
           .layout = layout_of<T>(),
           .compact = T::Compact == pto::CompactMode::Normal,

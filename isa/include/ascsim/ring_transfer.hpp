@@ -80,13 +80,13 @@ void move_to_partner(Site site, uint32_t address, const T& tile, int half_index)
                                                : AccToVecMode::SingleModeVec0;
     Tile<TileType::Vec, typename T::DType, T::Rows / kDown, T::Cols / kAcross, BLayout::RowMajor, DYNAMIC, DYNAMIC>
         part(rows / kDown, cols / kAcross);
-    TASSIGN(part, address);
+    aim(part, address);
     move_vector<Motion::Move, STPhase::Unspecified, kReceivers, ReluPreMode::NoRelu>(Call{site}, part, tile, 0, 0);
   } else {
     Tile<TileType::Mat, typename T::DType, T::Rows * kDown, T::Cols * kAcross, BLayout::ColMajor, DYNAMIC, DYNAMIC,
          SLayout::RowMajor>
         whole(rows * kDown, cols * kAcross);
-    TASSIGN(whole, address);
+    aim(whole, address);
     move_vector<Motion::Insert, STPhase::Unspecified, AccToVecMode::SingleModeVec0, ReluPreMode::NoRelu>(
         Call{site}, whole, tile, (kDown - 1) * half_index * rows, (kAcross - 1) * half_index * cols);
   }
@@ -120,7 +120,7 @@ void write_converted_slot(Site site, const Ring& ring, const T& tile, const auto
          Params::LayoutMode == LayoutMode_t::NZ2ND ? BLayout::RowMajor : BLayout::ColMajor, DYNAMIC, DYNAMIC,
          Params::LayoutMode == LayoutMode_t::NZ2NZ ? SLayout::RowMajor : SLayout::NoneBox>
         entry(tile.GetValidRow(), tile.GetValidCol());
-    TASSIGN(entry, local_slot(ring, ring.prod, false));
+    aim(entry, local_slot(ring, ring.prod, false));
     move_vector<Motion::Move, Params::Phase, static_cast<AccToVecMode>(Params::SubBlockId), Params::ReluMode>(
         Call{site}, entry, tile, 0, 0, scale...);
   }
@@ -138,7 +138,7 @@ void read_slot(Site site, const Ring& ring, T& tile, int half_index) {
                            ring.cons.tileIndex % Sizes::LOCAL_SLOT_NUM * local_bytes);
     load(Call{site}, tile, slot_view<Split, typename T::DType>(ring, ring.cons, tile, half_index));
   } else {
-    pto::TASSIGN(tile, local_slot(ring, ring.cons, kInL1));
+    aim(tile, local_slot(ring, ring.cons, kInL1));
   }
 }
 

@@ -26,8 +26,12 @@ struct Sync {
   int pipe = 0;  // the pipe_t that runs it
   int peer = 0;  // the other pipe_t of a flag
   int id = 0;
-  int mode = 0;  // of an FFTS signal or a mutex
+  int mode = 0;  // of an FFTS signal or a mutex; for a flag or a barrier, 0 or kInserted
   Site site;
+
+  static constexpr int kInserted = -1;
+  // By ascsim, and not by the kernel.
+  constexpr bool is_inserted() const { return kind <= SyncKind::Barrier && mode == kInserted; }
 };
 
 }  // namespace ascsim::isa

@@ -128,7 +128,7 @@ struct ConvTile {
   void SetPadValue(Element value) { pad_value_ = value; }
 
  private:
-  ascsim::isa::TileAddress<Element> address_;
+  ascsim::isa::TileAddress<Element> address_{ascsim::isa::space_of(Location), BufferSize * sizeof(Element)};
   Extents extents_;
   ascsim::isa::ConvParameters parameters_;
   Element pad_value_{};

@@ -1,6 +1,7 @@
 // Event: a flag between the pipes of two instructions, set by assignment and awaited by passing it on.
 #pragma once
 
+#include "ascsim/automatic.hpp"
 #include "ascsim/partners.hpp"
 
 namespace pto {
@@ -86,7 +87,7 @@ class Event {
       static_assert(CrossCoreId != kNoId, "an Event between cores is set with Init<id>() or Record<id>()");
       // A vector core has no FixPipe: its moves to L1 run on MTE3.
       ascsim_isa::signal_partners(kToCube ? PIPE_MTE3 : srcPipe, CrossCoreId, site);
-    } else if constexpr (srcPipe != dstPipe) {
+    } else if constexpr (srcPipe != dstPipe && !ascsim_isa::kIsAutoMode) {
       set_flag(srcPipe, dstPipe, id_, site);
     }
     return *this;
@@ -106,6 +107,7 @@ class Event {
   // A barrier on PIPE_S stands for no wait.
   ascsim_isa::Sync waiting() const {
     static_assert(!IsCrossCore, "an Event between cores is awaited with Wait<id>()");
+    if (ascsim_isa::kIsAutoMode) return {ascsim_isa::SyncKind::Barrier, PIPE_S, PIPE_S, id_, 0, {}};
     if (srcPipe != dstPipe) return {ascsim_isa::SyncKind::WaitFlag, dstPipe, srcPipe, id_, 0, {}};
     constexpr pipe_t kHeld = ascsim_isa::has_barrier(srcPipe) ? srcPipe : PIPE_S;
     return {ascsim_isa::SyncKind::Barrier, kHeld, kHeld, id_, 0, {}};
@@ -120,6 +122,7 @@ inline constexpr bool all_events_v = (std::is_constructible_v<ascsim_isa::Awaite
 
 template <pipe_t Src, pipe_t Dst>
 void PtoSetWaitFlag(event_t set_id = EVENT_ID0, event_t wait_id = EVENT_ID0, ASCSIM_DIRECT_SITE) {
+  if (ascsim_isa::kIsAutoMode) return;
   set_flag(Src, Dst, set_id, site);
   wait_flag(Src, Dst, wait_id, site);
 }

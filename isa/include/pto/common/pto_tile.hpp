@@ -131,7 +131,7 @@ struct Tile {
   }
 
  private:
-  ascsim::isa::TileAddress<Element> address_;
+  ascsim::isa::TileAddress<Element> address_{ascsim::isa::space_of(Location), Numel * sizeof(Element)};
   // A dynamic extent that was never set stays invalid, so that using it is reported.
   unsigned valid_rows_ = ~0U;
   unsigned valid_cols_ = ~0U;

@@ -17,17 +17,22 @@ constexpr size_t buffer_bytes(pto::TileType location) {
   return kKib[kTargetIsA5 ? 1 : 0][static_cast<int>(location)] * 1024;
 }
 
+// The low 32 bits of the address are the offset.
+template <typename T>
+void aim(T& tile, uintptr_t address) {
+  tile.assignData(pointer_into<typename T::DType>(space_of(T::Loc), static_cast<uint32_t>(address)));
+}
+
 }  // namespace ascsim::isa
 
 namespace pto {
 
-// Takes an offset, or a value made from data(): the low 32 bits are the offset either way.
+// Takes an offset, or a value made from data(). In auto mode it does nothing, as on a board.
 template <typename T, typename Address>
   requires(ascsim_isa::AnyTile<T> || ascsim_isa::AnyConvTile<T>)
 void TASSIGN(T& tile, Address address) {
   static_assert(std::is_integral_v<Address> || std::is_enum_v<Address>, "TASSIGN gives a tile a byte offset");
-  const uintptr_t base = T::Loc == TileType::Vec ? ascsim_isa::core_registers.ub_base : 0;
-  tile.assignData(reinterpret_cast<typename T::TileDType>(base + static_cast<uint32_t>(address)));
+  if constexpr (!ascsim_isa::kIsAutoMode) ascsim_isa::aim(tile, static_cast<uint32_t>(address));
 }
 
 template <size_t Address, ascsim_isa::AnyTile T>
@@ -48,7 +53,7 @@ RecordEvent TRESHAPE(Dst& dst, Src& src, ASCSIM_EVENTS) {
   static_assert(Dst::Loc == Src::Loc && ascsim_isa::bytes_of<Dst>() == ascsim_isa::bytes_of<Src>(),
                 "TRESHAPE needs two tiles of one buffer and of equal size");
   wait_for_events(ASCSIM_CALL);
-  TASSIGN(dst, reinterpret_cast<uintptr_t>(src.data()));
+  ascsim_isa::aim(dst, reinterpret_cast<uintptr_t>(src.data()));
   return {site};
 }
 
@@ -58,7 +63,7 @@ RecordEvent TSUBVIEW(Dst& dst, Src& src, uint16_t row, uint16_t col, ASCSIM_EVEN
                 "TSUBVIEW needs two tiles of one buffer and one layout");
   wait_for_events(ASCSIM_CALL);
   const size_t elements = size_t{row} * Src::RowStride + size_t{col} * Src::ColStride;
-  TASSIGN(dst, reinterpret_cast<uintptr_t>(src.data()) + elements * sizeof(typename Src::DType));
+  ascsim_isa::aim(dst, reinterpret_cast<uintptr_t>(src.data()) + elements * sizeof(typename Src::DType));
   return {site};
 }
 

@@ -24,7 +24,7 @@ void for_each_panel(const Ring& ring, const End& end, const T& tile, Move move) 
   if constexpr (T::Loc == pto::TileType::Vec) {
     pto::Tile<pto::TileType::Vec, Element, T::Rows, T::Cols, pto::BLayout::RowMajor, T::Rows, OfCube::Cols> window;
     for (size_t panel = 0; panel < kPanels; ++panel) {
-      pto::TASSIGN(window, reinterpret_cast<uintptr_t>(tile.data() + panel * OfCube::Cols));
+      aim(window, reinterpret_cast<uintptr_t>(tile.data() + panel * OfCube::Cols));
       move(window, rows_at<Element>(slot + panel * kPanelBytes, T::Rows, OfCube::Cols, OfCube::Cols));
     }
   } else {

@@ -1,4 +1,5 @@
-// TSYNC orders the pipes of one core, and SYNCALL is a barrier across the cores of a launch.
+// TSYNC orders the pipes of one core, and SYNCALL is a barrier across the cores of a launch. In auto mode both do
+// nothing, as on a board.
 #pragma once
 
 #include "ascsim/scalar_intrinsics.hpp"
@@ -57,11 +58,12 @@ template <Op Named>
 void TSYNC(ASCSIM_SITE) {
   constexpr pipe_t kPipe = ascsim_isa::pipe_of(Named);
   static_assert(!ascsim_isa::kTargetIsA5 || ascsim_isa::has_barrier(kPipe), "on A5, TSYNC<Op> takes a load or a store");
-  if (ascsim_isa::has_barrier(kPipe)) pipe_barrier(kPipe, site);
+  if (ascsim_isa::has_barrier(kPipe) && !ascsim_isa::kIsAutoMode) pipe_barrier(kPipe, site);
 }
 
 template <SyncCoreType Cores = SyncCoreType::AIVOnly>
 void SYNCALL(ASCSIM_SITE) {
+  if (ascsim_isa::kIsAutoMode) return;
   pipe_barrier(PIPE_ALL, site);
   if (Cores == SyncCoreType::Mix) return ascsim_isa::meet_all_cores(site);
   if (ascsim_isa::takes_part_in(Cores)) ascsim_isa::meet_cores_of_own_kind(site);
@@ -69,7 +71,7 @@ void SYNCALL(ASCSIM_SITE) {
 
 template <SyncAllMode Mode, SyncCoreType Cores = SyncCoreType::AIVOnly, ascsim_isa::AnyGlobal G>
 void SYNCALL(G& workspace, int32_t used_cores = 0, ASCSIM_SITE) {
-  if constexpr (Mode == SyncAllMode::Hard) {
+  if constexpr (Mode == SyncAllMode::Hard || ascsim_isa::kIsAutoMode) {
     SYNCALL<Cores>(site);
   } else {
     const int64_t all_cores = get_block_num() * (Cores == SyncCoreType::Mix ? 3 : 1);
