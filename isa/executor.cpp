@@ -1,5 +1,6 @@
 #include "isa/executor.hpp"
 
+#include "ascsim/automatic.hpp"
 #include "ascsim/call.hpp"
 #include "ascsim/stage.hpp"
 #include "isa/errors.hpp"
@@ -34,6 +35,19 @@ const CoreRegisters& read_core_identity() {
 
 const char* exchange_stage(const char* name) {
   return running_core.executor == nullptr ? nullptr : running_core.executor->exchange_stage(name);
+}
+
+void insert_flags() { running().insert_flags(); }
+uint32_t new_tile(Space space, uint32_t bytes, Site declared) { return running().new_tile(space, bytes, declared); }
+void retain_tile(uint32_t stand_in) { running().retain_tile(stand_in); }
+
+// A tile may outlive its kernel, if that was given up.
+void release_tile(uint32_t stand_in) {
+  if (running_core.executor != nullptr) running_core.executor->release_tile(stand_in);
+}
+
+void reserve_bytes(Space space, uint32_t first, uint32_t bytes, Site declared) {
+  running().reserve_bytes(space, first, bytes, declared);
 }
 
 void wait_for_events(const Call& call) {

@@ -15,6 +15,12 @@ class Executor {
   virtual uint64_t read_system_counter() = 0;
   virtual void note_core_identity_read() = 0;
   virtual const char* exchange_stage(const char* name) = 0;
+  // As in ascsim/automatic.hpp.
+  virtual void insert_flags() = 0;
+  virtual uint32_t new_tile(Space space, uint32_t bytes, Site declared) = 0;
+  virtual void retain_tile(uint32_t stand_in) = 0;
+  virtual void release_tile(uint32_t stand_in) = 0;
+  virtual void reserve_bytes(Space space, uint32_t first, uint32_t bytes, Site declared) = 0;
   // The kernel is about to follow a pointer that leaves its stack.
   virtual void follow_pointer(const PlainAccess& access) = 0;
 };

@@ -55,6 +55,7 @@ int cce_number_of(Pipe pipe) { return kPipeNames[index_of(pipe)].cce; }
 bool is_all_pipes(int pipe) { return pipe == PIPE_ALL; }
 
 std::string describe(const Sync& sync) {
+  if (sync.is_inserted()) return "inserted " + describe({sync.kind, sync.pipe, sync.peer, sync.id});
   const std::string pipe = spell_pipe(sync.pipe);
   switch (sync.kind) {
     case SyncKind::SetFlag: return fmt::format("set_flag({}, {}, {})", pipe, spell_pipe(sync.peer), sync.id);

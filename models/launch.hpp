@@ -1,11 +1,14 @@
 // A kernel as the chip receives it, and what came of running it.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "models/assembler.hpp"
 #include "models/monitor.hpp"
 
 namespace ascsim::models {
@@ -37,6 +40,9 @@ struct Launch {
   L2Cache* l2 = nullptr;
   Monitor* monitor = nullptr;
   std::vector<Listener*> listeners;
+  // For a block that asks for one, or for every block.
+  std::function<std::unique_ptr<Assembler>(isa::CoreKind)> make_assembler;
+  bool always_assembles = false;
 };
 
 // A pipe that waits for something that will never come.

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "models/chip.hpp"
+#include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
 
 namespace ascsim::sim {
@@ -54,7 +55,11 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
                         .jitter_seed = options.jitter_seed,
                         .runaway_limit = options.runaway_limit,
                         .l2 = &l2_,
-                        .listeners = listeners_};
+                        .listeners = listeners_,
+                        .always_assembles = options.replaces_flags};
+  launch.make_assembler = [&](isa::CoreKind core) {
+    return make_assembler(chip_, core, kernel.cube && kernel.vector, options.replaces_flags, automatic_);
+  };
   LaunchChecks checks(chip_, memory_, launch, *checks_);
   launch.monitor = &checks;
   launch.listeners.insert(launch.listeners.end(), {&record.usage, &profile_});

@@ -10,6 +10,7 @@
 #include "models/chip_spec.hpp"
 #include "models/launch.hpp"
 #include "models/memory/l2_cache.hpp"
+#include "sim/automatic/log.hpp"
 #include "sim/checks/check_options.hpp"
 #include "sim/device_memory.hpp"
 #include "traces/pipe_usage.hpp"
@@ -71,6 +72,7 @@ class Session {
   models::L2Cache& l2() { return l2_; }
   models::L2Start l2_start() const { return l2_.start(); }
   const std::vector<LaunchRecord>& launches() const { return launches_; }
+  const AutomaticLog& automatic() const { return automatic_; }
   const traces::SourceProfile& profile() const { return profile_; }
   // The lines of a kernel's file; none if it cannot be read.
   const std::vector<std::string>& source(const std::string& file) const;
@@ -101,6 +103,7 @@ class Session {
   std::vector<models::Listener*> listeners_;
   std::vector<LaunchRecord> launches_;
   traces::SourceProfile profile_;
+  AutomaticLog automatic_;
   std::unique_ptr<RunChecks> checks_;
   Cycles next_begin_;
   LaunchOutcome worst_outcome_ = LaunchOutcome::Finished;

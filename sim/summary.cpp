@@ -3,6 +3,7 @@
 #include <span>
 
 #include "isa/simd/simd.hpp"
+#include "sim/automatic/account.hpp"
 #include "sim/explain/explanation_json.hpp"
 
 namespace ascsim::sim {
@@ -152,6 +153,7 @@ Json summarise(const Session& session, const RunFacts& facts) {
   json["checks"] = checks_json(session);
   json["findings"] = Json::array();
   for (const Finding& finding : session.findings()) json["findings"].push_back(finding_json(finding));
+  add_automatic(json, session.automatic());
   add_explanation(json, session);
 
   json["launches"] = Json::array();

@@ -9,6 +9,7 @@
 #include <set>
 #include <sstream>
 
+#include "sim/automatic/account.hpp"
 #include "sim/files/results.hpp"
 
 namespace ascsim::sim {
@@ -148,6 +149,7 @@ std::string format_summary(const Json& summary, std::string_view remark, const s
     for (const auto& pipe : kind.value()["pipes"].items()) text += pipe_line(pipe.key(), pipe.value(), time_us);
   }
 
+  text += format_automatic(summary);
   if (std::ranges::count(written, kTimelineFile) > 0)
     text += (std::ostringstream() << std::ifstream(folder / kTimelineFile).rdbuf()).str();
   text += fmt::format("wrote {} in {}\n", fmt::join(written, ", "), folder.string());

@@ -204,6 +204,7 @@ void ChromeTrace::write_sync(Track& track, const Event& event) {
   } else {
     fmt::format_to(fmt::appender(out_), R"(,"detail":"{}")", describe(sync));
   }
+  if (sync.is_inserted()) out_.append(std::string_view(R"(,"inserted":true)"));
   close_slice(track, event);
 
   // A signal of an earlier launch can have the same id, if nothing took it.

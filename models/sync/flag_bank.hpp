@@ -17,6 +17,8 @@ struct Signal {
 class FlagBank {
  public:
   static constexpr int kIds = 8;
+  // Inserted flags have as many ids again, after those, so that they never meet the kernel's own.
+  static constexpr int kIdsWithInserted = 2 * kIds;
 
   struct Flag {
     std::optional<Signal> raised;
@@ -37,7 +39,7 @@ class FlagBank {
   template <typename T>
   using PerPipe = std::array<T, isa::kPipeCount>;
 
-  PerPipe<PerPipe<std::array<Flag, kIds>>> flags_ = {};
+  PerPipe<PerPipe<std::array<Flag, kIdsWithInserted>>> flags_ = {};
 };
 
 }  // namespace ascsim::models

@@ -36,7 +36,7 @@ std::optional<SyncProblem> check_sync(const isa::Sync& sync, isa::CoreKind core,
     case SyncKind::SetFlag:
     case SyncKind::WaitFlag:
       if (!peer || !FlagBank::pair_exists(core, *pipe, *peer)) return no_such_pipe(core, "pair of pipes");
-      return check_id(sync.id, FlagBank::kIds);
+      return check_id(sync.id, sync.is_inserted() ? FlagBank::kIdsWithInserted : FlagBank::kIds);
     case SyncKind::Barrier:
       if (on_scalar) return SyncProblem{"PIPE_S has no barrier", "remove it: the scalar unit orders its own work"};
       return std::nullopt;

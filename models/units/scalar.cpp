@@ -8,15 +8,6 @@
 #include "models/sync/sync_rules.hpp"
 
 namespace ascsim::models {
-namespace {
-
-// The core whose registers and statics are in place.
-Scalar* resident = nullptr;
-thread_local volatile bool is_in_kernel_code = false;
-volatile int periods_without_call = 0;
-
-}  // namespace
-
 Scalar::Scalar(const sc_core::sc_module_name& name, CoreState& core)
     : Unit(name, core, isa::Pipe::Scalar, kKernelStack) {}
 
@@ -35,8 +26,7 @@ std::optional<Blocked> Scalar::blocked() const {
 
 void Scalar::start_block(const Program& program, const isa::CoreRegisters& registers, const Cause& dispatched,
                          std::function<void()> on_finish) {
-  // What is in place belongs to the block before, and must not be saved over the new registers.
-  if (resident == this) resident = nullptr;
+  forget_kernel_code();
   program_ = &program;
   registers_ = registers;
   registers_.core_kind = core_.id.kind();
@@ -89,72 +79,6 @@ void Scalar::run() {
   if (finished) on_finish();
 }
 
-// A kernel that is given up is left by a jump and not by an exception: it may be waiting inside a destructor, and its
-// other destructors would issue more calls.
-bool Scalar::run_kernel(const Program& program) {
-  statics_.assign(program.initial_statics.begin(), program.initial_statics.end());
-  last_call_ = {.id = {core_.id}, .block = registers_.block_idx, .name = "issue"};
-  stack_ = {reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kKernelStack, kKernelStack};
-  if (setjmp(kernel_exit_) != 0) return false;
-  enter_kernel_code();
-  program.entry(core_.chip.launch->arguments);
-  is_in_kernel_code = false;
-  return true;
-}
-
-void Scalar::enter_kernel_code() {
-  is_in_kernel_code = true;
-  periods_without_call = 0;
-  if (resident == this) return;
-  if (resident != nullptr) {
-    std::ranges::copy(resident->program_->statics, resident->statics_.begin());
-    resident->registers_ = isa::core_registers;
-  }
-  std::ranges::copy(statics_, program_->statics.begin());
-  resident = this;
-  isa::core_registers = registers_;
-  isa::running_core = {this, stack_};
-}
-
-void Scalar::escape_from_kernel(int signal) {
-  if (!is_in_kernel_code) return;
-  is_in_kernel_code = false;
-  std::optional<Crash>& crash = resident->core_.chip.crash;
-  if (!crash) crash = {resident->core_.id, resident->registers_.block_idx, resident->last_call_.site, signal};
-  std::longjmp(resident->kernel_exit_, 1);
-}
-
-void Scalar::escape_if_spinning(uintptr_t address) {
-  constexpr int kWholePeriods = 2;
-  if (!is_in_kernel_code) return;
-  periods_without_call = periods_without_call + 1;
-  if (periods_without_call <= kWholePeriods) return;
-  is_in_kernel_code = false;
-  std::optional<Runaway>& runaway = resident->core_.chip.runaway;
-  if (!runaway) runaway = {Runaway::Kind::Spins, resident->last_call_, address};
-  std::longjmp(resident->kernel_exit_, 1);
-}
-
-void Scalar::leave_kernel_code() {
-  resident = nullptr;
-  isa::running_core = {};
-}
-
-template <typename Body>
-void Scalar::serve_call(Body&& body) {
-  is_in_kernel_code = false;
-  try {
-    if (core_.chip.runaway) throw Abandoned{};
-    if (core_.chip.watchdog.is_one_call_too_many()) stop_runaway(Runaway::Kind::Calls);
-    charge_issue();
-    Cause::fold_if_crowded(core_.chip.launch->listeners);
-    body();
-    return enter_kernel_code();
-  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the jump must not start inside the handler
-  }
-  std::longjmp(kernel_exit_, 1);
-}
-
 void Scalar::refuse(const Event& event, const std::string& reason) {
   if (!core_.chip.refusal) {
     core_.chip.refusal = fmt::format("{}:{}: {} {}", event.site.file, event.site.line, event.name, reason);
@@ -167,57 +91,25 @@ void Scalar::stop_runaway(Runaway::Kind kind) {
   throw Abandoned{};
 }
 
-void Scalar::issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) {
-  serve_call([&] {
-    Operation& operation = new_call(EventKind::Work, site);
-    operation.event.name = definition.name;
-    operation.instruction = {operands, &definition, operation.event.site};
-    if (const auto address = reinterpret_cast<uintptr_t>(operands.global.data); address / isa::kUncachedOffset == 1) {
-      operation.instruction.global.data = reinterpret_cast<const void*>(address - isa::kUncachedOffset);
-      operation.instruction.bypasses_l2 = true;
-    }
-    if (!prepare(operation)) return core_.chip.retirement.discard(operation);
-    watch(operation);
-    if (operation.plan.pipe == isa::Pipe::Scalar) return access_memory(operation);
+void Scalar::issue_instruction(const isa::Instruction& instruction, const CallOrigin& origin) {
+  charge_issue();
+  Operation& operation = new_call(EventKind::Work, origin);
+  operation.event.name = instruction.definition->name;
+  operation.instruction = instruction;
+  if (!prepare(operation)) return core_.chip.retirement.discard(operation);
+  watch(operation);
+  if (operation.plan.pipe == isa::Pipe::Scalar) return access_memory(operation);
 
-    const auto* vector_work = std::get_if<isa::VectorWork>(&operation.plan.work);
-    const bool takes_part = vector_work != nullptr && vector_work->scalar_round_trips > 0;
-    enqueue(operation, operation.plan.pipe);
-    if (takes_part) {
-      Operation& wait = new_call(EventKind::Sync, site);
-      wait.event.sync = {.kind = isa::SyncKind::Barrier, .pipe = isa::cce_number_of(isa::Pipe::Vector), .site = site};
-      wait_for_pipes(wait, std::array{isa::Pipe::Vector});
-    }
-  });
-}
-
-void Scalar::follow_pointer(const isa::PlainAccess& access) {
-  // Far enough to catch an index that leaves UB.
-  constexpr uintptr_t kMargin = 1 << 25;
-  const isa::AddressRange ub{registers_.ub_base - kMargin, registers_.ub_base == 0 ? 0 : 2 * kMargin};
-  isa::PlainAccess placed = access;
-  if (ub.holds(access.address)) {
-    placed.space = isa::Space::Ub;
-    placed.address -= registers_.ub_base;
-  } else if (core_.chip.program_memory.holds(access.address)) {
-    return;
+  const auto* vector_work = std::get_if<isa::VectorWork>(&operation.plan.work);
+  const bool takes_part = vector_work != nullptr && vector_work->scalar_round_trips > 0;
+  enqueue(operation, operation.plan.pipe);
+  if (takes_part) {
+    Operation& wait = new_call(EventKind::Sync, origin);
+    wait.event.sync = {
+        .kind = isa::SyncKind::Barrier, .pipe = isa::cce_number_of(isa::Pipe::Vector), .site = origin.site};
+    wait_for_pipes(wait, std::array{isa::Pipe::Vector});
   }
-  constexpr uintptr_t kLowestPointer = 1 << 21;
-  if (access.address < kLowestPointer) {
-    serve_call([&] {
-      Operation& operation = new_call(EventKind::Work, {});
-      operation.event.name = "a pointer";
-      refuse(operation.event, fmt::format("holds the bare address {:#x}, which ascsim does not support; a pointer into "
-                                          "UB must come from a tile's data()",
-                                          access.address));
-    });
-  }
-  isa::Operands operands;
-  operands.settings = isa::Settings::of(placed);
-  issue(access.access == isa::Access::Read ? isa::ops::scalar_load : isa::ops::scalar_store, operands, {});
 }
-
-void Scalar::note_core_identity_read() { core_.chip.launch->monitor->on_core_identity_read(); }
 
 void Scalar::watch(const Operation& operation) {
   Watchdog& watchdog = core_.chip.watchdog;
@@ -281,31 +173,24 @@ bool Scalar::prepare(Operation& operation) {
   return monitor.admit(operation);
 }
 
-void Scalar::synchronise(const isa::Sync& sync) {
-  serve_call([&] {
-    Operation& operation = new_call(EventKind::Sync, sync.site);
-    operation.event.sync = sync;
-    auto problem = check_sync(sync, core_.id.kind(), spec().architecture);
-    if (!problem) problem = core_.mutexes.take_turn(operation);
-    if (problem) {
-      core_.chip.launch->monitor->on_flag_misuse(operation.event, problem->problem, problem->fix);
-      return core_.chip.retirement.discard(operation);
-    }
-    const std::optional<isa::Pipe> pipe = isa::pipe_from_cce(sync.pipe);
-    operation.event.id.pipe = pipe.value_or(isa::Pipe::Scalar);
-    if (!operation.monitor->admit(operation)) return core_.chip.retirement.discard(operation);
-    if (!pipe) return wait_for_pipes(operation, isa::kPipes);
-    if (pipe != isa::Pipe::Scalar) return enqueue(operation, *pipe);
-    start_here(operation);
-    run_sync(operation);
-    time_ = now();
-  });
-}
-
-uint64_t Scalar::read_system_counter() {
-  serve_call([] {});
-  // Dividing last keeps a whole number of ticks exact.
-  return static_cast<uint64_t>(time_.real() * spec().system_counter_mhz / spec().clock_mhz);
+void Scalar::issue_sync(const isa::Sync& sync, const CallOrigin& origin) {
+  charge_issue();
+  Operation& operation = new_call(EventKind::Sync, origin);
+  operation.event.sync = sync;
+  auto problem = check_sync(sync, core_.id.kind(), spec().architecture);
+  if (!problem) problem = core_.mutexes.take_turn(operation);
+  if (problem) {
+    core_.chip.launch->monitor->on_flag_misuse(operation.event, problem->problem, problem->fix);
+    return core_.chip.retirement.discard(operation);
+  }
+  const std::optional<isa::Pipe> pipe = isa::pipe_from_cce(sync.pipe);
+  operation.event.id.pipe = pipe.value_or(isa::Pipe::Scalar);
+  if (!operation.monitor->admit(operation)) return core_.chip.retirement.discard(operation);
+  if (!pipe) return wait_for_pipes(operation, isa::kPipes);
+  if (pipe != isa::Pipe::Scalar) return enqueue(operation, *pipe);
+  start_here(operation);
+  run_sync(operation);
+  time_ = now();
 }
 
 Operation& Scalar::new_operation(EventKind kind, isa::Site site) {
@@ -314,27 +199,20 @@ Operation& Scalar::new_operation(EventKind kind, isa::Site site) {
   operation.event.id = {core_.id, isa::Pipe::Scalar, sequence_++};
   operation.event.block = registers_.block_idx;
   operation.event.site = site;
-  operation.event.stage = stage_;
   return operation;
 }
 
-Operation& Scalar::new_call(EventKind kind, isa::Site site) {
-  const Launch& launch = *core_.chip.launch;
-  Operation& operation = new_operation(kind, site);
-  operation.monitor = launch.monitor;
-  if (launch.locates_calls || site.line == 0) {
-    CallStack calls;
-    capture_calls(stack_, calls);
-    operation.event.place = launch.monitor->locate(calls, operation.event.site);
-  }
+Operation& Scalar::new_call(EventKind kind, const CallOrigin& origin) {
+  Operation& operation = new_operation(kind, origin.site);
+  operation.monitor = core_.chip.launch->monitor;
+  operation.event.place = origin.place;
+  operation.event.stage = origin.stage;
   operation.event.begin = time_;  // for a finding about a call that never runs
-  last_call_.site = operation.event.site;
-  last_call_.place = operation.event.place;
-  last_call_.begin = time_;
   return operation;
 }
 
 void Scalar::charge_issue() {
+  Cause::fold_if_crowded(core_.chip.launch->listeners);
   time_ += spec().scalar.issue;
   ++unretired_calls_;
 }

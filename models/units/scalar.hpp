@@ -35,7 +35,10 @@ class Scalar : public Unit, private isa::Executor {
   bool run_kernel(const Program& program);
   void enter_kernel_code();
   template <typename Body>
-  void serve_call(Body&& body);
+  void outside_kernel(Body&& body);
+  void forget_kernel_code();
+  CallOrigin origin_of(isa::Site site, bool needs_place = false);
+  void refuse_pointer(const std::string& reason);
   [[noreturn]] void refuse(const Event& event, const std::string& reason);
 
   void issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) override;
@@ -44,9 +47,19 @@ class Scalar : public Unit, private isa::Executor {
   void note_core_identity_read() override;
   const char* exchange_stage(const char* name) override { return std::exchange(stage_, name); }
   void follow_pointer(const isa::PlainAccess& access) override;
+  void insert_flags() override;
+  uint32_t new_tile(isa::Space space, uint32_t bytes, isa::Site declared) override;
+  void retain_tile(uint32_t stand_in) override;
+  void release_tile(uint32_t stand_in) override;
+  void reserve_bytes(isa::Space space, uint32_t first, uint32_t bytes, isa::Site declared) override;
+
+  Assembler& assembler();
+  void issue_assembled(MoreCalls more);
+  void issue_instruction(const isa::Instruction& instruction, const CallOrigin& origin);
+  void issue_sync(const isa::Sync& sync, const CallOrigin& origin);
 
   Operation& new_operation(EventKind kind, isa::Site site);
-  Operation& new_call(EventKind kind, isa::Site site);
+  Operation& new_call(EventKind kind, const CallOrigin& origin);
   void watch(const Operation& operation);
   [[noreturn]] void stop_runaway(Runaway::Kind kind);
   bool prepare(Operation& operation);
@@ -67,6 +80,7 @@ class Scalar : public Unit, private isa::Executor {
   std::jmp_buf kernel_exit_ = {};
   isa::AddressRange stack_;  // the part that kernel code may use
   const char* stage_ = nullptr;
+  std::unique_ptr<Assembler> assembler_;
   Event last_call_;
   int64_t last_polled_ = 0;
   bool has_flushed_ = false;  // since its last access

@@ -58,6 +58,7 @@ RunSettings RunSettings::from_environment() {
           .silences = list_in("ASCSIM_SILENCE"),
           .jitter = variable("ASCSIM_JITTER"),
           .runaway_limit = variable("ASCSIM_RUNAWAY_LIMIT"),
+          .auto_sync = is_on("ASCSIM_AUTO_SYNC"),
           .mailbox = variable("ASCSIM_MAILBOX")};
 }
 
@@ -75,7 +76,7 @@ ResultOptions RunSettings::result_options(const models::ChipSpec& spec) const {
 }
 
 CheckOptions RunSettings::check_options() const {
-  CheckOptions options{.enabled = checks, .warnings_are_errors = warnings_as_errors};
+  CheckOptions options{.enabled = checks, .warnings_are_errors = warnings_as_errors, .replaces_flags = auto_sync};
   for (const std::string& silence : silences) options.silences.push_back(Silence::parse(silence));
   if (!jitter.empty()) options.jitter_seed = parse_count("--jitter", jitter, 0, UINT64_MAX);
   if (!runaway_limit.empty()) {
@@ -112,6 +113,7 @@ std::vector<std::string> RunSettings::to_environment() const {
           fmt::format("ASCSIM_SILENCE={}", fmt::join(silences, ",")),
           "ASCSIM_JITTER=" + jitter,
           "ASCSIM_RUNAWAY_LIMIT=" + runaway_limit,
+          fmt::format("ASCSIM_AUTO_SYNC={:d}", auto_sync),
           "ASCSIM_MAILBOX=" + mailbox.string()};
 }
 

@@ -58,6 +58,8 @@ void add_run_options(CLI::App& command, RunArguments& arguments, bool has_tensor
       command.add_flag("--trace-gzip", settings.trace_gzip, "Write trace.json.gz in place of trace.json"),
       command.add_flag("--timeline", settings.timeline, "Draw the first traced core's pipes in the terminal"),
       command.add_flag("--svg", settings.svg, "Draw them as DIR/pipeline.svg, coloured by stage"),
+      command.add_flag("--auto-sync", settings.auto_sync,
+                       "Replace the kernel's flags by those that the data needs, and time both"),
       command.add_flag("--what-if", arguments.common.what_if, "Rerun with each resource doubled, and rank the gains"),
       command.add_flag_callback(
           "--no-checks", [&settings] { settings.checks = false; }, "Look only for hangs and bad operands"),

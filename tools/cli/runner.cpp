@@ -7,10 +7,10 @@
 #include <map>
 
 #include "models/chip_catalog.hpp"
-#include "sim/explain/what_if.hpp"
 #include "sim/files/matrix_file.hpp"
 #include "sim/progress.hpp"
 #include "sim/terminal_summary.hpp"
+#include "tools/cli/reruns.hpp"
 #include "tools/cli/tensors.hpp"
 #include "tools/compiler/build_cache.hpp"
 #include "tools/compiler/installation.hpp"
@@ -40,16 +40,29 @@ void launch(Workload& workload, sim::Session& session, const Console& console) {
   workload.launch(session);
 }
 
-double time_with(const std::vector<std::string>& settings, Workload& workload, const RunOptions& options,
-                 const Console& console) {
+sim::Json rerun(const Variation& variation, sim::Values values, Workload& workload, const RunOptions& options,
+                const Console& console) {
   models::ChipSpec chip = options.chip;
-  for (const std::string& setting : settings) apply_setting(chip, setting);
+  for (const std::string& setting : variation.figures) apply_setting(chip, setting);
   sim::CheckOptions checks = options.checks;
   checks.enabled = false;
-  sim::Session session(chip, sim::Values::Skipped, checks, options.l2);
-  prepare_tensors(workload, session.memory(), {}, false);
+  checks.replaces_flags = variation.replaces_flags;
+  sim::Session session(chip, values, checks, options.l2);
+  const bool has_values = values == sim::Values::Computed;
+  prepare_tensors(workload, session.memory(), has_values ? options.inputs : std::vector<std::string>{}, has_values);
   launch(workload, session, console);
-  return chip.microseconds(session.cycles());
+  return summarise(session, {});
+}
+
+// Without values, unless the kernel's scalar code turns out to read them.
+sim::Json rerun(const Variation& variation, Workload& workload, const RunOptions& options, const Console& console) {
+  try {
+    if (options.timing_only || options.inputs.empty())
+      return rerun(variation, sim::Values::Skipped, workload, options, console);
+  } catch (const RequestError&) {
+    if (options.timing_only) throw;
+  }
+  return rerun(variation, sim::Values::Computed, workload, options, console);
 }
 
 // Takes the road of a user's kernel: through the driver and its cache, into a library that is then loaded.
@@ -105,9 +118,10 @@ Outcome run_one(const std::string& kernel, Workload& workload, const RunOptions&
                 const Console& console) {
   if (workload.on_demand) compile_on_demand(*workload.on_demand, options.chip, console);
   Outcome outcome = simulate(kernel, workload, options, folders, console);
-  if (options.what_if && can_ask_what_if(outcome.summary, console)) {
-    sim::add_what_if(outcome.summary, options.chip,
-                     [&](const auto& settings) { return time_with(settings, workload, options, console); });
+  if (options.what_if || options.checks.replaces_flags) {
+    answer_by_reruns(
+        outcome.summary, options.chip, {options.what_if, options.checks.replaces_flags},
+        [&](const Variation& variation) { return rerun(variation, workload, options, console); }, console.err);
     sim::replace_summary(folders.own, outcome.summary, options.results);
   }
   if (options.json) return outcome;
@@ -119,12 +133,6 @@ Outcome run_one(const std::string& kernel, Workload& workload, const RunOptions&
 }
 
 }  // namespace
-
-bool can_ask_what_if(const sim::Json& summary, const Console& console) {
-  const bool has_a_time = summary["time_us"] > 0 && summary["verdict"]["bound"] != "hang";
-  if (!has_a_time) console.err << "ascsim: --what-if needs a kernel that runs to its end\n";
-  return has_a_time;
-}
 
 ExitStatus run_workloads(const std::string& kernel, std::span<const std::unique_ptr<Workload>> workloads,
                          const RunOptions& options, const Console& console) {

@@ -31,9 +31,6 @@ struct RunOptions {
   bool json = false;
 };
 
-// Says why if it cannot.
-bool can_ask_what_if(const sim::Json& summary, const Console& console);
-
 // Throws RequestError.
 ExitStatus run_workloads(const std::string& kernel, std::span<const std::unique_ptr<kernels::Workload>> workloads,
                          const RunOptions& options, const Console& console);

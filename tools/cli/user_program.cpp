@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/explain/what_if.hpp"
 #include "sim/host/mailbox.hpp"
 #include "sim/host/process_run.hpp"
 #include "sim/terminal_summary.hpp"
+#include "tools/cli/reruns.hpp"
 #include "tools/compiler/build_cache.hpp"
 #include "tools/compiler/workshop.hpp"
 
@@ -31,18 +31,19 @@ class Reruns {
   Reruns(const Command& command, const sim::RunSettings& settings, const Console& console)
       : command_(command), settings_(settings), workshop_(console.err) {}
 
-  double time_with(const std::vector<std::string>& figures, int process) {
-    const auto [folder, is_new] = folders_.try_emplace(figures, workshop_.file(".out"));
-    if (is_new) run(figures, folder->second);
+  sim::Json summary_of(const Variation& variation, int process) {
+    const auto [folder, is_new] = folders_.try_emplace(variation, workshop_.file(".out"));
+    if (is_new) run(variation, folder->second);
     const fs::path summary = sim::folder_of_process(folder->second, process) / "summary.json";
-    if (!fs::exists(summary)) throw RequestError("--what-if runs the command again, and then it simulated less");
-    return sim::Json::parse(compiler::read_text(summary))["time_us"].get<double>();
+    if (!fs::exists(summary))
+      throw RequestError("--what-if and --auto-sync run the command again, and then it simulated less");
+    return sim::Json::parse(compiler::read_text(summary));
   }
 
  private:
-  void run(const std::vector<std::string>& figures, const fs::path& folder) {
+  void run(const Variation& variation, const fs::path& folder) {
     sim::RunSettings again{.chip = settings_.chip,
-                           .settings = compiler::operator+(settings_.settings, figures),
+                           .settings = compiler::operator+(settings_.settings, variation.figures),
                            .folder = folder,
                            .timing_only = settings_.timing_only,
                            .trace = false,
@@ -50,6 +51,7 @@ class Reruns {
                            .checks = false,
                            .jitter = settings_.jitter,
                            .runaway_limit = settings_.runaway_limit,
+                           .auto_sync = variation.replaces_flags,
                            .mailbox = workshop_.file(".mailbox")};
     fs::create_directory(again.mailbox);
     compiler::run_program(command_, {.output_file = workshop_.file(".log"), .variables = again.to_environment()});
@@ -58,7 +60,7 @@ class Reruns {
   const Command& command_;
   const sim::RunSettings& settings_;
   compiler::Workshop workshop_;
-  std::map<std::vector<std::string>, fs::path> folders_;
+  std::map<Variation, fs::path> folders_;
 };
 
 }  // namespace
@@ -110,12 +112,11 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
 
     // A process saw its own status at most; the verdict is that of the whole command, which may be a script around it.
     summary["check"] = to_json(own_check);
-    if (run.what_if && can_ask_what_if(summary, console)) {
-      // A program without --chip takes the chip that its kernels were built for.
-      if (settings.chip.empty()) settings.chip = summary["chip"];
-      sim::add_what_if(summary, settings.load_chip(),
-                       [&](const auto& figures) { return reruns.time_with(figures, process); });
-    }
+    // A program without --chip takes the chip that its kernels were built for.
+    if (settings.chip.empty()) settings.chip = summary["chip"];
+    answer_by_reruns(
+        summary, settings.load_chip(), {run.what_if, settings.auto_sync},
+        [&](const Variation& variation) { return reruns.summary_of(variation, process); }, console.err);
     sim::replace_summary(folder, summary, results);
     if (!run.json) console.out << sim::format_summary(summary, {}, folder, results.file_names());
     summaries.push_back(std::move(summary));

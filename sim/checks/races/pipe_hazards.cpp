@@ -50,13 +50,12 @@ VectorSweep::VectorSweep(const isa::Work& work) {
   if (vector->inner_barriers == 0) first = last = all;
 }
 
-Hazard hazard_within_pipe(const RegionTable::Entry& entry, const Touch& earlier, const models::Operation& operation,
+Hazard hazard_within_pipe(const RegionTable::Entry& entry, const Touch& earlier, const isa::Work& work,
                           const isa::Region& region, const Touch& later, const models::ChipSpec& chip) {
   constexpr int64_t kAccumulatorFractalBytes = 1024;
   switch (later.id.pipe) {
     case isa::Pipe::Scalar: return Hazard::None;
-    case isa::Pipe::Vector:
-      return vector_hazard(entry, earlier, operation.plan.work, region, later, chip.vector.safe_repeats);
+    case isa::Pipe::Vector: return vector_hazard(entry, earlier, work, region, later, chip.vector.safe_repeats);
     case isa::Pipe::Cube:
       return region.access == isa::Access::Update && region.burst < chip.cube.safe_fractals * kAccumulatorFractalBytes
                  ? Hazard::Real

@@ -18,7 +18,7 @@ struct VectorSweep {
 };
 
 // `later` touches `region`, which overlaps that of the `earlier` touch of `entry`.
-Hazard hazard_within_pipe(const RegionTable::Entry& entry, const Touch& earlier, const models::Operation& operation,
+Hazard hazard_within_pipe(const RegionTable::Entry& entry, const Touch& earlier, const isa::Work& work,
                           const isa::Region& region, const Touch& later, const models::ChipSpec& chip);
 
 }  // namespace ascsim::sim

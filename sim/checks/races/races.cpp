@@ -18,11 +18,6 @@ constexpr int64_t kEveryLine = -1;
 
 bool may_be_signal(const Region& region) { return region.space == isa::Space::Gm && region.bytes() <= kLargestSignal; }
 
-Use use_of(const Region& region) {
-  if (region.access == isa::Access::Read) return Use::Read;
-  return region.access == isa::Access::Update && region.space == isa::Space::Gm ? Use::Atomic : Use::Write;
-}
-
 const isa::ScalarWork* scalar_work(const Operation& operation) {
   return std::get_if<isa::ScalarWork>(&operation.plan.work);
 }
@@ -166,7 +161,8 @@ void Races::check(const Operation& operation, const Access& access, const Touch&
 
       const bool shares_pipe = !follows_block && earlier.id.core == touch.id.core && earlier.id.pipe == touch.id.pipe;
       const auto hazard = [&] {
-        return shares_pipe ? hazard_within_pipe(*rival, earlier, operation, access.region, touch, chip_) : Hazard::Real;
+        return shares_pipe ? hazard_within_pipe(*rival, earlier, operation.plan.work, access.region, touch, chip_)
+                           : Hazard::Real;
       };
       if (is_ordered) {
         for (const auto& [suspect, without] : known.doubts()) {

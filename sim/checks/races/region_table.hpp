@@ -13,6 +13,11 @@ namespace ascsim::sim {
 // WriteBack: a whole line leaves the scalar unit's cache, and undoes what others wrote to its other bytes.
 enum class Use : uint8_t { Read, Write, Atomic, WriteBack };
 
+inline Use use_of(const isa::Region& region) {
+  if (region.access == isa::Access::Read) return Use::Read;
+  return region.access == isa::Access::Update && region.space == isa::Space::Gm ? Use::Atomic : Use::Write;
+}
+
 struct Touch {
   Stamp stamp;
   models::EventId id;
@@ -23,6 +28,7 @@ struct Touch {
   // On the vector pipe: all its repeats up to the end of this instruction, and those that swept the region.
   int64_t repeats_so_far = 0;
   int64_t sweep = 0;
+  bool has_unit_flag = false;
   SharedClock published;  // what the writer knew, for a small write to global memory that a core may poll
 };
 

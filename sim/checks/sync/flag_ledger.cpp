@@ -8,7 +8,7 @@ namespace {
 using isa::SyncKind;
 using models::Event;
 
-constexpr size_t kFlagIds = models::FlagBank::kIds, kOtherIds = 32;
+constexpr size_t kFlagIds = models::FlagBank::kIdsWithInserted, kOtherIds = 32;
 constexpr size_t kFlags = size_t{isa::kPipeCount} * isa::kPipeCount * kFlagIds;
 constexpr size_t kFirstMutex = kFlags + 2 * kOtherIds, kAccounts = kFirstMutex + kOtherIds;
 

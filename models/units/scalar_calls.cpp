@@ -1,0 +1,208 @@
+// The scalar unit as kernel code meets it: entering and leaving that code, and taking its calls.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "models/units/scalar.hpp"
+
+namespace ascsim::models {
+namespace {
+
+// The core whose registers and statics are in place.
+Scalar* resident = nullptr;
+thread_local volatile bool is_in_kernel_code = false;
+volatile int periods_without_call = 0;
+
+}  // namespace
+
+template <typename Body>
+void Scalar::outside_kernel(Body&& body) {
+  is_in_kernel_code = false;
+  try {
+    if (core_.chip.runaway) throw Abandoned{};
+    if (core_.chip.watchdog.is_one_call_too_many()) stop_runaway(Runaway::Kind::Calls);
+    body();
+    return enter_kernel_code();
+  } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the jump must not start inside the handler
+  } catch (const RequestError& error) {
+    if (!core_.chip.refusal) core_.chip.refusal = error.what();
+  }
+  std::longjmp(kernel_exit_, 1);
+}
+
+// What is in place belongs to the block before, and must not be saved over the next one's registers.
+void Scalar::forget_kernel_code() {
+  if (resident == this) resident = nullptr;
+}
+
+// A kernel that is given up is left by a jump and not by an exception: it may be waiting inside a destructor, and its
+// other destructors would issue more calls.
+bool Scalar::run_kernel(const Program& program) {
+  statics_.assign(program.initial_statics.begin(), program.initial_statics.end());
+  last_call_ = {.id = {core_.id}, .block = registers_.block_idx, .name = "issue"};
+  stack_ = {reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kKernelStack, kKernelStack};
+  assembler_.reset();
+  if (core_.chip.launch->always_assembles) assembler();
+  if (setjmp(kernel_exit_) != 0) return false;
+  enter_kernel_code();
+  program.entry(core_.chip.launch->arguments);
+  if (assembler_) outside_kernel([&] { issue_assembled(MoreCalls::Never); });
+  is_in_kernel_code = false;
+  return true;
+}
+
+void Scalar::enter_kernel_code() {
+  is_in_kernel_code = true;
+  periods_without_call = 0;
+  if (resident == this) return;
+  if (resident != nullptr) {
+    std::ranges::copy(resident->program_->statics, resident->statics_.begin());
+    resident->registers_ = isa::core_registers;
+  }
+  std::ranges::copy(statics_, program_->statics.begin());
+  resident = this;
+  isa::core_registers = registers_;
+  isa::running_core = {this, stack_};
+}
+
+void Scalar::escape_from_kernel(int signal) {
+  if (!is_in_kernel_code) return;
+  is_in_kernel_code = false;
+  std::optional<Crash>& crash = resident->core_.chip.crash;
+  if (!crash) crash = {resident->core_.id, resident->registers_.block_idx, resident->last_call_.site, signal};
+  std::longjmp(resident->kernel_exit_, 1);
+}
+
+void Scalar::escape_if_spinning(uintptr_t address) {
+  constexpr int kWholePeriods = 2;
+  if (!is_in_kernel_code) return;
+  periods_without_call = periods_without_call + 1;
+  if (periods_without_call <= kWholePeriods) return;
+  is_in_kernel_code = false;
+  std::optional<Runaway>& runaway = resident->core_.chip.runaway;
+  if (!runaway) runaway = {Runaway::Kind::Spins, resident->last_call_, address};
+  std::longjmp(resident->kernel_exit_, 1);
+}
+
+void Scalar::leave_kernel_code() {
+  resident = nullptr;
+  isa::running_core = {};
+}
+
+CallOrigin Scalar::origin_of(isa::Site site, bool needs_place) {
+  const Launch& launch = *core_.chip.launch;
+  CallOrigin origin{.site = site, .stage = stage_};
+  if (needs_place || launch.locates_calls || site.line == 0) {
+    CallStack calls;
+    capture_calls(stack_, calls);
+    origin.place = launch.monitor->locate(calls, origin.site);
+  }
+  last_call_.site = origin.site;
+  last_call_.place = origin.place;
+  last_call_.begin = time_;
+  return origin;
+}
+
+void Scalar::issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) {
+  outside_kernel([&] {
+    const CallOrigin origin = origin_of(site);
+    isa::Instruction instruction{operands, &definition, origin.site};
+    if (const auto address = reinterpret_cast<uintptr_t>(operands.global.data); address / isa::kUncachedOffset == 1) {
+      instruction.global.data = reinterpret_cast<const void*>(address - isa::kUncachedOffset);
+      instruction.bypasses_l2 = true;
+    }
+    if (!assembler_) return issue_instruction(instruction, origin);
+    assembler_->add({instruction, origin});
+    const bool is_awaited = operands.scalar_result != nullptr || &definition == &isa::ops::scalar_load ||
+                            &definition == &isa::ops::scalar_store;
+    issue_assembled(is_awaited ? MoreCalls::AfterThese : MoreCalls::MayCome);
+  });
+}
+
+void Scalar::synchronise(const isa::Sync& sync) {
+  outside_kernel([&] {
+    if (!assembler_) return issue_sync(sync, origin_of(sync.site));
+    assembler_->add({sync, origin_of(sync.site)});
+    issue_assembled(MoreCalls::MayCome);
+  });
+}
+
+uint64_t Scalar::read_system_counter() {
+  outside_kernel([&] {
+    if (assembler_) issue_assembled(MoreCalls::AfterThese);
+    charge_issue();
+  });
+  // Dividing last keeps a whole number of ticks exact.
+  return static_cast<uint64_t>(time_.real() * spec().system_counter_mhz / spec().clock_mhz);
+}
+
+void Scalar::refuse_pointer(const std::string& reason) {
+  outside_kernel([&] { refuse({.name = "a pointer", .site = origin_of({}).site}, reason); });
+}
+
+void Scalar::follow_pointer(const isa::PlainAccess& access) {
+  // Far enough to catch an index that leaves UB.
+  constexpr uintptr_t kMargin = 1 << 25;
+  const isa::AddressRange ub{registers_.ub_base - kMargin, registers_.ub_base == 0 ? 0 : 2 * kMargin};
+  isa::PlainAccess placed = access;
+  if (assembler_ && access.address - registers_.ub_base - kFirstStandIn < kFirstStandIn && registers_.ub_base != 0) {
+    refuse_pointer(
+        "leads into a tile that is placed automatically, which ascsim does not support; use GetValue and SetValue");
+  } else if (ub.holds(access.address)) {
+    placed.space = isa::Space::Ub;
+    placed.address -= registers_.ub_base;
+  } else if (core_.chip.program_memory.holds(access.address)) {
+    return;
+  }
+  constexpr uintptr_t kLowestPointer = 1 << 21;
+  if (access.address < kLowestPointer) {
+    refuse_pointer(
+        fmt::format("holds the bare address {:#x}, which ascsim does not support; a pointer into "
+                    "UB must come from a tile's data()",
+                    access.address));
+  }
+  isa::Operands operands;
+  operands.settings = isa::Settings::of(placed);
+  issue(access.access == isa::Access::Read ? isa::ops::scalar_load : isa::ops::scalar_store, operands, {});
+}
+
+void Scalar::note_core_identity_read() { core_.chip.launch->monitor->on_core_identity_read(); }
+
+Assembler& Scalar::assembler() {
+  if (!assembler_) assembler_ = core_.chip.launch->make_assembler(core_.id.kind());
+  return *assembler_;
+}
+
+void Scalar::issue_assembled(MoreCalls more) {
+  while (const std::optional<Call> call = assembler_->next(more)) {
+    if (const auto* sync = std::get_if<isa::Sync>(&call->what)) {
+      issue_sync(*sync, call->origin);
+    } else {
+      issue_instruction(std::get<isa::Instruction>(call->what), call->origin);
+    }
+  }
+}
+
+void Scalar::insert_flags() {
+  outside_kernel([&] { assembler().insert_flags(); });
+}
+
+uint32_t Scalar::new_tile(isa::Space space, uint32_t bytes, isa::Site declared) {
+  uint32_t stand_in = 0;
+  outside_kernel([&] { stand_in = assembler().new_tile(space, Bytes(bytes), origin_of(declared, true)); });
+  return stand_in;
+}
+
+void Scalar::retain_tile(uint32_t stand_in) {
+  outside_kernel([&] { assembler().retain_tile(stand_in); });
+}
+
+void Scalar::release_tile(uint32_t stand_in) {
+  outside_kernel([&] { assembler().release_tile(stand_in); });
+}
+
+void Scalar::reserve_bytes(isa::Space space, uint32_t first, uint32_t bytes, isa::Site declared) {
+  outside_kernel([&] { assembler().reserve_bytes(space, first, Bytes(bytes), declared); });
+}
+
+}  // namespace ascsim::models

@@ -1,0 +1,36 @@
+// What ascsim did in a compiler's place, over all blocks of a run.
+#pragma once
+
+#include <map>
+#include <set>
+
+#include "sim/checks/finding.hpp"
+
+namespace ascsim::sim {
+
+// A flag from one pipe to another, or a barrier if both are the same.
+struct InsertedSync {
+  SourceLine before;
+  SourceLine after;
+  isa::Pipe from;
+  isa::Pipe to;
+
+  auto operator<=>(const InsertedSync&) const = default;
+};
+
+struct PlacedTile {
+  isa::Space space;
+  SourceLine declared;
+  isa::Bytes size;
+
+  auto operator<=>(const PlacedTile&) const = default;
+};
+
+struct AutomaticLog {
+  bool inserts_flags = false;
+  int64_t dropped_syncs = 0;  // of the kernel's own
+  std::map<InsertedSync, int64_t> inserted;
+  std::map<PlacedTile, std::set<int64_t>> addresses;
+};
+
+}  // namespace ascsim::sim

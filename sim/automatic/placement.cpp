@@ -1,0 +1,250 @@
+#include "sim/automatic/placement.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "isa/definition.hpp"
+#include "isa/errors.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+using isa::Region;
+using isa::Space;
+using models::kFirstStandIn;
+
+// A stand-in is the tile's slot, and below that an offset.
+constexpr int kOffsetBits = 20;
+constexpr size_t kSlots = (kFirstStandIn >> kOffsetBits) - 1;
+
+size_t slot_in(int64_t stand_in) { return static_cast<size_t>(stand_in - kFirstStandIn) >> kOffsetBits; }
+int64_t offset_in(int64_t stand_in) { return stand_in % (1 << kOffsetBits); }
+bool has_stand_in(const isa::TileOperand& tile) { return tile.rows != 0 && tile.address >= kFirstStandIn; }
+
+int64_t alignment_in(Space space) {
+  constexpr std::array<int64_t, isa::kSpaceCount> kAlignments = {1, 32, 512, 512, 512, 1024, 64, 128};
+  return kAlignments[isa::index_of(space)];
+}
+
+std::string position(isa::Site site) { return fmt::format("{}:{}", site.file, site.line); }
+
+Region hull_of(const Region& a, const Region& b) {
+  const int64_t first = std::min(a.extent().first, b.extent().first);
+  return {.base = first, .burst = std::max(a.extent().end, b.extent().end) - first};
+}
+
+bool covers(const Region& later, const Region& earlier) {
+  const auto [first, end] = later.extent();
+  const bool is_solid = later.bytes().count() >= end - first;
+  return later.has_bytes_of(earlier) || (is_solid && first <= earlier.extent().first && earlier.extent().end <= end);
+}
+
+}  // namespace
+
+Placement::Buffer& Placement::buffer(Space space) {
+  std::optional<Buffer>& buffer = buffers_[isa::index_of(space)];
+  if (!buffer) {
+    // On A2/A3 some instructions overwrite the 8 KiB from here without being given them.
+    constexpr int64_t kHiddenScratch = 184 << 10;
+    const isa::Bytes capacity = chip_.capacity[isa::index_of(space)];
+    const bool has_scratch = space == Space::Ub && chip_.architecture == isa::Architecture::A2A3;
+    buffer = Buffer{
+        {capacity, has_scratch ? std::min(kHiddenScratch, capacity.count()) : capacity.count(), alignment_in(space)}};
+  }
+  return *buffer;
+}
+
+uint32_t Placement::new_tile(Space space, isa::Bytes size, const models::CallOrigin& declared) {
+  // Slots are reused as late as can be, so that a view that outlives its tile is noticed.
+  if (slots_.size() < kSlots) {
+    spare_slots_.push_front(slots_.size());
+    slots_.emplace_back();
+  }
+  if (spare_slots_.empty()) {
+    throw RequestError(
+        fmt::format("{}: more than {} tiles without an address exist at once", position(declared.site), kSlots));
+  }
+  std::deque<Variable>& variables = variables_[{declared.place, space, size}];
+  const auto unheld = std::ranges::find(variables, false, &Variable::is_held);
+  Variable& variable = unheld == variables.end() ? variables.emplace_back() : *unheld;
+  variable.is_held = true;
+
+  const size_t slot = spare_slots_.front();
+  spare_slots_.pop_front();
+  slots_[slot] = std::make_shared<Tile>(Tile{space, std::max(size, isa::Bytes(1)), declared.site, &variable});
+  return kFirstStandIn + static_cast<uint32_t>(slot << kOffsetBits);
+}
+
+Placement::TilePointer& Placement::slot_of(uint32_t stand_in, isa::Site user) {
+  if (stand_in >= kFirstStandIn && slot_in(stand_in) < slots_.size() && slots_[slot_in(stand_in)])
+    return slots_[slot_in(stand_in)];
+  throw RequestError(position(user) +
+                     ": a tile points into one that no longer exists; keep that one until its views are done with");
+}
+
+void Placement::retain(uint32_t stand_in) { ++slot_of(stand_in, {})->holders; }
+
+void Placement::release(uint32_t stand_in) {
+  TilePointer& tile = slot_of(stand_in, {});
+  if (--tile->holders > 0) return;
+  tile->variable->is_held = false;
+  if (tile->queued_uses == 0) unplace(*tile);
+  tile.reset();
+  spare_slots_.push_back(slot_in(stand_in));
+}
+
+void Placement::reserve(Space space, Region::Extent bytes, isa::Site declared) {
+  Buffer& in = buffer(space);
+  if (!in.reserved.try_emplace({bytes.first, bytes.end}, declared).second) return;
+  for (const TilePointer& tile : in.placed) {
+    if (tile->bytes().end <= bytes.first || bytes.end <= tile->bytes().first) continue;
+    throw RequestError(
+        fmt::format("{}: this uses {} from {:#x} to {:#x}, where the tile of {} has been placed; use those bytes "
+                    "earlier, or smaller tiles",
+                    position(declared), name_of(space), bytes.first, bytes.end, position(tile->declared)));
+  }
+  in.map.take(bytes);
+}
+
+void Placement::add(const models::Call& call) {
+  Queued& queued = queue_.emplace_back(Queued{call});
+  const auto* instruction = std::get_if<isa::Instruction>(&call.what);
+  if (instruction == nullptr || slots_.empty()) return;
+  for (size_t i = 0; i < queued.uses.size(); ++i) {
+    if (!has_stand_in(instruction->tiles[i])) continue;
+    Tile& tile = *(queued.uses[i].tile = slot_of(instruction->tiles[i].address, call.origin.site));
+    ++tile.queued_uses;
+    if (!std::exchange(tile.variable->is_used, true)) buffer(tile.space).declared += tile.size;
+  }
+  note_accesses(queued);
+}
+
+void Placement::note_accesses(Queued& queued) {
+  const auto& instruction = std::get<isa::Instruction>(queued.call.what);
+  isa::Plan plan;
+  try {
+    plan = instruction.definition->plan(instruction, chip_.architecture);
+  } catch (const isa::OperandError&) {
+    return;  // the scalar unit reports it
+  }
+  for (Region region : plan.footprint) {
+    if (region.space == Space::Gm || region.owner != isa::Owner::Issuer || region.empty()) continue;
+    if (region.base < kFirstStandIn) {
+      reserve(region.space, region.extent(), instruction.site);
+      continue;
+    }
+    const auto is_its_tile = [&](const isa::TileOperand& tile) {
+      return has_stand_in(tile) && slot_in(tile.address) == slot_in(region.base);
+    };
+    const auto* operand = std::ranges::find_if(instruction.tiles, is_its_tile);
+    if (operand == std::end(instruction.tiles)) {
+      throw RequestError(
+          fmt::format("{}: {} takes a tile's address from a register, which ascsim does not support in auto mode",
+                      position(instruction.site), instruction.definition->name));
+    }
+    TileUse& use = queued.uses[static_cast<size_t>(operand - instruction.tiles)];
+    region.base = offset_in(region.base);
+    // What an index or a second region leaves out keeps its value, as if it were read.
+    use.reads = use.reads || region.access != isa::Access::Write || region.role == isa::Role::Indexed || use.writes;
+    if (region.access != isa::Access::Read) use.writes = use.writes ? hull_of(*use.writes, region) : region;
+  }
+}
+
+std::optional<models::Call> Placement::next(models::MoreCalls more) {
+  has_ended_ = more == models::MoreCalls::Never;
+  const bool can_wait = more == models::MoreCalls::MayCome && !slots_.empty();
+  if (queue_.empty() || (can_wait && queue_.size() < lookahead_)) return std::nullopt;
+
+  Queued& front = queue_.front();
+  for (const TileUse& use : front.uses) {
+    if (!use.tile || use.tile->address || place(use.tile)) continue;
+    if (!can_wait || lookahead_ >= kLongestLookahead) throw RequestError(explain_overflow(*use.tile));
+    lookahead_ *= 2;  // later calls may show that a tile is done with
+    return std::nullopt;
+  }
+  for (size_t i = 0; i < front.uses.size(); ++i) {
+    const TileUse& use = front.uses[i];
+    if (!use.tile) continue;
+    Tile& tile = *use.tile;
+    uint32_t& address = std::get<isa::Instruction>(front.call.what).tiles[i].address;
+    address = static_cast<uint32_t>(*tile.address + offset_in(address));
+    if (use.writes)
+      tile.written =
+          !tile.written || covers(*use.writes, *tile.written) ? *use.writes : hull_of(*tile.written, *use.writes);
+    if (--tile.queued_uses == 0 && (tile.holders == 0 || has_ended_)) unplace(tile);
+  }
+  std::optional<models::Call> call = front.call;
+  queue_.pop_front();
+  return call;
+}
+
+bool Placement::place(const TilePointer& tile) {
+  Buffer& in = buffer(tile->space);
+  const auto find_room = [&] {
+    const std::optional<int64_t> former = tile->variable->address;
+    if (former && in.map.is_free({*former, *former + tile->size.count()})) return former;
+    return in.map.find_room(tile->size, in.declared > chip_.capacity[isa::index_of(tile->space)]);
+  };
+  tile->address = find_room();
+  if (!tile->address) {
+    for (const TilePointer& other : std::vector(in.placed)) {
+      if (holds_no_value(*other)) unplace(*other);
+    }
+    tile->address = find_room();
+  }
+  if (!tile->address) return false;
+
+  in.map.take(tile->bytes());
+  in.placed.push_back(tile);
+  if (std::exchange(tile->variable->address, tile->address) != tile->address)
+    log_.addresses[{tile->space, {tile->declared.file, tile->declared.line}, tile->size}].insert(*tile->address);
+  return true;
+}
+
+// Whether all that the tile holds is overwritten before it is read.
+bool Placement::holds_no_value(const Tile& tile) const {
+  for (const Queued& queued : queue_) {
+    for (const TileUse& use : queued.uses) {
+      if (use.tile.get() != &tile) continue;
+      if (use.reads || &queued == &queue_.front()) return false;
+      if (use.writes && (!tile.written || covers(*use.writes, *tile.written))) return true;
+    }
+  }
+  return tile.holders == 0 || has_ended_;
+}
+
+void Placement::unplace(Tile& tile) {
+  if (!tile.address) return;
+  Buffer& in = buffer(tile.space);
+  in.map.give_up(tile.bytes());
+  tile.address.reset();
+  tile.written.reset();
+  std::erase_if(in.placed, [&](const TilePointer& other) { return other.get() == &tile; });
+}
+
+std::string Placement::explain_overflow(const Tile& tile) {
+  const Buffer& in = buffer(tile.space);
+  std::map<std::pair<int64_t, int64_t>, std::string> rows;
+  for (const auto& [bytes, site] : in.reserved) rows[bytes] = "fixed, by " + position(site);
+  for (const TilePointer& other : in.placed)
+    rows[{other->bytes().first, other->bytes().end}] = "the tile of " + position(other->declared);
+
+  const int64_t capacity = chip_.capacity[isa::index_of(tile.space)].count();
+  std::string text = fmt::format("{}: this tile of {} bytes does not fit in the {} of {}, when {} first needs it:\n",
+                                 position(tile.declared), tile.size.count(), capacity, name_of(tile.space),
+                                 position(queue_.front().call.origin.site));
+  int64_t reached = 0;
+  const auto add_row = [&](int64_t first, int64_t end, std::string_view what) {
+    if (end > first) text += fmt::format("  {:#07x} to {:#07x} {:7} bytes  {}\n", first, end, end - first, what);
+    reached = std::max(reached, end);
+  };
+  for (const auto& [bytes, what] : rows) {
+    add_row(reached, bytes.first, "free");
+    add_row(bytes.first, bytes.second, what);
+  }
+  add_row(reached, capacity, "free");
+  return text + "use smaller tiles, or finish with one before the next is written";
+}
+
+}  // namespace ascsim::sim

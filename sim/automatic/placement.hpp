@@ -1,0 +1,91 @@
+// Gives tiles their addresses by lifetime. A variable keeps its address from one pass of a loop to the next, as under a
+// compiler, and gets room of its own as long as there is some.
+#pragma once
+
+#include <deque>
+#include <memory>
+
+#include "models/assembler.hpp"
+#include "models/chip_spec.hpp"
+#include "sim/automatic/buffer_map.hpp"
+#include "sim/automatic/log.hpp"
+
+namespace ascsim::sim {
+
+// All of it throws RequestError.
+class Placement {
+ public:
+  Placement(const models::ChipSpec& chip, AutomaticLog& log) : chip_(chip), log_(log) {}
+
+  uint32_t new_tile(isa::Space space, isa::Bytes size, const models::CallOrigin& declared);
+  void retain(uint32_t stand_in);
+  void release(uint32_t stand_in);
+  void reserve(isa::Space space, isa::Region::Extent bytes, isa::Site declared);
+
+  void add(const models::Call& call);
+  // With real addresses.
+  std::optional<models::Call> next(models::MoreCalls more);
+
+ private:
+  // One line of the source may declare several, as an array does.
+  struct Variable {
+    bool is_held = false;
+    bool is_used = false;
+    std::optional<int64_t> address;
+  };
+
+  struct Tile {
+    isa::Space space;
+    isa::Bytes size;
+    isa::Site declared;
+    Variable* variable;
+    int holders = 1;
+    int64_t queued_uses = 0;
+    std::optional<int64_t> address;
+    // What has been written since it was placed: this one region, or else somewhere in its extent.
+    std::optional<isa::Region> written;
+
+    isa::Region::Extent bytes() const { return {*address, *address + size.count()}; }
+  };
+  using TilePointer = std::shared_ptr<Tile>;
+
+  struct TileUse {
+    TilePointer tile;
+    bool reads = false;
+    std::optional<isa::Region> writes;  // from the tile's start
+  };
+
+  struct Queued {
+    models::Call call;
+    std::array<TileUse, isa::kMaxTileOperands> uses;  // by operand
+  };
+
+  struct Buffer {
+    BufferMap map;
+    isa::Bytes declared;  // by all its variables
+    std::vector<TilePointer> placed;
+    std::map<std::pair<int64_t, int64_t>, isa::Site> reserved;
+  };
+
+  Buffer& buffer(isa::Space space);
+  TilePointer& slot_of(uint32_t stand_in, isa::Site user);
+  void note_accesses(Queued& queued);
+  bool place(const TilePointer& tile);
+  bool holds_no_value(const Tile& tile) const;
+  void unplace(Tile& tile);
+  std::string explain_overflow(const Tile& tile);
+
+  static constexpr size_t kUsualLookahead = 256, kLongestLookahead = 1 << 15;
+
+  const models::ChipSpec& chip_;
+  AutomaticLog& log_;
+  std::array<std::optional<Buffer>, isa::kSpaceCount> buffers_;
+  std::map<std::tuple<models::PlaceId, isa::Space, isa::Bytes>, std::deque<Variable>> variables_;
+  std::vector<TilePointer> slots_;  // by stand-in
+  std::deque<size_t> spare_slots_;
+  std::deque<Queued> queue_;
+  size_t lookahead_ = kUsualLookahead;
+  bool has_ended_ = false;
+};
+
+}  // namespace ascsim::sim
