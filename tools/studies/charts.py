@@ -57,7 +57,7 @@ def _legend(names: list[str], top: float) -> tuple[list[str], float]:
 
 def _bars(chart: Bars, top: float) -> tuple[list[str], float]:
     rows = list(zip(*chart.series.values(), strict=True))
-    if min(map(min, rows)) < 0:
+    if any(value < 0 for row in rows for value in row):
         raise StudyError(f"'{chart.title}' has a negative bar; draw it as Lines")
     ticks = _ticks([sum(row) if chart.stacked else max(row) for row in rows])
     left = _MARGIN + 8 + _LETTER_WIDTH * max(map(len, chart.labels))
