@@ -1,5 +1,8 @@
 #include "isa/executor.hpp"
 
+#include <cstdio>
+#include <utility>
+
 #include "ascsim/automatic.hpp"
 #include "ascsim/call.hpp"
 #include "ascsim/stage.hpp"
@@ -34,7 +37,10 @@ const CoreRegisters& read_core_identity() {
 }
 
 const char* exchange_stage(const char* name) {
-  return running_core.executor == nullptr ? nullptr : running_core.executor->exchange_stage(name);
+  if (running_core.executor != nullptr) return running_core.executor->exchange_stage(name);
+  if (static bool has_warned = false; name != nullptr && !std::exchange(has_warned, true))
+    std::fprintf(stderr, "ascsim: `#pragma ascsim stage %s` names nothing; put it inside a device function\n", name);
+  return nullptr;
 }
 
 void insert_flags() { running().insert_flags(); }

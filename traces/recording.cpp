@@ -42,7 +42,7 @@ Recording::Recording(TraceChoice choice, FindTensor find_tensor)
     : choice_(std::move(choice)), find_tensor_(std::move(find_tensor)), bandwidth_(choice_.begin) {}
 
 bool Recording::keeps(int ai_core) const {
-  return choice_.ai_cores ? choice_.ai_cores->contains(ai_core) : ai_core < first_dropped_core_;
+  return choice_.ai_cores ? choice_.ai_cores->contains(ai_core) : !dropped_cores_.contains(ai_core);
 }
 
 bool Recording::draws(models::CoreId core, Cycles time) const {
@@ -52,6 +52,8 @@ bool Recording::draws(models::CoreId core, Cycles time) const {
 void Recording::on_event(const Event& event) {
   ai_cores_that_ran_ = std::max(ai_cores_that_ran_, event.id.core.ai_core + 1);
   if (event.kind == EventKind::Block) return;
+  if (!event.finished && !draws(event.id.core, std::max(event.begin, choice_.begin)) && !unseen_hang_)
+    unseen_hang_ = {event.id.core.ai_core, event.begin};
   if (event.end < choice_.begin || event.begin >= choice_.end) {
     has_events_outside_window_ = true;
     return;
@@ -72,6 +74,7 @@ void Recording::on_launch_end(std::span<const models::PathStep> critical_path) {
   for (auto& [core, issuing] : issuing_) flush(issuing);
   for (const models::PathStep& step : critical_path) {
     const bool is_on_a_pipe = step.activity.kind < models::Activity::Kind::Dispatch;
+    if (is_on_a_pipe) critical_by_ai_core_[step.activity.core.ai_core] += step.end - step.begin;
     const Cycles first_shown = std::clamp(choice_.begin, step.begin, step.end - Cycles(1));
     if (step.is_placed && is_on_a_pipe && draws(step.activity.core, first_shown)) critical_path_.push_back(step);
   }
@@ -128,10 +131,11 @@ void Recording::make_room(Cycles time) {
     cut_at_ = time;
     return;
   }
-  const auto last = std::prev(events_.end());
-  first_dropped_core_ = last->first;
-  size_ -= last->second.size();
-  events_.erase(last);
+  // The last core stays, since it starts last, and so has the critical path if the work is even.
+  const auto dropped = std::prev(events_.end(), 2);
+  dropped_cores_.insert(dropped->first);
+  size_ -= dropped->second.size();
+  events_.erase(dropped);
 }
 
 size_t Recording::HashOfWords::operator()(const std::vector<int64_t>& words) const {
@@ -168,9 +172,9 @@ std::string Recording::note(double clock_mhz) const {
     return "is empty, as nothing ran on the cores and in the time that --trace-cores and --trace-window name";
   }
   if (std::ssize(events_) < ai_cores_that_ran_) {
-    parts.push_back(fmt::format(
-        "has {} of {} AI cores{}", events_.size(), ai_cores_that_ran_,
-        first_dropped_core_ < ai_cores_that_ran_ ? ", so that viewers can open it (--trace-cores chooses)" : ""));
+    parts.push_back(
+        fmt::format("has {} of {} AI cores{}", events_.size(), ai_cores_that_ran_,
+                    !dropped_cores_.empty() ? ", so that viewers can open it (--trace-cores chooses)" : ""));
   }
   if (choice_.begin > Cycles(0)) parts.push_back(fmt::format("starts at {:.2f} us", choice_.begin.real() / clock_mhz));
   if (cut_at_) {
@@ -178,6 +182,14 @@ std::string Recording::note(double clock_mhz) const {
                                 cut_at_->real() / clock_mhz, choice_.slices));
   } else if (has_events_outside_window_ && choice_.end != TraceChoice().end) {
     parts.push_back(fmt::format("ends at {:.2f} us", choice_.end.real() / clock_mhz));
+  }
+  const auto critical =
+      std::ranges::max_element(critical_by_ai_core_, {}, [](const auto& core) { return core.second; });
+  if (unseen_hang_) {
+    parts.push_back(fmt::format("lacks a wait that never ends (--trace-cores {} --trace-window {:.0f}: has it)",
+                                unseen_hang_->first, std::floor(unseen_hang_->second.real() / clock_mhz)));
+  } else if (critical != critical_by_ai_core_.end() && !keeps(critical->first)) {
+    parts.push_back(fmt::format("lacks most of the critical path (--trace-cores {} has it)", critical->first));
   }
   return fmt::format("{}", fmt::join(parts, "; "));
 }

@@ -16,7 +16,7 @@ struct TraceChoice {
   // About 250 bytes of trace.json each.
   static constexpr size_t kDefaultSlices = 300'000, kMostSlices = 1'000'000;
 
-  std::optional<std::set<int>> ai_cores;  // none for as many of the first as fit
+  std::optional<std::set<int>> ai_cores;  // none for as many as fit
   Cycles begin;
   Cycles end{INT64_MAX};
   size_t slices = kDefaultSlices;  // past so many, cores are left out if that is allowed, and else the rest of the run
@@ -76,7 +76,9 @@ class Recording : public models::Listener {
 
   TraceChoice choice_;
   FindTensor find_tensor_;
-  int first_dropped_core_ = INT32_MAX;
+  std::set<int> dropped_cores_;
+  std::map<int, Cycles> critical_by_ai_core_;
+  std::optional<std::pair<int, Cycles>> unseen_hang_;  // on which AI core, and from when
   int ai_cores_that_ran_ = 0;
   bool has_events_outside_window_ = false;
   std::optional<Cycles> cut_at_;

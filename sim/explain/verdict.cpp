@@ -12,6 +12,8 @@ using isa::CoreKind;
 
 // A pipe that is busy for this share of the time has little left to give.
 constexpr double kSaturated = 0.8;
+// Of two parts of the path that differ by less than this share of it, either may gain more.
+constexpr double kClose = 0.1;
 constexpr size_t kCostliestLines = 3;
 
 std::string percent(double share) { return fmt::format("{:.{}f}%", 100 * share, share > 0 && share < 0.095 ? 1 : 0); }
@@ -84,6 +86,14 @@ void add_bound(const Explanation& explanation, Verdict& verdict) {
   const PathPart& first = *std::ranges::find(parts, largest, &PathPart::name);
   const auto second = std::ranges::find_if(parts, [&](const PathPart& part) { return part.name != largest; });
   verdict.bound = first.name;
+  const std::vector<PathPart>& resources = explanation.critical_by_resource;
+  if (resources.size() > 1 && resources[0].time < path / 2 && resources[0].time - resources[1].time < kClose * path) {
+    verdict.lines = {
+        fmt::format("Bound by {} and {} together, with {} and {} of the critical path.", spoken(resources[0].name),
+                    spoken(resources[1].name), percent(resources[0].time / path), percent(resources[1].time / path)),
+        "No resource has half of the path, so they take turns: overlap them with more buffers or a longer lead."};
+    return;
+  }
   std::string line =
       fmt::format("Bound by {}, with {} of the critical path", spoken(first.name), percent(first.time / path));
   if (second != parts.end())

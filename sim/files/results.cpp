@@ -56,6 +56,7 @@ Results::Results(std::filesystem::path folder, Session& session, ResultOptions o
 
 void Results::commit(Json& summary) {
   if (const std::string note = recording_.note(session_.chip().clock_mhz); !note.empty()) summary["trace_note"] = note;
+  summary["trace_file"] = options_.trace ? trace_name(options_) : "";
   const std::string summary_text = to_text(summary);
   summary_file_.write(summary_text);
 

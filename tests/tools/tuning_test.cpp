@@ -3,8 +3,10 @@
 
 #include <boost/algorithm/string.hpp>
 
+#include "models/chip_catalog.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tools/cli/reruns.hpp"
 #include "tools/compiler/stage_pragmas.hpp"
 #include "tools/compiler/workshop.hpp"
 
@@ -61,6 +63,36 @@ TEST_CASE("on flash attention the verdict agrees with --what-if") {
   CHECK(stages == std::set<std::string>{"QK", "softmax", "PV", "update"});
 }
 
+TEST_CASE("where two resources are close, the verdict names both") {
+  const sim::Json summary = summary_of("fa --s0 4096 --s1 1024 --causal --timing-only --no-checks --what-if");
+  CHECK(summary["what_if"][0]["resource"] == "l2");
+  CHECK_THAT(summary["verdict"]["lines"][0].get<std::string>(), Mentions("and L2's bandwidth together"));
+}
+
+TEST_CASE("a rerun that does other work is no answer") {
+  sim::Json summary = summary_of("fa --timing-only");
+  const sim::Json shorter = summary_of("fa --timing-only --s1 512");
+  std::ostringstream err;
+  CHECK_THROWS_WITH(cli::answer_by_reruns(
+                        summary, models::load_chip("910b1"), {.what_if = true},
+                        [&](const cli::Variation&) { return sim::Json(shorter); }, err),
+                    Mentions("did other work"));
+}
+
+TEST_CASE("an earlier run's trace is not compared as this one's") {
+  const ScratchFolder folder;
+  REQUIRE(command("run fa --timing-only --out", {folder / "a"}).status == 0);
+  REQUIRE(command("run fa --timing-only --preload 0 --no-trace --out", {folder / "a"}).status == 0);
+  CHECK_THAT(command("compare", {folder / "a", folder / "a", "--out", folder / "c"}).out,
+             Mentions("has no trace.json"));
+}
+
+TEST_CASE("a sweep gives the options of a trace to its winner alone") {
+  const ScratchFolder folder;
+  REQUIRE(command("sweep fa --preload 0,2 --trace-gzip --trace-cores 0,1 --out", {folder / "s"}).status == 0);
+  CHECK(fs::exists(folder / "s/winner/trace.json.gz"));
+}
+
 TEST_CASE("a gzipped trace holds the plain one") {
   const ScratchFolder folder;
   REQUIRE(command("run fa --timing-only --out", {folder / "out"}).status == 0);
@@ -93,6 +125,7 @@ TEST_CASE("a stage's pragma becomes an object where one can stand, and is refuse
   CHECK(rewrite_stage_pragmas(raw) == raw);
   CHECK_THROWS_WITH(rewrite_stage_pragmas("if (x)\n#pragma ascsim stage a\nf();"),
                     Mentions("line 2") && Mentions("braces"));
+  CHECK_THROWS_WITH(rewrite_stage_pragmas("{ case 0: f();\n#pragma ascsim stage a\ncase 1: ; }"), Mentions("braces"));
   CHECK_THROWS_WITH(rewrite_stage_pragmas("{\n#pragma ascsim stages a\n}"), Mentions("stage NAME"));
   CHECK_THROWS_WITH(rewrite_stage_pragmas("{\n#pragma ascsim stage\n}"), Mentions("stage NAME"));
 }

@@ -191,10 +191,19 @@ TEST_CASE("A trace that reaches its limit is whole JSON, and says where it was c
   CHECK_THAT(trace.note, Mentions("ends at 1.63 us"));
 }
 
+TEST_CASE("A trace that is cut before a hang says where that is") {
+  const auto hang = [](Bench& bench) {
+    add_on_cores(bench, 1);
+    bench.run_vector([] { wait_flag(PIPE_MTE2, PIPE_V, 0); });
+  };
+  CHECK_THAT(Trace(round_chip(), hang, {.slices = 50}).note,
+             Mentions("never ends (--trace-cores 0 --trace-window 3: "));
+}
+
 TEST_CASE("A long run traces fewer cores, whole, and says so") {
   const Trace trace(round_chip(), [](Bench& bench) { add_on_cores(bench, 12); }, {.slices = 500});
   CHECK(trace.named("TADD").size() == 2 * 2 * 100);
-  CHECK(trace.named("TADD").back().track.starts_with("core1."));
+  CHECK(trace.named("TADD").back().track.starts_with("core5."));
   CHECK_THAT(trace.note, Mentions("has 2 of 6 AI cores") && Mentions("--trace-cores"));
   CHECK_FALSE(Json::parse(trace.text).contains("cut_at_cycle"));
 }
@@ -208,7 +217,9 @@ TEST_CASE("The cores and the time to trace can be chosen") {
   REQUIRE(adds.size() == 32);
   CHECK(adds.front().track == "core3.veccore0/VECTOR");
   CHECK(adds.front().end == 1024);
-  CHECK(trace.note == "has 1 of 4 AI cores; starts at 1.00 us; ends at 2.00 us");
+  CHECK(trace.note ==
+        "has 1 of 4 AI cores; starts at 1.00 us; ends at 2.00 us; lacks most of the critical path (--trace-cores 0 has "
+        "it)");
 }
 
 TEST_CASE("Counters show the bandwidth, and how full a FIFO is") {

@@ -112,12 +112,13 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
 
     // A process saw its own status at most; the verdict is that of the whole command, which may be a script around it.
     summary["check"] = to_json(own_check);
+    sim::replace_summary(folder, summary, results);
     // A program without --chip takes the chip that its kernels were built for.
     if (settings.chip.empty()) settings.chip = summary["chip"];
     answer_by_reruns(
         summary, settings.load_chip(), {run.what_if, settings.auto_sync},
         [&](const Variation& variation) { return reruns.summary_of(variation, process); }, console.err);
-    sim::replace_summary(folder, summary, results);
+    if (run.what_if || settings.auto_sync) sim::replace_summary(folder, summary, results);
     if (!run.json) console.out << sim::format_summary(summary, {}, folder, results.file_names());
     summaries.push_back(std::move(summary));
   }

@@ -53,6 +53,7 @@ struct Result {
   std::vector<Section> sections;  // those in which a missing time is zero, and not unknown
   std::string bound;              // what the verdict names
   std::optional<std::vector<Line>> lines;
+  std::optional<std::string> trace_file;  // unless the summary is too old to say
   std::optional<traces::Timeline> timeline;
   std::vector<std::string> notes;  // what it lacks, and what else bears on the comparison
 };

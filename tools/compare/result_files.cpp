@@ -36,6 +36,7 @@ Result read_run(const fs::path& summary) {
   // A summary that was copied under another name does not belong to the trace beside it.
   for (const char* name : {"trace.json", "trace.json.gz"}) {
     const fs::path trace = summary.parent_path() / name;
+    if (result.trace_file.value_or(name) != name) continue;  // an earlier run's
     if (!result.timeline && summary.filename() == "summary.json" && fs::exists(trace))
       result.timeline = read_trace(trace);
   }

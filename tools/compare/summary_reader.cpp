@@ -146,6 +146,7 @@ Result parse_summary(std::string_view text) {
   for (const auto& [index, launch] : summary.members_of("launches"))
     result.launches.push_back({launch["kernel"].text()});
   if (summary.has("verdict")) result.bound = summary["verdict"]["bound"].text();
+  if (summary.has("trace_file")) result.trace_file = summary["trace_file"].text();
   if (summary.has("trace_note")) result.notes.push_back("has a trace that " + summary["trace_note"].text());
   read_lines(summary, result);
   note_faults(summary, result);

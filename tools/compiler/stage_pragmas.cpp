@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/trim.hpp>
+#include <span>
 
 #include "isa/errors.hpp"
 #include "tools/compiler/tokens.hpp"
@@ -21,6 +22,14 @@ std::string name_in(std::string_view arguments) {
       name = boost::trim_copy(name.substr(1, name.size() - 2));
   }
   return name;
+}
+
+bool is_jumped_over(std::span<const std::string_view> rest) {
+  int depth = 0;
+  for (auto token = rest.begin(); token != rest.end() && depth >= 0; depth += bracket_step(*token++)) {
+    if (depth == 0 && (*token == "case" || *token == "default")) return true;
+  }
+  return false;
 }
 
 std::string as_literal(std::string_view text) {
@@ -48,7 +57,7 @@ std::string rewrite_stage_pragmas(std::string_view source) {
     if (name.empty() || is_word_character(words[5])) {
       throw RequestError(position_of(source, at + 1) + ": ascsim's only pragma is `#pragma ascsim stage NAME`");
     }
-    if (before != "{" && before != "}" && before != ";") {
+    if ((before != "{" && before != "}" && before != ";") || is_jumped_over({next, tokens.end()})) {
       throw RequestError(position_of(source, at + 1) +
                          ": `#pragma ascsim stage` must stand between statements; put braces around what it names");
     }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 
 #include "isa/errors.hpp"
 
@@ -74,6 +75,8 @@ Exit status: 0 there is a winner, 1 the kernel fails wherever it runs, 2 the req
 }
 
 std::optional<Request> parse_request(std::span<const std::string> words) {
+  static const std::set<std::string> kWinnerSwitches = {"--save", "--no-trace", "--trace-gzip",
+                                                        "--svg",  "--timeline", "--what-if"};
   Command run_words, winner_options;
   fs::path folder;
   std::vector<fs::path> merged;
@@ -101,8 +104,10 @@ std::optional<Request> parse_request(std::span<const std::string> words) {
     } else if (name == "--merge") {
       merged.emplace_back(value());
       while (word + 1 != end && is_folder(word[1])) merged.emplace_back(*++word);
-    } else if (*word == "--save" || *word == "--no-trace") {
+    } else if (kWinnerSwitches.contains(*word)) {
       winner_options.push_back(*word);
+    } else if (name == "--trace-cores" || name == "--trace-window") {
+      winner_options.push_back(name + "=" + value());
     } else {
       if (*word == "--timing-only") may_compute_values = false;
       run_words.push_back(*word);
