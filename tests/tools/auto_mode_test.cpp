@@ -19,6 +19,7 @@ TEST_CASE("the manual's kernel in auto mode is placed and synchronised") {
 #include <acl/acl.h>
 int main() {
   aclInit(nullptr);
+  aclrtSetDevice(0);
   float* x;
   aclrtMalloc((void**)&x, 8192 * 4, ACL_MEM_MALLOC_HUGE_FIRST);
   static float values[8192];
