@@ -69,6 +69,9 @@ class Product : public Workload {
     const DType output = request.c_dtype.empty() ? input : parse_type("--c-dtype", request.c_dtype, DType::F32, input);
     const Grid grid = request.grid.empty() ? Grid{} : parse_grid(request.grid);
     const int64_t tiles = isa::ceil_div(m, tiling_.m) * isa::ceil_div(n, tiling_.n);
+    const int64_t kept_chunks =
+        request.tiling.l1_reuse ? std::min(spare_chunks(request.tiling, tiling_, chip), isa::ceil_div(k, tiling_.k_l1))
+                                : 0;
 
     const auto narrow = [](int64_t value) { return static_cast<int32_t>(value); };
     blocks_ = narrow(grid.rows != 0 ? grid.rows * grid.cols : std::min<int64_t>(tiles, chip.cores));
@@ -80,7 +83,10 @@ class Product : public Workload {
                       .mutexes = uses_mutexes(request.sync, chip) ? 1 : 0,
                       .transpose_b = request.transpose_b ? 1 : 0,
                       .wide_output = output == DType::F32 ? 1 : 0,
-                      .grid_rows = narrow(grid.rows)};
+                      .grid_rows = narrow(grid.rows),
+                      .l1_buffers = narrow(request.tiling.buffers_in_l1()),
+                      .l0c_buffers = narrow(request.tiling.l0c_buffers),
+                      .kept_chunks = narrow(kept_chunks)};
 
     if (!is_built_ahead(tiling_)) {
       on_demand = {"matmul/matmul_kernel.cpp",
@@ -102,6 +108,9 @@ class Product : public Workload {
               {"buffers", request.tiling.buffers},
               {"transpose_b", request.transpose_b}};
     if (grid.rows != 0) params["grid"] = fmt::format("{}x{}", grid.rows, grid.cols);
+    if (request.tiling.l1_buffers) params["l1_buffers"] = *request.tiling.l1_buffers;
+    if (request.tiling.l0c_buffers != 1) params["l0c_buffers"] = request.tiling.l0c_buffers;
+    if (kept_chunks != 0) params["kept_chunks"] = kept_chunks;
     flops = 2 * static_cast<double>(m * n) * static_cast<double>(k);
     tensors = {{{"a", input, m, k}},
                {{"b", input, request.transpose_b ? n : k, request.transpose_b ? k : n}},
@@ -137,21 +146,26 @@ class MatMul : public Builtin {
   ascsim run matmul --chip 950 --no-unit-flag --buffers 1 --tile-k 128 --k-l1 512
   ascsim run matmul --m 1000 --k 333 --n 77 --dtype f16 --c-dtype f32
   ascsim run matmul --m 6144 --k 6144 --n 6144 --grid 4x6 --transpose-b --timing-only --no-trace)";
-    options = {{"--m", "Rows of a and c", &request_.m},
-               {"--k", "Columns of a, and rows of b", &request_.k},
-               {"--n", "Columns of b and c", &request_.n},
-               {"--dtype", "Type of the inputs: bf16 or f16", &request_.dtype},
-               {"--c-dtype", "f32, for a c that is not of --dtype", &request_.c_dtype},
-               {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags",
-                &request_.unit_flag},
-               {"--sync", "How pipes hand buffers over: flags, or on the 950 mutex", &request_.sync},
-               {"--tile-m", "Rows of an output tile; by default the largest that fits", &request_.tiling.m},
-               {"--tile-k", "K step in L0", &request_.tiling.k},
-               {"--tile-n", "Columns of an output tile", &request_.tiling.n},
-               {"--k-l1", "K chunk in L1", &request_.tiling.k_l1},
-               {"--buffers", "Buffers in each of L1, L0A and L0B", &request_.tiling.buffers},
-               {"--grid", "RxC: core i takes block row i mod R and block column i div R", &request_.grid},
-               {"--transpose-b", "b is stored N x K", &request_.transpose_b}};
+    options = {
+        {"--m", "Rows of a and c", &request_.m},
+        {"--k", "Columns of a, and rows of b", &request_.k},
+        {"--n", "Columns of b and c", &request_.n},
+        {"--dtype", "Type of the inputs: bf16 or f16", &request_.dtype},
+        {"--c-dtype", "f32, for a c that is not of --dtype", &request_.c_dtype},
+        {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags",
+         &request_.unit_flag},
+        {"--sync", "How pipes hand buffers over: flags, or on the 950 mutex", &request_.sync},
+        {"--tile-m", "Rows of an output tile; by default the largest that fits", &request_.tiling.m},
+        {"--tile-k", "K step in L0", &request_.tiling.k},
+        {"--tile-n", "Columns of an output tile", &request_.tiling.n},
+        {"--k-l1", "K chunk in L1", &request_.tiling.k_l1},
+        {"--buffers", "Buffers in each of L1, L0A and L0B", &request_.tiling.buffers},
+        {"--l1-buffers", "Buffers in L1, if not --buffers; with 1 no chunk is fetched ahead",
+         &request_.tiling.l1_buffers},
+        {"--l0c-buffers", "Accumulators in L0C, which output tiles take in turn", &request_.tiling.l0c_buffers},
+        {"--l1-reuse", "Keep as much of a in L1 as fits, from one output tile to the next", &request_.tiling.l1_reuse},
+        {"--grid", "RxC: core i takes block row i mod R and block column i div R", &request_.grid},
+        {"--transpose-b", "b is stored N x K", &request_.transpose_b}};
   }
 
   std::vector<std::unique_ptr<Workload>> plan(const models::ChipSpec& chip) const override {

@@ -28,9 +28,17 @@ __global__ AICORE void tiled_matmul(Params params, __gm__ T* a, __gm__ T* b, __g
     if (height <= 0 || width <= 0) return;
   }
 
+  int64_t begin = first, end = int64_t{height} * width;
+  if (params.kept_chunks != 0 && params.grid_rows == 0) {
+    // Only neighbours in a row share A, so the block takes a run of tiles.
+    begin = end * block / blocks;
+    end = end * (block + 1) / blocks;
+    stride = 1;
+  }
+
   TilePipeline<T, TileM, TileK, TileN, ChunkK> pipeline(params, a, b, c);
   pipeline.open();
-  for (int64_t tile = first; tile < int64_t{height} * width; tile += stride) {
+  for (int64_t tile = begin; tile < end; tile += stride) {
     pipeline.compute((top + static_cast<int>(tile / width)) * TileM, (left + static_cast<int>(tile % width)) * TileN);
   }
   pipeline.close();

@@ -33,12 +33,15 @@ struct Params {
   int32_t m;
   int32_t k;
   int32_t n;
-  int32_t buffers;
+  int32_t buffers;  // in each of L0A and L0B
   int32_t unit_flag;
   int32_t mutexes;      // pipes hand buffers over by get_buf and rls_buf, and not by flags; A5 only
   int32_t transpose_b;  // B is stored n x k
   int32_t wide_output;  // C is fp32, and not of the inputs' type
   int32_t grid_rows;    // 0: output tiles go round the blocks in turn
+  int32_t l1_buffers;
+  int32_t l0c_buffers;
+  int32_t kept_chunks;  // so many of A's first chunks stay in L1 while a block works along a row of tiles
 };
 
 enum class Input : uint8_t { BF16, F16 };

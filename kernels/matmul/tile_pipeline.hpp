@@ -91,36 +91,41 @@ class TilePipeline {
       : params_(params), a_(a), b_(b), c_(c) {}
 
   AICORE void open() const {
-    for (int buffer = 0; buffer < params_.buffers; ++buffer) {
-      l1_.open(buffer);
-      l0_.open(buffer);
+    for (int buffer = 0; buffer < kMaxBuffers; ++buffer) {
+      if (buffer < params_.l1_buffers) l1_.open(buffer);
+      if (buffer < params_.buffers) l0_.open(buffer);
     }
-    if (params_.unit_flag == 0) l0c_.open(0);
+    for (int buffer = 0; params_.unit_flag == 0 && buffer < params_.l0c_buffers; ++buffer) l0c_.open(buffer);
   }
 
   AICORE void close() const {
-    for (int buffer = 0; buffer < params_.buffers; ++buffer) {
-      l1_.close(buffer);
-      l0_.close(buffer);
+    for (int buffer = 0; buffer < kMaxBuffers; ++buffer) {
+      if (buffer < params_.l1_buffers) l1_.close(buffer);
+      if (buffer < params_.buffers) l0_.close(buffer);
     }
-    if (params_.unit_flag == 0) l0c_.close(0);
+    for (int buffer = 0; params_.unit_flag == 0 && buffer < params_.l0c_buffers; ++buffer) l0c_.close(buffer);
   }
 
   // Computes the output tile whose first element is (row, col).
   AICORE void compute(int row, int col) {
     Accumulator sum(at_most(params_.m - row, TileM), at_most(params_.n - col, TileN));
-    TASSIGN(sum, 0);
-    if (params_.unit_flag == 0) l0c_.acquire<PIPE_M>(0);
+    TASSIGN(sum, accumulator_ * TileM * TileN * static_cast<int>(sizeof(float)));
+    if (params_.unit_flag == 0) l0c_.acquire<PIPE_M>(accumulator_);
+    if (params_.kept_chunks != 0 && kept_row_ >= 0 && row != kept_row_) free_kept_chunks();
 
     for (int k = 0; k < params_.k; k += ChunkK) {
-      const int buffer = chunk_, depth = at_most(params_.k - k, ChunkK);
-      chunk_ = (chunk_ + 1) % params_.buffers;
+      const int buffer = next_l1_buffer(), depth = at_most(params_.k - k, ChunkK);
+      const bool is_kept = k / ChunkK < params_.kept_chunks;
+      const int a_address = is_kept ? kept_at(k / ChunkK) : a_at(buffer);
       l1_.acquire<PIPE_MTE2>(buffer);
-      load(buffer, row, k, col, sum.GetValidRow(), depth, sum.GetValidCol());
+      if (!is_kept || row != kept_row_) {
+        ChunkOfA::load(a_address, a_ + int64_t{row} * params_.k + k, sum.GetValidRow(), depth, params_.k);
+      }
+      load_b(buffer, k, col, depth, sum.GetValidCol());
       l1_.release<PIPE_MTE2>(buffer);
       l1_.acquire<PIPE_MTE1>(buffer);
       for (int offset = 0; offset < depth; offset += TileK) {
-        step(sum, buffer, offset, depth, k + offset == 0, k + offset + TileK >= params_.k);
+        step(sum, a_address, buffer, offset, depth, k + offset == 0, k + offset + TileK >= params_.k);
       }
     }
 
@@ -129,6 +134,8 @@ class TilePipeline {
     } else {
       store<T>(sum, row, col);
     }
+    accumulator_ = (accumulator_ + 1) % params_.l0c_buffers;
+    kept_row_ = row;
   }
 
  private:
@@ -142,13 +149,31 @@ class TilePipeline {
 
   static constexpr int kSize = sizeof(T);
 
-  // L1 holds the buffers of A, then those of B.
+  // L1 holds the buffers of A, then those of B, then the kept chunks of A.
   AICORE static int a_at(int buffer) { return buffer * TileM * ChunkK * kSize; }
-  AICORE int b_at(int buffer) const { return a_at(params_.buffers) + buffer * ChunkK * TileN * kSize; }
+  AICORE int b_at(int buffer) const { return a_at(params_.l1_buffers) + buffer * ChunkK * TileN * kSize; }
+  AICORE int kept_at(int chunk) const { return b_at(params_.l1_buffers) + a_at(chunk); }
+
+  AICORE int next_l1_buffer() {
+    const int buffer = chunk_;
+    chunk_ = (chunk_ + 1) % params_.l1_buffers;
+    return buffer;
+  }
+
+  // A kept chunk has no flags of its own: it is free once the buffers have gone round since it was read. Empty turns
+  // complete that round where a tile has fewer chunks than L1 has buffers.
+  AICORE void free_kept_chunks() {
+    for (int turn = (params_.k + ChunkK - 1) / ChunkK; turn < params_.l1_buffers; ++turn) {
+      const int buffer = next_l1_buffer();
+      l1_.acquire<PIPE_MTE2>(buffer);
+      l1_.release<PIPE_MTE2>(buffer);
+      l1_.acquire<PIPE_MTE1>(buffer);
+      l1_.release<PIPE_MTE1>(buffer);
+    }
+  }
 
   // K is multiplied in whole fractals, so its padding must be zero. A load clears it along the contiguous dimension.
-  AICORE void load(int buffer, int row, int k, int col, int rows, int depth, int cols) const {
-    ChunkOfA::load(a_at(buffer), a_ + int64_t{row} * params_.k + k, rows, depth, params_.k);
+  AICORE void load_b(int buffer, int k, int col, int depth, int cols) const {
     if (params_.transpose_b != 0) {
       ChunkOfTransposedB::load(b_at(buffer), b_ + int64_t{col} * params_.k + k, depth, cols, params_.k);
       return;
@@ -168,7 +193,7 @@ class TilePipeline {
     TEXTRACT(target, chunk, row, col);
   }
 
-  AICORE void step(Accumulator& sum, int buffer, int offset, int depth, bool first, bool last) {
+  AICORE void step(Accumulator& sum, int a_address, int buffer, int offset, int depth, bool first, bool last) {
     const int side = side_, rows = sum.GetValidRow(), cols = sum.GetValidCol();
     const int k = (at_most(depth - offset, TileK) + FRACTAL_NZ_ROW - 1) / FRACTAL_NZ_ROW * FRACTAL_NZ_ROW;
     side_ = (side_ + 1) % params_.buffers;
@@ -178,7 +203,7 @@ class TilePipeline {
     TASSIGN(right, side * TileK * TileN * kSize);
 
     l0_.acquire<PIPE_MTE1>(side);
-    extract<ChunkOfA>(left, a_at(buffer), 0, offset);
+    extract<ChunkOfA>(left, a_address, 0, offset);
     if (params_.transpose_b != 0) {
       extract<ChunkOfTransposedB>(right, b_at(buffer), offset, 0);
     } else {
@@ -217,10 +242,10 @@ class TilePipeline {
       TSTORE<STPhase::Final>(target, sum);
       return;
     }
-    l0c_.release<PIPE_M>(0);
-    l0c_.acquire<PIPE_FIX>(0);
+    l0c_.release<PIPE_M>(accumulator_);
+    l0c_.acquire<PIPE_FIX>(accumulator_);
     TSTORE(target, sum);
-    l0c_.release<PIPE_FIX>(0);
+    l0c_.release<PIPE_FIX>(accumulator_);
   }
 
   Params params_;
@@ -230,8 +255,10 @@ class TilePipeline {
   Turns<PIPE_MTE2, PIPE_MTE1, 0> l1_{params_.mutexes != 0};
   Turns<PIPE_MTE1, PIPE_M, kMaxBuffers> l0_{params_.mutexes != 0};
   Turns<PIPE_M, PIPE_FIX, 2 * kMaxBuffers> l0c_{params_.mutexes != 0};
-  int chunk_ = 0;  // the next buffer of L1
-  int side_ = 0;   // the next buffer of L0A and L0B
+  int chunk_ = 0;        // the next buffer of L1
+  int side_ = 0;         // the next buffer of L0A and L0B
+  int accumulator_ = 0;  // the buffer of L0C in use
+  int kept_row_ = -1;    // the first row of A's kept chunks, once they are loaded
 };
 
 }  // namespace matmul

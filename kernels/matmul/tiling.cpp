@@ -20,19 +20,37 @@ std::string spell(const Tiling& tiling) {
   return fmt::format("--tile-m {} --tile-k {} --tile-n {} --k-l1 {}", tiling.m, tiling.k, tiling.n, tiling.k_l1);
 }
 
+// The options that ask for room.
+std::string spell_buffers(const TilingRequest& request) {
+  std::string words = fmt::format("--buffers {}", request.buffers);
+  if (request.l1_buffers) words += fmt::format(" --l1-buffers {}", *request.l1_buffers);
+  if (request.l0c_buffers != 1) words += fmt::format(" --l0c-buffers {}", request.l0c_buffers);
+  return request.l1_reuse ? words + " --l1-reuse" : words;
+}
+
+int64_t chunk_bytes(int64_t side, const Tiling& tiling) { return side * tiling.k_l1 * kInputBytes; }
+
+int64_t l1_buffer_bytes(const TilingRequest& request, const Tiling& tiling) {
+  return request.buffers_in_l1() * chunk_bytes(tiling.m + tiling.n, tiling);
+}
+
 // The first buffer that the tiling overflows, in words.
-std::optional<std::string> overflow_of(const Tiling& tiling, int64_t buffers, const models::ChipSpec& chip) {
+std::optional<std::string> overflow_of(const Tiling& tiling, const TilingRequest& request,
+                                       const models::ChipSpec& chip) {
   struct Need {
     isa::Space space;
     std::string_view rule;
     int64_t bytes;
   };
-  const int64_t m = tiling.m, k = tiling.k, n = tiling.n;
-  for (const Need& need : {Need{isa::Space::L0c, "tile-m x tile-n x 4", m * n * kAccumulatorBytes},
+  const int64_t m = tiling.m, k = tiling.k, n = tiling.n, buffers = request.buffers;
+  const std::string l0c_rule = fmt::format("{}tile-m x tile-n x 4", request.l0c_buffers == 1 ? "" : "l0c-buffers x ");
+  const std::string l1_rule = fmt::format("{}buffers x (tile-m + tile-n) x k-l1 x 2{}", request.l1_buffers ? "l1-" : "",
+                                          request.l1_reuse ? " + tile-m x k-l1 x 2" : "");
+  const int64_t l1_bytes = l1_buffer_bytes(request, tiling) + (request.l1_reuse ? chunk_bytes(m, tiling) : 0);
+  for (const Need& need : {Need{isa::Space::L0c, l0c_rule, request.l0c_buffers * m * n * kAccumulatorBytes},
                            Need{isa::Space::L0a, "buffers x tile-m x tile-k x 2", buffers * m * k * kInputBytes},
                            Need{isa::Space::L0b, "buffers x tile-k x tile-n x 2", buffers * k * n * kInputBytes},
-                           Need{isa::Space::L1, "buffers x (tile-m + tile-n) x k-l1 x 2",
-                                buffers * (m + n) * tiling.k_l1 * kInputBytes}}) {
+                           Need{isa::Space::L1, l1_rule, l1_bytes}}) {
     const int64_t has = chip.capacity[isa::index_of(need.space)].count();
     if (need.bytes <= has) continue;
     return fmt::format("does not fit {}: {} bytes is {} KiB, and {} has {} KiB", name_of(need.space), need.rule,
@@ -59,7 +77,11 @@ Tiling completed(const TilingRequest& request, const Tiling& fallback) {
 }
 
 void require_valid(const TilingRequest& request) {
-  require_between("--buffers", request.buffers, 1, matmul::kMaxBuffers, "each buffer takes one of 8 flag ids");
+  for (const auto& [option, count] : {std::pair{"--buffers", request.buffers},
+                                      {"--l1-buffers", request.buffers_in_l1()},
+                                      {"--l0c-buffers", request.l0c_buffers}}) {
+    require_between(option, count, 1, matmul::kMaxBuffers, "each buffer takes one of 8 flag ids");
+  }
   for (const auto& [option, size] :
        {std::pair{"--tile-m", request.m}, {"--tile-k", request.k}, {"--tile-n", request.n}}) {
     if (size) require_multiple(option, *size, {}, isa::kFractalLines, kLargestSide);
@@ -80,7 +102,7 @@ Tiling choose_tiling(const TilingRequest& request, const models::ChipSpec& chip)
   require_valid(request);
   std::vector<Tiling> defaults(std::begin(matmul::kTilings), std::end(matmul::kTilings));
   std::ranges::stable_sort(defaults, {}, [&](const Tiling& tiling) { return distance(request, tiling); });
-  const auto fits = [&](const Tiling& tiling) { return !overflow_of(tiling, request.buffers, chip); };
+  const auto fits = [&](const Tiling& tiling) { return !overflow_of(tiling, request, chip); };
   for (const Tiling& tiling : defaults) {
     if (fits(completed(request, tiling))) return completed(request, tiling);
   }
@@ -88,9 +110,13 @@ Tiling choose_tiling(const TilingRequest& request, const models::ChipSpec& chip)
   const Tiling smallest = completed(request, std::end(matmul::kTilings)[-1]);
   const auto nearest = std::ranges::find_if(defaults, fits);
   throw RequestError(fmt::format(
-      "{} with --buffers {} {}; {}", spell(smallest), request.buffers,
-      overflow_of(smallest, request.buffers, chip).value_or(""),
+      "{} with {} {}; {}", spell(smallest), spell_buffers(request), overflow_of(smallest, request, chip).value_or(""),
       nearest == defaults.end() ? "use fewer --buffers" : "the nearest valid tiling is " + spell(*nearest)));
+}
+
+int64_t spare_chunks(const TilingRequest& request, const Tiling& tiling, const models::ChipSpec& chip) {
+  const int64_t l1_bytes = chip.capacity[isa::index_of(isa::Space::L1)].count();
+  return (l1_bytes - l1_buffer_bytes(request, tiling)) / chunk_bytes(tiling.m, tiling);
 }
 
 }  // namespace ascsim::kernels

@@ -14,6 +14,11 @@ struct TilingRequest {
   std::optional<int64_t> n;
   std::optional<int64_t> k_l1;
   int64_t buffers = 2;
+  std::optional<int64_t> l1_buffers;
+  int64_t l0c_buffers = 1;
+  bool l1_reuse = false;
+
+  int64_t buffers_in_l1() const { return l1_buffers.value_or(buffers); }
 };
 
 bool is_built_ahead(const matmul::Tiling& tiling);
@@ -21,5 +26,8 @@ bool is_built_ahead(const matmul::Tiling& tiling);
 // Sizes that are left out come from the nearest default with which the rest fits. Throws RequestError with the rule
 // that is broken and the nearest tiling that runs.
 matmul::Tiling choose_tiling(const TilingRequest& request, const models::ChipSpec& chip);
+
+// How many chunks of A fit in what the buffers leave of L1.
+int64_t spare_chunks(const TilingRequest& request, const matmul::Tiling& tiling, const models::ChipSpec& chip);
 
 }  // namespace ascsim::kernels

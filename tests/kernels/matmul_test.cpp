@@ -97,6 +97,40 @@ TEST_CASE("MatMul passes on extreme shapes and grids") {
   CHECK(summary_of("matmul " + arguments)["check"]["status"] == "pass");
 }
 
+TEST_CASE("every way of buffering the MatMul passes with no error or warning") {
+  const std::string chip = GENERATE("910b1", "950", "950 --sync mutex");
+  // A tile has one chunk of K, or three, or more than L1 can keep.
+  for (const char* options : {"--k 300 --l1-buffers 1", "--k 300 --l1-buffers 5 --buffers 1", "--k 40 --l0c-buffers 2",
+                              "--k 40 --l0c-buffers 2 --no-unit-flag", "--k 300 --l0c-buffers 8 --no-unit-flag",
+                              "--k 100 --l1-reuse", "--k 300 --l1-reuse --buffers 4 --transpose-b",
+                              "--k 300 --l1-reuse --l1-buffers 1 --grid 2x1", "--k 8200 --l1-reuse --buffers 8"}) {
+    const std::string arguments =
+        fmt::format("matmul --set cores=2 --m 150 --n 70 --tile-m 32 --chip {} {}", chip, options);
+    CAPTURE(arguments);
+    const sim::Json summary = summary_of(arguments);
+    CHECK(summary["check"]["status"] == "pass");
+    for (const sim::Json& finding : summary["findings"]) CHECK(finding["severity"] == "advice");
+  }
+}
+
+TEST_CASE("with L1 reuse the MatMul loads A once for each row of tiles") {
+  const auto loads = [](int64_t reuse) {
+    const PlannedRun run(make_matmul(),
+                         {{"--m", 32}, {"--k", 256}, {"--n", 32 * 96}, {"--tile-m", 32}, {"--l1-reuse", reuse}});
+    return run.bench.named("TLOAD").size();
+  };
+  // 96 tiles of two chunks, on 24 cores.
+  CHECK(loads(0) == 2 * (96 + 96));
+  CHECK(loads(1) == 2 * (96 + 24));
+}
+
+TEST_CASE("a second accumulator takes room in L0C, and hides the store") {
+  const std::string shape = "matmul --chip 950 --set cores=1 --m 512 --k 256 --n 512 --tile-m 128 --no-unit-flag ";
+  CHECK(time_of(shape + "--l0c-buffers 2") < 0.9 * time_of(shape));
+  CHECK_THAT(command("run matmul --tile-m 128 --tile-n 256 --l0c-buffers 2").err,
+             Mentions("l0c-buffers x tile-m x tile-n x 4 bytes is 256 KiB"));
+}
+
 TEST_CASE("the sampled check of MatMul catches one K step dropped from one tile") {
   const PlannedRun run(make_matmul(), {{"--m", 256}, {"--k", 4096}, {"--n", 512}});
   const sim::CheckResult sound = run.workload->check();
