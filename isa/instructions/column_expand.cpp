@@ -82,28 +82,17 @@ void combine(Expansion expansion, const Instruction& instruction, const CoreMemo
   });
 }
 
-template <Binary Operation, bool Exponential = false>
-Plan plan_for(const Instruction& instruction, Architecture architecture) {
-  return plan_combine({Operation, Exponential}, instruction, architecture);
-}
-
-template <Binary Operation, bool Exponential = false>
-void execute(const Instruction& instruction, const CoreMemory& memory) {
-  combine({Operation, Exponential}, instruction, memory);
-}
-
 }  // namespace
 
 namespace ops {
 const Definition tcolexpand{"TCOLEXPAND", plan_repeat_row, repeat_row};
-const Definition tcolexpandadd{"TCOLEXPANDADD", plan_for<Binary::Add>, execute<Binary::Add>};
-const Definition tcolexpandsub{"TCOLEXPANDSUB", plan_for<Binary::Subtract>, execute<Binary::Subtract>};
-const Definition tcolexpandmul{"TCOLEXPANDMUL", plan_for<Binary::Multiply>, execute<Binary::Multiply>};
-const Definition tcolexpanddiv{"TCOLEXPANDDIV", plan_for<Binary::Divide>, execute<Binary::Divide>};
-const Definition tcolexpandmax{"TCOLEXPANDMAX", plan_for<Binary::Max>, execute<Binary::Max>};
-const Definition tcolexpandmin{"TCOLEXPANDMIN", plan_for<Binary::Min>, execute<Binary::Min>};
-const Definition tcolexpandexpdif{"TCOLEXPANDEXPDIF", plan_for<Binary::Subtract, true>,
-                                  execute<Binary::Subtract, true>};
+const Definition tcolexpandadd = define_expansion<plan_combine, combine, Binary::Add>("TCOLEXPANDADD");
+const Definition tcolexpandsub = define_expansion<plan_combine, combine, Binary::Subtract>("TCOLEXPANDSUB");
+const Definition tcolexpandmul = define_expansion<plan_combine, combine, Binary::Multiply>("TCOLEXPANDMUL");
+const Definition tcolexpanddiv = define_expansion<plan_combine, combine, Binary::Divide>("TCOLEXPANDDIV");
+const Definition tcolexpandmax = define_expansion<plan_combine, combine, Binary::Max>("TCOLEXPANDMAX");
+const Definition tcolexpandmin = define_expansion<plan_combine, combine, Binary::Min>("TCOLEXPANDMIN");
+const Definition tcolexpandexpdif = define_expansion<plan_combine, combine, Binary::Subtract, true>("TCOLEXPANDEXPDIF");
 }  // namespace ops
 
 }  // namespace ascsim::isa

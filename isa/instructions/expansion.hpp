@@ -33,4 +33,16 @@ struct Expansion {
   }
 };
 
+// An instruction of a family whose two functions take the expansion first.
+template <auto PlanOf, auto Combine, Binary Operation, bool Exponential = false>
+Definition define_expansion(std::string_view name) {
+  return {name,
+          [](const Instruction& instruction, Architecture architecture) {
+            return PlanOf({Operation, Exponential}, instruction, architecture);
+          },
+          [](const Instruction& instruction, const CoreMemory& memory) {
+            Combine({Operation, Exponential}, instruction, memory);
+          }};
+}
+
 }  // namespace ascsim::isa

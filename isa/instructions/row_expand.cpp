@@ -147,28 +147,17 @@ void combine(Expansion expansion, const Instruction& instruction, const CoreMemo
   });
 }
 
-template <Binary Operation, bool Exponential = false>
-Plan plan_for(const Instruction& instruction, Architecture architecture) {
-  return plan_combine({Operation, Exponential}, instruction, architecture);
-}
-
-template <Binary Operation, bool Exponential = false>
-void execute(const Instruction& instruction, const CoreMemory& memory) {
-  combine({Operation, Exponential}, instruction, memory);
-}
-
 }  // namespace
 
 namespace ops {
 const Definition trowexpand{"TROWEXPAND", plan_expand, expand};
-const Definition trowexpandadd{"TROWEXPANDADD", plan_for<Binary::Add>, execute<Binary::Add>};
-const Definition trowexpandsub{"TROWEXPANDSUB", plan_for<Binary::Subtract>, execute<Binary::Subtract>};
-const Definition trowexpandmul{"TROWEXPANDMUL", plan_for<Binary::Multiply>, execute<Binary::Multiply>};
-const Definition trowexpanddiv{"TROWEXPANDDIV", plan_for<Binary::Divide>, execute<Binary::Divide>};
-const Definition trowexpandmax{"TROWEXPANDMAX", plan_for<Binary::Max>, execute<Binary::Max>};
-const Definition trowexpandmin{"TROWEXPANDMIN", plan_for<Binary::Min>, execute<Binary::Min>};
-const Definition trowexpandexpdif{"TROWEXPANDEXPDIF", plan_for<Binary::Subtract, true>,
-                                  execute<Binary::Subtract, true>};
+const Definition trowexpandadd = define_expansion<plan_combine, combine, Binary::Add>("TROWEXPANDADD");
+const Definition trowexpandsub = define_expansion<plan_combine, combine, Binary::Subtract>("TROWEXPANDSUB");
+const Definition trowexpandmul = define_expansion<plan_combine, combine, Binary::Multiply>("TROWEXPANDMUL");
+const Definition trowexpanddiv = define_expansion<plan_combine, combine, Binary::Divide>("TROWEXPANDDIV");
+const Definition trowexpandmax = define_expansion<plan_combine, combine, Binary::Max>("TROWEXPANDMAX");
+const Definition trowexpandmin = define_expansion<plan_combine, combine, Binary::Min>("TROWEXPANDMIN");
+const Definition trowexpandexpdif = define_expansion<plan_combine, combine, Binary::Subtract, true>("TROWEXPANDEXPDIF");
 }  // namespace ops
 
 }  // namespace ascsim::isa

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <utility>
 
+#include "isa/errors.hpp"
 #include "tools/calibration/knobs.hpp"
 
 namespace ascsim::calibration {
@@ -162,6 +163,23 @@ class StageFit {
 };
 
 }  // namespace
+
+// The chip's own figures have seen the family, so the fit starts without them.
+FitOptions leave_out(const std::string& family, std::span<Measurement> measurements, bool afresh) {
+  if (family.empty()) return {.afresh = afresh};
+  bool keeps_micro = std::ranges::count(measurements, Stage::Micro, &Measurement::stage) != 0;
+  for (Measurement& row : measurements) {
+    if (row.family != family) continue;
+    const auto can_stand_in = [&](const Measurement& other) {
+      return other.stage == row.stage && other.family != family;
+    };
+    if (row.stage != Stage::None && std::ranges::none_of(measurements, can_stand_in))
+      throw RequestError(fmt::format("'{}' cannot be left out: no other family is fitted in its stage", family));
+    keeps_micro = keeps_micro && row.stage != Stage::Micro;
+    row.stage = Stage::None;
+  }
+  return {.afresh = true, .keeps_micro = keeps_micro, .forgets_idle = true};
+}
 
 Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, const FitOptions& options,
             const CommandRunner& run_command, std::ostream& progress) {

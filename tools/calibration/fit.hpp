@@ -14,6 +14,9 @@ struct FitOptions {
   bool forgets_idle = false;  // a figure that moves no row takes its starting value, and not the chip's
 };
 
+// Takes a family, if one is named, out of the fit, and says how the fit must then go. Throws RequestError.
+FitOptions leave_out(const std::string& family, std::span<Measurement> measurements, bool afresh);
+
 // Returns the figures on which the measurements depend.
 Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, const FitOptions& options,
             const CommandRunner& run_command, std::ostream& progress);

@@ -36,6 +36,15 @@ std::vector<Measurement> measurements_for(const CalibrationRequest& request) {
   return rows;
 }
 
+void keep_rows_of(std::vector<Measurement>& rows, const std::function<bool(const models::ChipSpec&)>& is_wanted) {
+  std::map<std::string, bool> wanted;
+  std::erase_if(rows, [&](const Measurement& row) {
+    const auto [chip, is_new] = wanted.try_emplace(row.chip);
+    if (is_new) chip->second = is_wanted(models::load_chip(row.chip));
+    return !chip->second;
+  });
+}
+
 void require_family(std::string_view option, const std::string& family, const std::vector<Measurement>& rows) {
   std::set<std::string> known;
   for (const Measurement& row : rows) known.insert(row.family);
@@ -64,7 +73,7 @@ ExitStatus run_validation(const CalibrationRequest& request, const Console& cons
   std::vector<Measurement> rows = measurements_for(request);
   if (!request.chip.empty()) {
     const std::string chosen = models::load_chip(request.chip).name;
-    std::erase_if(rows, [&](const Measurement& row) { return models::load_chip(row.chip).name != chosen; });
+    keep_rows_of(rows, [&](const models::ChipSpec& chip) { return chip.name == chosen; });
     if (rows.empty())
       throw RequestError(fmt::format("no measurement is of the chip '{}'; give a CSV file of your own", chosen));
   }
@@ -88,31 +97,16 @@ ExitStatus run_validation(const CalibrationRequest& request, const Console& cons
 ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
   const models::ChipSpec chip = models::load_chip(chip_of(request));
   std::vector<Measurement> rows = measurements_for(request);
-  std::erase_if(rows,
-                [&](const Measurement& row) { return models::load_chip(row.chip).architecture != chip.architecture; });
+  keep_rows_of(rows, [&](const models::ChipSpec& other) { return other.architecture == chip.architecture; });
   require_family("--leave-out", request.leave_out, rows);
-  bool keeps_micro =
-      !request.leave_out.empty() && std::ranges::count(rows, calibration::Stage::Micro, &Measurement::stage) != 0;
-  for (Measurement& row : rows) {
-    if (row.family != request.leave_out) continue;
-    const auto can_stand_in = [&](const Measurement& other) {
-      return other.stage == row.stage && other.family != row.family;
-    };
-    if (row.stage != calibration::Stage::None && std::ranges::none_of(rows, can_stand_in))
-      throw RequestError(fmt::format("'{}' cannot be left out: no other family is fitted in its stage", row.family));
-    keeps_micro = keeps_micro && row.stage != calibration::Stage::Micro;
-    row.stage = calibration::Stage::None;
-  }
+  const calibration::FitOptions options = calibration::leave_out(request.leave_out, rows, request.afresh);
   if (std::ranges::all_of(rows, [](const Measurement& row) { return row.stage == calibration::Stage::None; })) {
     throw RequestError(fmt::format("no measurement is left to fit {} on", chip.name));
   }
   std::optional<sim::OutputFile> file;
   if (!request.output.empty()) file.emplace(request.output);
 
-  // The chip's own figures have seen the family that is left out, so that fit must start without them.
-  const calibration::Figures figures = calibration::fit(
-      rows, chip, {request.afresh || !request.leave_out.empty(), keeps_micro, !request.leave_out.empty()}, run_quietly,
-      console.err);
+  const calibration::Figures figures = calibration::fit(rows, chip, options, run_quietly, console.err);
   std::erase_if(rows,
                 [&](const Measurement& row) { return !request.leave_out.empty() && row.family != request.leave_out; });
   const Json validation = calibration::validate(rows, figures, run_quietly);
