@@ -29,6 +29,18 @@ int64_t alignment_in(Space space) {
 
 std::string position(isa::Site site) { return fmt::format("{}:{}", site.file, site.line); }
 
+void give_address(isa::Instruction& instruction, size_t operand, uint32_t stand_in, int64_t address) {
+  if (operand < isa::kMaxTileOperands) {
+    instruction.tiles[operand].address += static_cast<uint32_t>(address) - stand_in;
+    return;
+  }
+  auto words = instruction.settings.as<std::array<int64_t, sizeof(isa::Settings) / sizeof(int64_t)>>();
+  for (int64_t& word : words) {
+    if (word >> kOffsetBits == stand_in >> kOffsetBits) word = address + offset_in(word);
+  }
+  instruction.settings = isa::Settings::of(words);
+}
+
 Region hull_of(const Region& a, const Region& b) {
   const int64_t first = std::min(a.extent().first, b.extent().first);
   return {.base = first, .burst = std::max(a.extent().end, b.extent().end) - first};
@@ -72,8 +84,9 @@ uint32_t Placement::new_tile(Space space, isa::Bytes size, const models::CallOri
 
   const size_t slot = spare_slots_.front();
   spare_slots_.pop_front();
-  slots_[slot] = std::make_shared<Tile>(Tile{space, std::max(size, isa::Bytes(1)), declared.site, &variable});
-  return kFirstStandIn + static_cast<uint32_t>(slot << kOffsetBits);
+  const auto stand_in = kFirstStandIn + static_cast<uint32_t>(slot << kOffsetBits);
+  slots_[slot] = std::make_shared<Tile>(Tile{stand_in, space, std::max(size, isa::Bytes(1)), declared.site, &variable});
+  return stand_in;
 }
 
 Placement::TilePointer& Placement::slot_of(uint32_t stand_in, isa::Site user) {
@@ -111,13 +124,16 @@ void Placement::add(const models::Call& call) {
   Queued& queued = queue_.emplace_back(Queued{call});
   const auto* instruction = std::get_if<isa::Instruction>(&call.what);
   if (instruction == nullptr || slots_.empty()) return;
-  for (size_t i = 0; i < queued.uses.size(); ++i) {
-    if (!has_stand_in(instruction->tiles[i])) continue;
-    Tile& tile = *(queued.uses[i].tile = slot_of(instruction->tiles[i].address, call.origin.site));
-    ++tile.queued_uses;
-    if (!std::exchange(tile.variable->is_used, true)) buffer(tile.space).declared += tile.size;
+  for (size_t i = 0; i < isa::kMaxTileOperands; ++i) {
+    if (has_stand_in(instruction->tiles[i])) note_use(queued.uses[i], instruction->tiles[i].address, instruction->site);
   }
   note_accesses(queued);
+}
+
+void Placement::note_use(TileUse& use, uint32_t stand_in, isa::Site user) {
+  Tile& tile = *(use.tile = slot_of(stand_in, user));
+  ++tile.queued_uses;
+  if (!std::exchange(tile.variable->is_used, true)) buffer(tile.space).declared += tile.size;
 }
 
 void Placement::note_accesses(Queued& queued) {
@@ -138,12 +154,8 @@ void Placement::note_accesses(Queued& queued) {
       return has_stand_in(tile) && slot_in(tile.address) == slot_in(region.base);
     };
     const auto* operand = std::ranges::find_if(instruction.tiles, is_its_tile);
-    if (operand == std::end(instruction.tiles)) {
-      throw RequestError(
-          fmt::format("{}: {} takes a tile's address from a register, which ascsim does not support in auto mode",
-                      position(instruction.site), instruction.definition->name));
-    }
     TileUse& use = queued.uses[static_cast<size_t>(operand - instruction.tiles)];
+    if (!use.tile) note_use(use, static_cast<uint32_t>(region.base), instruction.site);
     region.base = offset_in(region.base);
     // What an index or a second region leaves out keeps its value, as if it were read.
     use.reads = use.reads || region.access != isa::Access::Write || region.role == isa::Role::Indexed || use.writes;
@@ -163,12 +175,12 @@ std::optional<models::Call> Placement::next(models::MoreCalls more) {
     lookahead_ *= 2;  // later calls may show that a tile is done with
     return std::nullopt;
   }
+  for (const TileUse& use : front.uses) require_no_overrun(use, front.call.origin.site);
   for (size_t i = 0; i < front.uses.size(); ++i) {
     const TileUse& use = front.uses[i];
     if (!use.tile) continue;
     Tile& tile = *use.tile;
-    uint32_t& address = std::get<isa::Instruction>(front.call.what).tiles[i].address;
-    address = static_cast<uint32_t>(*tile.address + offset_in(address));
+    give_address(std::get<isa::Instruction>(front.call.what), i, tile.stand_in, *tile.address);
     if (use.writes)
       tile.written =
           !tile.written || covers(*use.writes, *tile.written) ? *use.writes : hull_of(*tile.written, *use.writes);
@@ -177,6 +189,19 @@ std::optional<models::Call> Placement::next(models::MoreCalls more) {
   std::optional<models::Call> call = front.call;
   queue_.pop_front();
   return call;
+}
+
+// The race check would take it for an ordered write of the neighbour.
+void Placement::require_no_overrun(const TileUse& use, isa::Site site) {
+  if (!use.writes || use.writes->extent().end <= use.tile->size.count()) return;
+  const Tile& tile = *use.tile;
+  const int64_t end = tile.bytes().first + use.writes->extent().end;
+  for (const TilePointer& other : buffer(tile.space).placed) {
+    if (other->bytes().first < tile.bytes().end || other->bytes().first >= end || !other->written) continue;
+    throw RequestError(
+        fmt::format("{}: this writes {} bytes past the end of the tile of {}, into that of {}; make the first larger",
+                    position(site), end - tile.bytes().end, position(tile.declared), position(other->declared)));
+  }
 }
 
 bool Placement::place(const TilePointer& tile) {

@@ -35,6 +35,7 @@ class Placement {
   };
 
   struct Tile {
+    uint32_t stand_in;
     isa::Space space;
     isa::Bytes size;
     isa::Site declared;
@@ -57,7 +58,8 @@ class Placement {
 
   struct Queued {
     models::Call call;
-    std::array<TileUse, isa::kMaxTileOperands> uses;  // by operand
+    // By operand, and last a tile whose address is among the settings, as that of FixPipe's scales is.
+    std::array<TileUse, isa::kMaxTileOperands + 1> uses;
   };
 
   struct Buffer {
@@ -69,7 +71,9 @@ class Placement {
 
   Buffer& buffer(isa::Space space);
   TilePointer& slot_of(uint32_t stand_in, isa::Site user);
+  void note_use(TileUse& use, uint32_t stand_in, isa::Site user);
   void note_accesses(Queued& queued);
+  void require_no_overrun(const TileUse& use, isa::Site site);
   bool place(const TilePointer& tile);
   bool holds_no_value(const Tile& tile) const;
   void unplace(Tile& tile);

@@ -158,6 +158,41 @@ TEST_CASE("Tiles that cannot fit are refused with a map of the buffer") {
                                  "  0x20400 to 0x30000   64512 bytes  free"));
 }
 
+TEST_CASE("FixPipe finds its scales where they were placed") {
+  using namespace pto;
+  using Scales = Tile<TileType::Scaling, uint64_t, 1, 64>;
+  Bench bench(round_chip(), sim::Values::Skipped, {});
+  const auto out = bench.allocate<int8_t>(Result::Numel);
+  bench.run_cube([&] {
+    isa::insert_flags();
+    isa::reserve_bytes(Space::Scaling, 0, 256, {});
+    Placed<Scales> scales(1);
+    auto staged = tile_at<Tile<TileType::Mat, uint64_t, 1, 64>>();
+    auto result = tile_at<Result>();
+    Global<int8_t, 64, 64> global(out.data());
+    TMOV(static_cast<Scales&>(scales), staged);
+    TSTORE_FP(global, result, static_cast<Scales&>(scales));
+  });
+  CHECK(addresses_of(bench, 1) == Addresses{256});
+  CHECK_FALSE(bench.session.has_errors());
+  CHECK(bench.named("TSTORE").size() == 1);
+}
+
+TEST_CASE("A write past a placed tile into its neighbour is refused") {
+  Bench bench(round_chip());
+  const auto kernel = [] {
+    Placed<Slab> first(1), second(2);
+    pto::TEXPANDS<Slab>(first, 1);
+    pto::TEXPANDS<Slab>(second, 1);
+    Slab view;
+    pto::TSUBVIEW<Slab, Slab>(view, first, 1, 0);
+    pto::TEXPANDS(view, 2);
+    pto::TADD<Slab, Slab, Slab>(first, first, second);
+  };
+  CHECK_THROWS_WITH(bench.run_vector(kernel),
+                    Mentions("256 bytes past the end of the tile of k.cpp:1, into that of k.cpp:2"));
+}
+
 TEST_CASE("A view that outlives its tile, and a loop that only makes tiles, are stopped") {
   Bench bench(round_chip(), sim::Values::Computed, {.runaway_limit = 1000});
   bench.run_vector([] {
