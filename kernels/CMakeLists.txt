@@ -1,6 +1,6 @@
 add_library(ascsim_kernels STATIC
   builtin.cpp comparison.cpp option_rules.cpp
-  fa/cases.cpp fa/host.cpp fa/reference.cpp
+  fa/cases.cpp fa/fused.cpp fa/host.cpp fa/options.cpp fa/reference.cpp fa/unfused.cpp
   matmul/host.cpp matmul/reference.cpp matmul/tiling.cpp
   probes/compute_probes.cpp probes/memory_probes.cpp probes/probe.cpp
   softmax/host.cpp softmax/reference.cpp)
@@ -9,6 +9,8 @@ target_link_libraries(ascsim_kernels PUBLIC ascsim_common ascsim_runtime PRIVATE
 set_source_files_properties(probes/compute_probes.cpp probes/memory_probes.cpp probes/probe.cpp PROPERTIES COMPILE_OPTIONS -O1)
 
 ascsim_add_kernel(ascsim_fa fa/fa_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${ASCSIM_KERNEL_OPTIONS})
+ascsim_add_kernel(ascsim_fa_rows fa/row_kernels.cpp ARCH dav-c220-vec dav-c310-vec OPTIONS ${ASCSIM_KERNEL_OPTIONS})
+target_link_libraries(ascsim_kernels PRIVATE ascsim_fa_rows)
 ascsim_add_kernel(ascsim_matmul matmul/matmul_kernel.cpp ARCH dav-c220-cube dav-c310-cube OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(ascsim_probes probes/probes_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(ascsim_softmax_buffer softmax/buffer_kernel.cpp ARCH dav-c220-vec dav-c310-vec

@@ -28,12 +28,18 @@ AttentionCase parse_case(std::string_view text, AttentionCase shape) {
   };
   const std::vector<std::string> parts = split(models::lower_case(text), is_tuple(text) ? "," : "_");
   if (is_tuple(text) && (parts.size() == 4 || parts.size() == 5)) {
-    return {number(parts[0]), number(parts[1]), number(parts[2]), number(parts[3]),
-            parts.size() == 5 ? number(parts[4]) : shape.tile_s1};
+    return {number(parts[0]),
+            number(parts[1]),
+            number(parts[2]),
+            number(parts[3]),
+            parts.size() == 5 ? number(parts[4]) : shape.tile_s1,
+            shape.batch,
+            shape.heads};
   }
   if (parts.size() == 8 && parts[0] == "case" && parts[1] == "float" && parts[2] == "h" && parts[4] == "s0" &&
       parts[6] == "s1") {
-    return {number(parts[3]), number(parts[5]), number(parts[7]), shape.cube_s0, shape.tile_s1};
+    return {number(parts[3]), number(parts[5]), number(parts[7]), shape.cube_s0,
+            shape.tile_s1,    shape.batch,      shape.heads};
   }
   throw RequestError(
       fmt::format("'{}' is not a case; write HEAD,S0,S1,CUBE_S0[,TILE_S1] such as 128,128,1024,128, or a "
@@ -46,7 +52,8 @@ std::vector<AttentionCase> parse_list(std::string_view list, const AttentionCase
   for (const std::string& entry : split(list, ";\n")) {
     if (models::lower_case(entry) == "default") {
       for (const int64_t s0 : {128, 512}) {
-        for (const int64_t s1 : {1024, 2048, 8192}) cases.push_back({base.head, s0, s1, base.cube_s0, base.tile_s1});
+        for (const int64_t s1 : {1024, 2048, 8192})
+          cases.push_back({base.head, s0, s1, base.cube_s0, base.tile_s1, base.batch, base.heads});
       }
     } else if (!entry.empty()) {
       cases.push_back(parse_case(entry, base));

@@ -14,6 +14,10 @@ struct AttentionCase {
   int64_t s1 = 1024;
   int64_t cube_s0 = 128;
   int64_t tile_s1 = 256;
+  int64_t batch = 1;
+  int64_t heads = 1;
+
+  int64_t matrices() const { return batch * heads; }
 
   bool operator==(const AttentionCase&) const = default;
 

@@ -5,17 +5,18 @@
 
 namespace fa {
 
+// Products are always of whole tiles. What they make of rows and keys past the end, the vector side drops.
 template <typename Block>
 class CubeSide {
  public:
-  AICORE explicit CubeSide(const Block& block) : block_(block) {}
+  AICORE explicit CubeSide(const Block& block) : block_(block), q_(block.share.rows) {}
 
   AICORE void run() {
     for (int buffer = 0; buffer < 4; ++buffer) set_flag(PIPE_MTE1, PIPE_MTE2, event(buffer));
     for (int side = 0; side < 2; ++side) set_flag(PIPE_M, PIPE_MTE1, event(side));
     load_queries();
 
-    const int tiles = block_.tiles(), lead = block_.params.preload;
+    const int tiles = block_.share.tiles, lead = block_.params.preload;
     for (int tile = 0; tile < lead && tile < tiles; ++tile) {
       for (int step = 0; step < kSteps; ++step) score(tile, step, (tile * kSteps + step) % 2);
     }
@@ -43,11 +44,15 @@ class CubeSide {
   static constexpr int kAccumulatorBytes = kL0cBytes / 2;
 
   template <int Rows, int Cols>
-  using ByRows = Tile<TileType::Mat, half, Rows, Cols, BLayout::ColMajor, Rows, Cols, SLayout::RowMajor>;
+  using ByRows = Tile<TileType::Mat, half, Rows, Cols, BLayout::ColMajor, DYNAMIC, Cols, SLayout::RowMajor>;
   using KeysTransposed =
-      Tile<TileType::Mat, half, kHead, kKeyStep, BLayout::RowMajor, kHead, kKeyStep, SLayout::ColMajor>;
+      Tile<TileType::Mat, half, kHead, kKeyStep, BLayout::RowMajor, kHead, DYNAMIC, SLayout::ColMajor>;
 
-  AICORE static int64_t first_key(int tile, int step) { return static_cast<int64_t>(tile * kSteps + step) * kKeyStep; }
+  // Of K and V.
+  AICORE int64_t offset_of(int tile, int step) const {
+    return (block_.share.matrix * block_.params.s1 + block_.first_key(tile, step)) * kHead;
+  }
+  AICORE int keys_in(int tile, int step) const { return at_most(block_.keys_in(tile) - step * kKeyStep, kKeyStep); }
 
   // Moves two operands from L1 buffer `buffer` into the next side of L0, and returns that side.
   template <typename Left, typename Right, typename LeftSource, typename RightSource>
@@ -70,17 +75,21 @@ class CubeSide {
   AICORE void load_queries() {
 #pragma ascsim stage QK
     TASSIGN(q_, kQAt);
-    auto q = window<half, kRows, kHead>(block_.q + block_.first_row() * kHead, kHead);
+    const Share& share = block_.share;
+    auto q =
+        whole_rows<half, kHead>(block_.q + (share.matrix * block_.params.s0 + share.first_row) * kHead, share.rows);
     TLOAD(q_, q);
   }
 
   AICORE void score(int tile, int step, int accumulator) {
 #pragma ascsim stage QK
-    const int buffer = (tile * kSteps + step) % 2;
-    KeysTransposed k;
+    if (step >= block_.steps_in(tile)) return;
+    const int buffer = (tile * kSteps + step) % 2, count = keys_in(tile, step);
+    KeysTransposed k(count);
     TASSIGN(k, kKAt + buffer * kStepBytes);
-    GlobalTensor<half, Shape<1, 1, 1, kHead, kKeyStep>, Stride<1, 1, 1, 1, kHead>, Layout::DN> keys(
-        block_.k + first_key(tile, step) * kHead);
+    using Extent = Shape<1, 1, 1, kHead, DYNAMIC>;
+    GlobalTensor<half, Extent, Stride<1, 1, 1, 1, kHead>, Layout::DN> keys(block_.k + offset_of(tile, step),
+                                                                           Extent(count));
     wait_flag(PIPE_MTE1, PIPE_MTE2, event(buffer));
     TLOAD(k, keys);
 
@@ -95,28 +104,30 @@ class CubeSide {
     if (block_.debug_scores != nullptr) {
       const int64_t pitch = block_.params.s1;
       auto copy = window<float, kRows, kKeyStep>(
-          block_.debug_scores + block_.first_row() * pitch + first_key(tile, step), pitch);
+          block_.debug_scores + block_.share.first_row * pitch + block_.first_key(tile, step), pitch);
       TSTORE<STPhase::Partial>(copy, scores);
     }
     if (step == 0) block_.scores.wait_for_space(tile);
-    auto slot = window<float, kRows, kKeyStep>(block_.scores.slot(tile) + step * Block::kStepElements, kKeyStep);
+    auto slot = window<typename Block::Score, kRows, kKeyStep>(block_.scores.slot(tile) + step * Block::kStepElements,
+                                                               kKeyStep);
     TSTORE<STPhase::Final>(slot, scores);
-    if (step == kSteps - 1) block_.scores.publish();
+    if (step == block_.steps_in(tile) - 1) block_.scores.publish();
   }
 
   AICORE void weigh_values(int tile, int step) {
 #pragma ascsim stage PV
-    const int pair = (tile * kSteps + step) % 2, buffer = 2 + pair;
-    const bool last = step == kSteps - 1;
-    ByRows<kKeyStep, kHead> v;
-    ByRows<kRows, kKeyStep> p;
+    if (step >= block_.steps_in(tile)) return;
+    const int pair = (tile * kSteps + step) % 2, buffer = 2 + pair, count = keys_in(tile, step);
+    const bool last = step == block_.steps_in(tile) - 1;
+    ByRows<kKeyStep, kHead> v(count);
+    ByRows<kRows, kKeyStep> p(kRows);
     TASSIGN(v, kVAt + pair * kStepBytes);
     TASSIGN(p, kPAt + pair * kStepBytes);
-    auto values = window<half, kKeyStep, kHead>(block_.v + first_key(tile, step) * kHead, kHead);
-    auto weights =
-        window<half, kRows, kKeyStep>(block_.probabilities.slot(tile) + step * Block::kStepElements, kKeyStep);
+    auto values = whole_rows<half, kHead>(block_.v + offset_of(tile, step), count);
+    auto weights = whole_rows<half, kKeyStep>(block_.probabilities.slot(tile) + step * Block::kStepElements, kRows);
     wait_flag(PIPE_MTE1, PIPE_MTE2, event(buffer));
     TLOAD(v, values);
+    if (count < kKeyStep) TFILLPAD(v, v);  // a weight of zero would not cancel a NaN that lies there
     if (step == 0) block_.probabilities.wait_for_tile();
     TLOAD(p, weights);
     if (last) block_.probabilities.release(tile);
@@ -128,7 +139,7 @@ class CubeSide {
     const int side = stage(left, right, p, v, buffer);
     // The cube overlaps products of fewer than ten fractals, so those need a barrier between them.
     if (step > 0 && kRows * kHead < 10 * 16 * 16) pipe_barrier(PIPE_M);
-    if constexpr (kSteps == 1) {
+    if (kSteps == 1 || (step == 0 && last)) {
       TMATMUL<AccPhase::Final>(partial, left, right);
     } else if (step == 0) {
       TMATMUL<AccPhase::Partial>(partial, left, right);
@@ -143,12 +154,12 @@ class CubeSide {
 
   AICORE void store_partial(int tile, TileAcc<float, kRows, kHead>& partial) {
     if (block_.debug_partials != nullptr) {
-      const int64_t row = static_cast<int64_t>(tile) * block_.params.s0 + block_.first_row();
+      const int64_t row = static_cast<int64_t>(tile) * block_.params.s0 + block_.share.first_row;
       auto copy = window<float, kRows, kHead>(block_.debug_partials + row * kHead, kHead);
       TSTORE<STPhase::Partial>(copy, partial);
     }
     block_.partials.wait_for_space(tile);
-    auto slot = window<float, kRows, kHead>(block_.partials.slot(tile), kHead);
+    auto slot = window<typename Block::Partial, kRows, kHead>(block_.partials.slot(tile), kHead);
     TSTORE<STPhase::Final>(slot, partial);
     block_.partials.publish();
   }

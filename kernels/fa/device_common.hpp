@@ -2,6 +2,7 @@
 #pragma once
 
 #include <pto/pto-inst.hpp>
+#include <type_traits>
 
 #include "fa_kernel.hpp"
 
@@ -16,6 +17,22 @@ using Window = GlobalTensor<T, Shape<1, 1, 1, Rows, Cols>, Stride<1, 1, 1, DYNAM
 template <typename T, int Rows, int Cols>
 AICORE inline Window<T, Rows, Cols> window(__gm__ T* first, int64_t pitch) {
   return Window<T, Rows, Cols>(first, {}, Stride<1, 1, 1, DYNAMIC, 1>(pitch));
+}
+
+// The same for a run-time number of whole rows.
+template <typename T, int Cols>
+AICORE inline auto whole_rows(__gm__ T* first, int rows) {
+  using Extent = Shape<1, 1, 1, DYNAMIC, Cols>;
+  return GlobalTensor<T, Extent, Stride<1, 1, 1, Cols, 1>>(first, Extent(rows));
+}
+
+AICORE inline int at_most(int value, int limit) { return value < limit ? value : limit; }
+AICORE inline int pieces_of(int size, int piece) { return (size + piece - 1) / piece; }
+
+// The tiles that a block of rows goes through. No block is higher than a tile is wide, so its first row decides.
+AICORE inline int tiles_for(const Params& params, int first_row, int keys) {
+  const int all = pieces_of(params.s1, keys);
+  return params.causal != 0 && params.skips_masked != 0 ? at_most(first_row / keys + 1, all) : all;
 }
 
 AICORE inline event_t event(int id) { return static_cast<event_t>(id); }
@@ -39,10 +56,8 @@ AICORE inline void wait_for_other_side(int flag) {
 template <typename T, int SlotElements, int ReadyFlag, pipe_t Writer>
 class Ring {
  public:
-  AICORE Ring(__gm__ T* rings, const Params& params)
-      : first_(rings + get_block_idx() * params.slots * SlotElements),
-        slots_(params.slots),
-        period_(params.sync_period) {}
+  AICORE Ring(__gm__ T* rings, int64_t owner, const Params& params)
+      : first_(rings + owner * params.slots * SlotElements), slots_(params.slots), period_(params.sync_period) {}
 
   AICORE __gm__ T* slot(int tile) const { return first_ + static_cast<int64_t>(tile % slots_) * SlotElements; }
 
@@ -71,32 +86,63 @@ class Ring {
 
 constexpr int kFinishedFlag = 6;
 
-template <int Head, int Rows, int Keys>
+// A block's part of the problem: some rows of one matrix, against a run of its tiles.
+struct Share {
+  int64_t matrix;
+  int split;
+  int first_row;
+  int rows;
+  int first_tile;
+  int tiles;  // 0 if the mask leaves these rows fewer tiles than there are splits
+};
+
+AICORE inline Share share_of_block(const Params& params, int rows, int keys) {
+  const int block = static_cast<int>(get_block_idx()), row_blocks = pieces_of(params.s0, rows);
+  const int split = block % params.splits, place = block / params.splits;
+  const int matrix = params.longest_first != 0 ? place % params.matrices : place / row_blocks;
+  const int first_row =
+      rows * (params.longest_first != 0 ? row_blocks - 1 - place / params.matrices : place % row_blocks);
+
+  // The first splits take one tile more than the others.
+  const int tiles = tiles_for(params, first_row, keys), each = tiles / params.splits, extra = tiles % params.splits;
+  return {matrix,
+          split,
+          first_row,
+          at_most(params.s0 - first_row, rows),
+          split * each + at_most(split, extra),
+          each + (split < extra ? 1 : 0)};
+}
+
+template <int Head, int Rows, int Keys, bool HalfScores, bool HalfPartials>
 struct Block {
+  static constexpr bool kHalfScores = HalfScores, kHalfPartials = HalfPartials;
+  using Score = std::conditional_t<HalfScores, half, float>;
+  using Partial = std::conditional_t<HalfPartials, half, float>;
+
   static constexpr int kHead = Head, kRows = Rows, kKeys = Keys;
   static constexpr int kSteps = Keys / kKeyStep;
   static constexpr int kStepElements = Rows * kKeyStep;  // a slot of scores or probabilities is kSteps of these
 
   Params params;
+  Share share;
   __gm__ half* q;
   __gm__ half* k;
   __gm__ half* v;
   __gm__ float* o;
-  Ring<float, Rows * Keys, 0, PIPE_FIX> scores;
+  __gm__ float* maxima;
+  __gm__ float* sums;
+  Ring<Score, Rows * Keys, 0, PIPE_FIX> scores;
   Ring<half, Rows * Keys, 2, PIPE_MTE3> probabilities;
-  Ring<float, Rows * Head, 4, PIPE_FIX> partials;
+  Ring<Partial, Rows * Head, 4, PIPE_FIX> partials;
   __gm__ float* debug_scores;
   __gm__ half* debug_probabilities;
   __gm__ float* debug_partials;
   __gm__ float* debug_factors;
 
-  AICORE int64_t first_row() const { return get_block_idx() * Rows; }
-
-  // Under the causal mask, tiles wholly above the diagonal are skipped.
-  AICORE int tiles() const {
-    const int all = params.s1 / Keys, up_to_diagonal = static_cast<int>(first_row() / Keys) + 1;
-    return params.causal != 0 && up_to_diagonal < all ? up_to_diagonal : all;
-  }
+  // Tiles count from the block's own first.
+  AICORE int first_key(int tile, int step = 0) const { return (share.first_tile + tile) * Keys + step * kKeyStep; }
+  AICORE int keys_in(int tile) const { return at_most(params.s1 - first_key(tile), Keys); }
+  AICORE int steps_in(int tile) const { return pieces_of(keys_in(tile), kKeyStep); }
 };
 
 }  // namespace fa

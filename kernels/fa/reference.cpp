@@ -12,6 +12,7 @@ namespace ascsim::kernels {
 namespace {
 
 constexpr double kTolerance = 1e-3, kFactorTolerance = 1e-2;
+constexpr double kHalfRounding = 0x1p-11;
 constexpr int64_t kMultiplicationBudget = int64_t{1} << 28;
 constexpr int64_t kFewestRowsPerBlock = 4;
 
@@ -23,53 +24,71 @@ double allowance(double expected, double tolerance, double unit = 1) {
 // Every row while that is cheap. Beyond that, one row from each of a few equal bands of every block, so that both
 // vector cores are covered, at an offset that moves from band to band.
 std::vector<int64_t> rows_to_check(const AttentionCase& shape) {
-  const int64_t blocks = shape.s0 / shape.cube_s0, row_cost = 2 * shape.s1 * shape.head;
-  int64_t per_block = shape.cube_s0;
-  while (per_block > kFewestRowsPerBlock && per_block * blocks > kMultiplicationBudget / row_cost) per_block /= 2;
-  const int64_t band = shape.cube_s0 / per_block;
+  const int64_t blocks = isa::ceil_div(shape.s0, shape.cube_s0);
+  const int64_t affordable = kMultiplicationBudget / (2 * shape.s1 * shape.head) / shape.matrices();
   std::vector<int64_t> rows;
-  for (int64_t i = 0; i < blocks * per_block; ++i) rows.push_back(i * band + i * 5 % band);
+  for (int64_t first = 0; first < shape.s0; first += shape.cube_s0) {
+    const int64_t height = std::min(shape.cube_s0, shape.s0 - first);
+    int64_t bands = height;
+    while (bands / 2 >= kFewestRowsPerBlock && bands * blocks > affordable) bands /= 2;
+    for (int64_t band = 0; band < bands; ++band) {
+      const int64_t top = band * height / bands, size = (band + 1) * height / bands - top;
+      rows.push_back(first + top + std::ssize(rows) * 5 % size);
+    }
+  }
   return rows;
 }
 
+// Attention on one of the matrices.
 class Reference {
  public:
-  Reference(const Workload& run, const AttentionCase& shape, bool causal)
-      : run_(run), shape_(shape), causal_(causal), scale_(1 / std::sqrt(static_cast<double>(shape.head))) {
+  Reference(const Workload& run, const AttentionCase& shape, const AttentionOptions& options, int64_t matrix)
+      : run_(run),
+        shape_(shape),
+        options_(options),
+        first_row_(matrix * shape.s0),
+        scale_(1 / std::sqrt(static_cast<double>(shape.head))) {
     const Tensor &k = run.tensor("k"), &v = run.tensor("v");
     keys_by_dimension_.resize(static_cast<size_t>(shape.head * shape.s1));
     for (int64_t key = 0; key < shape.s1; ++key) {
       for (int64_t d = 0; d < shape.head; ++d) {
-        keys_by_dimension_[static_cast<size_t>(d * shape.s1 + key)] = static_cast<float>(element_of(k, key, d));
-        values_.push_back(static_cast<float>(element_of(v, key, d)));
+        keys_by_dimension_[static_cast<size_t>(d * shape.s1 + key)] =
+            static_cast<float>(element_of(k, matrix * shape.s1 + key, d));
+        values_.push_back(static_cast<float>(element_of(v, matrix * shape.s1 + key, d)));
         if (std::isfinite(values_.back())) largest_value_ = std::max<double>(largest_value_, std::abs(values_.back()));
       }
     }
   }
 
-  void check_row(int64_t row, bool intermediate, Comparison& comparison) const {
+  void check_row(int64_t row, Comparison& comparison) const {
     const std::vector<double> scores = scores_of(row);
     const auto visible = std::span(scores).first(static_cast<size_t>(last_key(row) + 1));
     const double top = *std::ranges::max_element(visible);
     std::vector<double> weights;
-    double total = 0;
-    for (const double score : visible) total += weights.emplace_back(std::exp((score - top) * scale_));
+    double total = 0, magnitude = 0;
+    for (const double score : visible) {
+      total += weights.emplace_back(std::exp((score - top) * scale_));
+      magnitude += weights.back() * std::abs(score) * scale_;
+    }
+    // A score that is rounded to fp16 changes its weight in proportion to its size.
+    const double tolerance = kTolerance + (options_.half_scores ? kHalfRounding * magnitude / total : 0);
 
     const std::vector<double> sums = weigh_values(weights, 0);
     for (int64_t d = 0; d < shape_.head; ++d) {
       const double expected = sums[static_cast<size_t>(d)] / total;
-      comparison.compare(run_.tensor("o"), row, d, expected, allowance(expected, kTolerance, largest_value_));
+      comparison.compare(run_.tensor("o"), first_row_ + row, d, expected,
+                         allowance(expected, tolerance, largest_value_));
     }
-    if (intermediate) check_tiles(row, scores, comparison);
+    if (options_.intermediate) check_tiles(row, scores, comparison);
   }
 
  private:
-  int64_t last_key(int64_t row) const { return causal_ ? std::min(row, shape_.s1 - 1) : shape_.s1 - 1; }
+  int64_t last_key(int64_t row) const { return options_.causal ? std::min(row, shape_.s1 - 1) : shape_.s1 - 1; }
 
   std::vector<double> scores_of(int64_t row) const {
     std::vector<double> scores(static_cast<size_t>(shape_.s1));
     for (int64_t d = 0; d < shape_.head; ++d) {
-      const double query = element_of(run_.tensor("q"), row, d);
+      const double query = element_of(run_.tensor("q"), first_row_ + row, d);
       const float* keys = keys_by_dimension_.data() + d * shape_.s1;
       for (size_t key = 0; key < scores.size(); ++key) scores[key] += query * keys[key];
     }
@@ -115,7 +134,8 @@ class Reference {
 
   const Workload& run_;
   AttentionCase shape_;
-  bool causal_;
+  AttentionOptions options_;
+  int64_t first_row_;  // in q and o
   double scale_;
   std::vector<float> keys_by_dimension_;
   std::vector<float> values_;
@@ -124,17 +144,19 @@ class Reference {
 
 }  // namespace
 
-sim::CheckResult check_attention(const Workload& run, const AttentionCase& shape, bool causal, bool intermediate) {
+sim::CheckResult check_attention(const Workload& run, const AttentionCase& shape, const AttentionOptions& options) {
   Comparison comparison;
   comparison.require_written(run.tensor("o"));
-  const Reference reference(run, shape, causal);
   const std::vector<int64_t> rows = rows_to_check(shape);
-  for (const int64_t row : rows) reference.check_row(row, intermediate, comparison);
+  for (int64_t matrix = 0; matrix < shape.matrices(); ++matrix) {
+    const Reference reference(run, shape, options, matrix);
+    for (const int64_t row : rows) reference.check_row(row, comparison);
+  }
 
-  const std::string which = std::ssize(rows) == shape.s0
-                                ? fmt::format("all {} rows", shape.s0)
-                                : fmt::format("{} of {} rows, from every block", rows.size(), shape.s0);
-  return comparison.result(intermediate ? which + ", with each tile's QK, P, PV and rescale factor" : which);
+  const int64_t checked = std::ssize(rows) * shape.matrices(), all = shape.s0 * shape.matrices();
+  const std::string which =
+      checked == all ? fmt::format("all {} rows", all) : fmt::format("{} of {} rows, from every block", checked, all);
+  return comparison.result(options.intermediate ? which + ", with each tile's QK, P, PV and rescale factor" : which);
 }
 
 }  // namespace ascsim::kernels

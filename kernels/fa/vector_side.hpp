@@ -1,28 +1,9 @@
 // FlashAttention on a vector core, which owns half of the block's rows: streaming softmax, and the running output.
 #pragma once
 
-#include "device_common.hpp"
+#include "vector_common.hpp"
 
 namespace fa {
-
-// A5 orders vector instructions by itself.
-AICORE inline void vector_barrier() {
-#ifdef __DAV_C220_VEC__
-  pipe_barrier(PIPE_V);
-#endif
-}
-
-// One float for each of N rows. Row operations take it as a column, and element-wise ones as a row.
-template <int N>
-struct PerRow {
-  Tile<TileType::Vec, float, N, 1, BLayout::ColMajor> column;
-  Tile<TileType::Vec, float, 1, N> row;
-
-  AICORE explicit PerRow(int address) {
-    TASSIGN(column, address);
-    TASSIGN(row, address);
-  }
-};
 
 template <typename Block>
 class VectorSide {
@@ -35,7 +16,7 @@ class VectorSide {
       set_flag(PIPE_V, PIPE_MTE2, event(buffer));
       set_flag(PIPE_MTE3, PIPE_V, event(buffer));
     }
-    const int tiles = block_.tiles(), lead = block_.params.preload;
+    const int tiles = block_.share.tiles, lead = block_.params.preload;
     for (int tile = 0; tile < lead && tile < tiles; ++tile) softmax(tile);
     for (int tile = 0; tile < tiles; ++tile) {
       if (tile + lead < tiles) softmax(tile + lead);
@@ -75,7 +56,11 @@ class VectorSide {
   using StepColumns = Tile<TileType::Vec, T, kSliceRows, kKeys, BLayout::RowMajor, kSliceRows, kKeyStep>;
 
   AICORE static int factors_at(int tile) { return kFactorsAt + tile % (kMaxSlots + 1) * kPerRowBytes; }
-  AICORE int64_t first_row() const { return block_.first_row() + own_row_; }
+  AICORE int first_row() const { return block_.share.first_row + own_row_; }
+
+  // Scores of fp16 are widened into the scratch buffer, and their input buffer then serves as scratch.
+  AICORE static int scores_at(int input_at) { return Block::kHalfScores ? kScratchAt : input_at; }
+  AICORE static int scratch_at(int input_at) { return Block::kHalfScores ? input_at : kScratchAt; }
 
   // Where a slice's rows start in one step's part of a ring slot.
   AICORE int slot_offset(int row, int step) const { return step * Block::kStepElements + (own_row_ + row) * kKeyStep; }
@@ -93,17 +78,19 @@ class VectorSide {
       if (last) block_.scores.release(tile);
       set_flag(PIPE_MTE2, PIPE_V, event(input));
 
-      Scores scores;
+      Scores scores, scratch;
       Probabilities probabilities;
-      TASSIGN(scores, input_at);
+      TASSIGN(scores, scores_at(input_at));
+      TASSIGN(scratch, scratch_at(input_at));
       TASSIGN(probabilities, output_at);
       wait_flag(PIPE_MTE2, PIPE_V, event(input));
       wait_flag(PIPE_MTE3, PIPE_V, event(output));
-      if (block_.params.causal != 0) mask(scores, first_row() + row - static_cast<int64_t>(tile) * kKeys);
+      prepare_scores(scores, input_at, block_.keys_in(tile));
+      if (block_.params.causal != 0) mask_later_keys(scores, scratch, first_row() + row - block_.first_key(tile));
       if (tile == 0) {
-        first_softmax(scores, probabilities, row);
+        first_softmax(scores, scratch, probabilities, row);
       } else {
-        later_softmax(scores, probabilities, row, tile);
+        later_softmax(scores, scratch, probabilities, row, tile);
       }
       set_flag(PIPE_V, PIPE_MTE2, event(input));
       set_flag(PIPE_V, PIPE_MTE3, event(output));
@@ -118,16 +105,17 @@ class VectorSide {
   }
 
   AICORE void load_scores(int tile, int row, int address) {
-    for (int step = 0; step < Block::kSteps; ++step) {
-      StepColumns<float> columns;
-      TASSIGN(columns, address + step * kKeyStep * 4);
-      auto slot = window<float, kSliceRows, kKeyStep>(block_.scores.slot(tile) + slot_offset(row, step), kKeyStep);
+    using Score = typename Block::Score;
+    for (int step = 0; step < block_.steps_in(tile); ++step) {
+      StepColumns<Score> columns;
+      TASSIGN(columns, address + step * kKeyStep * static_cast<int>(sizeof(Score)));
+      auto slot = window<Score, kSliceRows, kKeyStep>(block_.scores.slot(tile) + slot_offset(row, step), kKeyStep);
       TLOAD(columns, slot);
     }
   }
 
   AICORE void store_probabilities(int tile, int row, int address) {
-    for (int step = 0; step < Block::kSteps; ++step) {
+    for (int step = 0; step < block_.steps_in(tile); ++step) {
       StepColumns<half> columns;
       TASSIGN(columns, address + step * kKeyStep * 2);
       auto slot =
@@ -147,24 +135,29 @@ class VectorSide {
     TSTORE(factors, factor.row);
   }
 
-  // The slice's first row may see keys up to `diagonal` of this tile, and each row after it one more.
-  AICORE static void mask(Scores& scores, int64_t diagonal) {
-    if (diagonal >= kKeys - 1) return;
-    Scores penalty;
-    TASSIGN(penalty, kScratchAt);
-    TTRI<Scores, 1>(penalty, static_cast<int>(diagonal) + 1);
-    vector_barrier();
-    TMULS(penalty, penalty, -3.4e38F);
-    vector_barrier();
-    TADD(scores, scores, penalty);
+  // Widens a loaded slice if it is of fp16, and lets no row see the keys past the end of a short tile.
+  AICORE void prepare_scores(Scores& scores, int input_at, int keys) {
+    if constexpr (Block::kHalfScores) {
+      Probabilities narrow;
+      TASSIGN(narrow, input_at);
+      vector_barrier();
+      TCVT(scores, narrow, RoundMode::CAST_NONE);
+      vector_barrier();
+    }
+    if (keys == kKeys) return;
+    Tile<TileType::Vec, float, kSliceRows, kKeys, BLayout::RowMajor, kSliceRows, DYNAMIC> present(keys);
+    Tile<TileType::Vec, float, kSliceRows, kKeys, BLayout::RowMajor, kSliceRows, kKeys, SLayout::NoneBox, 512,
+         PadValue::Min>
+        padded;
+    TASSIGN(present, scores_at(input_at));
+    TASSIGN(padded, scores_at(input_at));
+    TFILLPAD_INPLACE(padded, present);
     vector_barrier();
   }
 
   // Steps on whole slices are long enough to need no barrier between them.
-  AICORE void first_softmax(Scores& scores, Probabilities& probabilities, int row) {
+  AICORE void first_softmax(Scores& scores, Scores& scratch, Probabilities& probabilities, int row) {
     PerRow<kSliceRows> max(kMaxAt + row * 4), sum(kSumAt + row * 4);
-    Scores scratch;
-    TASSIGN(scratch, kScratchAt);
 
     TROWMAX(max.column, scores, scratch);
     vector_barrier();
@@ -176,11 +169,9 @@ class VectorSide {
     TCVT(probabilities, scores, RoundMode::CAST_RINT);
   }
 
-  AICORE void later_softmax(Scores& scores, Probabilities& probabilities, int row, int tile) {
+  AICORE void later_softmax(Scores& scores, Scores& scratch, Probabilities& probabilities, int row, int tile) {
     PerRow<kSliceRows> max(kMaxAt + row * 4), sum(kSumAt + row * 4), factor(factors_at(tile) + row * 4);
     PerRow<kSliceRows> new_max(kTileMaxAt + row * 4), tile_sum(kTileSumAt + row * 4);
-    Scores scratch;
-    TASSIGN(scratch, kScratchAt);
 
     TROWMAX(new_max.column, scores, scratch);
     vector_barrier();
@@ -205,45 +196,76 @@ class VectorSide {
 
   AICORE void update(int tile) {
 #pragma ascsim stage update
-    Output running, partial;
+    Output running;
     TASSIGN(running, kRunningAt);
-    auto slot = window<float, kRows, kHead>(block_.partials.slot(tile) + own_row_ * kHead, kHead);
+    auto slot = window<typename Block::Partial, kRows, kHead>(block_.partials.slot(tile) + own_row_ * kHead, kHead);
     block_.partials.wait_for_tile();
-    if (tile == 0) {
-      TLOAD(running, slot);
-      block_.partials.release(tile);
-      set_flag(PIPE_MTE2, PIPE_V, event(kRunningFlag));
-      return;
+    if constexpr (!Block::kHalfPartials) {
+      if (tile == 0) {
+        TLOAD(running, slot);
+        block_.partials.release(tile);
+        set_flag(PIPE_MTE2, PIPE_V, event(kRunningFlag));
+        return;
+      }
     }
 
     const int input = inputs_++ % 2;
+    Tile<TileType::Vec, typename Block::Partial, kRows, kHead> partial;
     TASSIGN(partial, kInputAt + input * kStepBytes);
     wait_flag(PIPE_V, PIPE_MTE2, event(input));
     TLOAD(partial, slot);
     block_.partials.release(tile);
     set_flag(PIPE_MTE2, PIPE_V, event(input));
 
-    PerRow<kRows> factor(factors_at(tile));
-    if (tile == 1) wait_flag(PIPE_MTE2, PIPE_V, event(kRunningFlag));
+    if (tile == 1) wait_for_first_partial();
     wait_flag(PIPE_MTE2, PIPE_V, event(input));
+    if constexpr (Block::kHalfPartials) {
+      Output wide;
+      TASSIGN(wide, tile == 0 ? kRunningAt : kScratchAt);
+      vector_barrier();
+      TCVT(wide, partial, RoundMode::CAST_NONE);
+      vector_barrier();
+      if (tile > 0) accumulate(running, wide, tile);
+    } else {
+      accumulate(running, partial, tile);
+    }
+    set_flag(PIPE_V, PIPE_MTE2, event(input));
+  }
+
+  // One of fp32 is loaded straight into the running output.
+  AICORE static void wait_for_first_partial() {
+    if constexpr (!Block::kHalfPartials) wait_flag(PIPE_MTE2, PIPE_V, event(kRunningFlag));
+  }
+
+  AICORE static void accumulate(Output& running, Output& partial, int tile) {
+    PerRow<kRows> factor(factors_at(tile));
     TROWEXPANDMUL(running, running, factor.column);
     vector_barrier();
     TADD(running, running, partial);
     vector_barrier();
-    set_flag(PIPE_V, PIPE_MTE2, event(input));
   }
 
+  // A split leaves the division to the combining kernel, and gives it the maximum and the sum of each row.
   AICORE void finish() {
 #pragma ascsim stage update
+    const Params& params = block_.params;
+    const Share& share = block_.share;
+    if (share.tiles == 1) wait_for_first_partial();
+    const int rows = at_most(share.rows - own_row_, kRows);
+    if (rows <= 0) return;
+
     Output running;
     TASSIGN(running, kRunningAt);
     PerRow<kRows> sum(kSumAt);
-    if (block_.tiles() == 1) wait_flag(PIPE_MTE2, PIPE_V, event(kRunningFlag));
-    TROWEXPANDDIV(running, running, sum.column);
+    if (params.splits == 1) TROWEXPANDDIV(running, running, sum.column);
     set_flag(PIPE_V, PIPE_MTE3, event(kRunningFlag));
     wait_flag(PIPE_V, PIPE_MTE3, event(kRunningFlag));
-    auto o = window<float, kRows, kHead>(block_.o + first_row() * kHead, kHead);
-    TSTORE(o, running);
+
+    const int64_t row = (share.matrix * params.splits + share.split) * params.s0 + first_row();
+    store_rows<kHead>(block_.o + row * kHead, kRunningAt, rows);
+    if (params.splits == 1) return;
+    store_per_row(block_.maxima + row, kMaxAt, rows);
+    store_per_row(block_.sums + row, kSumAt, rows);
   }
 
   const Block& block_;
