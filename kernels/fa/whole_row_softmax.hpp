@@ -27,10 +27,13 @@ class WholeRowSoftmax {
   }
 
  private:
-  static constexpr int kRows = kLongestSoftmaxRow / Cols;
+  static constexpr int kRows = kLongestSoftmaxRow / Cols, kFoldedCols = 64;
 
-  // UB: two input buffers, two fp16 output buffers, scratch, and a value for each row.
-  static constexpr int kOutputAt = 2 * kStepBytes, kScratchAt = 3 * kStepBytes, kPerRowAt = 4 * kStepBytes;
+  enum class Fold : uint8_t { Max, Sum };
+
+  // UB: two input buffers, two fp16 output buffers, two of scratch, and a value for each row.
+  static constexpr int kOutputAt = 2 * kStepBytes, kScratchAt = 3 * kStepBytes, kSpareAt = 4 * kStepBytes;
+  static constexpr int kPerRowAt = 5 * kStepBytes;
 
   using Scores = UpTo<float, kRows, Cols>;
   using Column = Tile<TileType::Vec, float, 8, 1, BLayout::ColMajor, DYNAMIC, 1>;
@@ -46,7 +49,7 @@ class WholeRowSoftmax {
     TLOAD(scores, from);
     set_flag(PIPE_MTE2, PIPE_V, event(buffer));
     wait_flag(PIPE_MTE2, PIPE_V, event(buffer));
-    normalise(scores, row);
+    normalise(buffer * kStepBytes, row, rows);
     wait_flag(PIPE_MTE3, PIPE_V, event(buffer));
     TCVT(probabilities, scores, RoundMode::CAST_RINT);
     set_flag(PIPE_V, PIPE_MTE2, event(buffer));
@@ -56,11 +59,35 @@ class WholeRowSoftmax {
     set_flag(PIPE_MTE3, PIPE_V, event(buffer));
   }
 
-  AICORE void normalise(Scores& scores, int row) {
-    auto scratch = placed_at(kScratchAt, Scores(scores.GetValidRow(), scores.GetValidCol()));
-    auto per_row = placed_at(kPerRowAt, Column(scores.GetValidRow()));
+  // A reduction goes through a long row strip by strip, with a barrier after each. Halving the row takes far fewer.
+  template <Fold Kind>
+  AICORE Scores fold(int address, int rows) const {
+    int width = softmax_.cols;
+    for (int kept = Cols / 2; kept >= kFoldedCols; kept /= 2) {
+      if (width <= kept) continue;
+      auto left = placed_at(address, Scores(rows, kept)),
+           right = placed_at(address + kept * 4, Scores(rows, width - kept));
+      auto folded = placed_at(kScratchAt, Scores(rows, kept));
+      if constexpr (Kind == Fold::Max) {
+        TPARTMAX(folded, left, right);
+      } else {
+        TPARTADD(folded, left, right);
+      }
+      vector_barrier();
+      address = kScratchAt;
+      width = kept;
+    }
+    return placed_at(address, Scores(rows, width));
+  }
+
+  AICORE void normalise(int address, int row, int rows) {
+    auto scores = placed_at(address, Scores(rows, softmax_.cols));
+    auto scratch = placed_at(kScratchAt, Scores(rows, softmax_.cols)),
+         spare = placed_at(kSpareAt, Scores(rows, kFoldedCols));
+    auto per_row = placed_at(kPerRowAt, Column(rows));
     if (softmax_.causal != 0) mask_later_keys(scores, scratch, row);
-    TROWMAX(per_row, scores, scratch);
+    auto candidates = fold<Fold::Max>(address, rows);
+    TROWMAX(per_row, candidates, spare);
     vector_barrier();
     TROWEXPANDSUB(scores, scores, per_row);
     vector_barrier();
@@ -68,7 +95,8 @@ class WholeRowSoftmax {
     vector_barrier();
     TEXP(scores, scores);
     vector_barrier();
-    TROWSUM(per_row, scores, scratch);
+    auto terms = fold<Fold::Sum>(address, rows);
+    TROWSUM(per_row, terms, spare);
     vector_barrier();
     TROWEXPANDDIV(scores, scores, per_row);
     vector_barrier();
