@@ -9,6 +9,7 @@
 #include "models/spelling.hpp"
 #include "tools/cli/calibration_commands.hpp"
 #include "tools/cli/chip_listing.hpp"
+#include "tools/cli/pto_command.hpp"
 #include "tools/cli/user_program.hpp"
 #include "tools/compare/command.hpp"
 #include "tools/compiler/driver.hpp"
@@ -21,6 +22,7 @@ constexpr std::string_view kExamples = R"(Examples:
   ascsim run fa --s1 1024 --preload 4
   ascsim run matmul --chip 950 --m 1024 --k 2048 --n 4096 --no-unit-flag
   ascsim run kernel.cpp main.cpp -DTILE=128 --chip 950 -- its-own-arguments
+  ascsim run kernel.pto --in x=x.npy --arg rows=64 --save
   ascsim exec -- python3 test_kernel.py
   ascsim run fa --help
   ascsim chips 910b2
@@ -163,20 +165,58 @@ void reject_leftovers(CLI::App& command, const std::string& path) {
   for (CLI::App* chosen : command.get_subcommands()) reject_leftovers(*chosen, path + " " + chosen->get_name());
 }
 
-ExitStatus run_kernel(const kernels::Builtin& kernel, const RunArguments& arguments, const Console& console) {
+RunOptions options_of(const RunArguments& arguments) {
   const sim::RunSettings& settings = arguments.common.settings;
   const models::ChipSpec chip = settings.load_chip();
-  const RunOptions options{.chip = chip,
-                           .checks = settings.check_options(),
-                           .l2 = settings.l2_start(),
-                           .inputs = arguments.inputs,
-                           .folder = arguments.folder,
-                           .timing_only = settings.timing_only,
-                           .results = settings.result_options(chip),
-                           .what_if = arguments.common.what_if,
-                           .save = arguments.save,
-                           .json = arguments.common.json};
+  return {.chip = chip,
+          .checks = settings.check_options(),
+          .l2 = settings.l2_start(),
+          .inputs = arguments.inputs,
+          .folder = arguments.folder,
+          .timing_only = settings.timing_only,
+          .results = settings.result_options(chip),
+          .what_if = arguments.common.what_if,
+          .save = arguments.save,
+          .json = arguments.common.json};
+}
+
+ExitStatus run_kernel(const kernels::Builtin& kernel, const RunArguments& arguments, const Console& console) {
+  const RunOptions options = options_of(arguments);
   return run_workloads(kernel.name, kernel.plan(options.chip), options, console);
+}
+
+ExitStatus run_pto_text(std::span<const std::string> words, const Console& console) {
+  const std::string path = "ascsim run FILE.pto";
+  CLI::App app("Interpret a kernel in .pto text. A pointer without a file gets seeded data", path);
+  app.allow_extras()->option_defaults()->take_last();
+  PtoRequest request;
+  add_kernel_option(app, {"--blocks", "Blocks to launch", &request.blocks});
+  add_kernel_option(app, {"--function", "The kernel, if the file has several", &request.function});
+  const auto add_list = [&](const char* name, std::vector<std::string>& list, const char* form, const char* help) {
+    app.add_option(name, list, help)->type_name(form)->take_all()->allow_extra_args(false);
+  };
+  add_list("--arg", request.scalars, "NAME=VALUE", "Give a scalar argument");
+  add_list("--expect", request.expected, "NAME=FILE", "Compare a pointer's data after the run with a file");
+  add_kernel_option(app, {"--tolerance", "For --expect, as a share of 1 + |expected|; by default by element type",
+                          &request.tolerance});
+  RunArguments arguments;
+  add_run_options(app, arguments, true);
+
+  std::vector<std::string> options;
+  for (const std::string& word : words) {
+    const CLI::Option* before =
+        options.empty() || !options.back().starts_with("--") ? nullptr : app.get_option_no_throw(options.back());
+    const bool is_value = before != nullptr && before->get_expected_min() > 0;
+    (is_value || word.starts_with('-') ? options : request.files).push_back(word);
+  }
+  if (!parse(app, options, console)) return ExitStatus::Success;
+  reject_leftovers(app, path);
+  request.chip = arguments.common.settings.chip;
+  const auto options_for = [&](const std::string& chip) {
+    arguments.common.settings.chip = chip;
+    return options_of(arguments);
+  };
+  return run_pto(request, options_for, console);
 }
 
 // What is neither an option of the run nor after "--" is for the compiler, or for `exec` starts the command.
@@ -221,6 +261,10 @@ bool names_a_source(std::span<const std::string> words) {
 ExitStatus dispatch(const std::vector<std::string>& words, const Console& console) {
   if (!words.empty()) {
     const auto rest = std::span(words).subspan(1);
+    const auto is_pto = [](const std::string& word) { return word.ends_with(".pto"); };
+    if (words.front() == "run" && names_a_source(rest) &&
+        std::any_of(rest.begin(), std::ranges::find(rest, "--"), is_pto))
+      return run_pto_text(rest, console);
     if (words.front() == "exec" || (words.front() == "run" && names_a_source(rest)))
       return run_program(words.front() == "run", rest, console);
     if (words.front() == "sweep") return sweep::run_sweep(rest, console);
@@ -237,7 +281,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
   app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
 
   RunArguments arguments;
-  CLI::App* run = app.add_subcommand("run", "Run a built-in kernel, or FILE.cpp... [-D...] [-I...] [-- ARGS]")
+  CLI::App* run = app.add_subcommand("run", "Run a built-in kernel, FILE.pto, or FILE.cpp... [-D...] [-I...] [-- ARGS]")
                       ->require_subcommand(0, 1);
   app.add_subcommand("sweep", "Run a kernel for every combination of option lists, and rank the points");
   app.add_subcommand("cc", "Compile kernels, with bisheng's flags");

@@ -105,12 +105,15 @@ Outcome simulate(const std::string& kernel, Workload& workload, const RunOptions
     if (!options.save || tensor.role == kernels::Tensor::Role::Workspace) continue;
     sim::write_npy(folders.own / written.emplace_back(tensor.name + ".npy"), tensor);
   }
+  const bool is_users = static_cast<bool>(options.save_users_data);
+  if (is_users && options.save) std::ranges::move(options.save_users_data(folders.own), std::back_inserter(written));
 
+  const std::optional<double> flops = is_users ? std::nullopt : std::optional(workload.flops);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
-  sim::Json summary = summarise(session, {kernel, workload.params, workload.flops, check, elapsed.count()});
+  sim::Json summary = summarise(session, {kernel, workload.params, flops, check, elapsed.count()});
   results.commit(summary);
   // Advice on a built-in kernel is of little use to whoever runs it, and stays in the summary.
-  console.err << sim::format_findings(session.faults());
+  console.err << sim::format_findings(is_users ? session.findings() : session.faults());
   return {std::move(summary), verdict, workload.report(session, verdict, folders.shared), std::move(written)};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <ostream>
 
 #include "kernels/builtin.hpp"
@@ -29,6 +30,8 @@ struct RunOptions {
   bool what_if = false;
   bool save = false;
   bool json = false;
+  // Only for a user's kernel, whose workload keeps its own data: writes that into a folder, and names the files.
+  std::function<std::vector<std::string>(const std::filesystem::path&)> save_users_data;
 };
 
 // Throws RequestError.

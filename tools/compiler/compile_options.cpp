@@ -54,8 +54,7 @@ class Parser {
     std::error_code ignored;
     if (!std::filesystem::is_regular_file(path, ignored))
       throw RequestError(fmt::format("there is no file '{}'", path));
-    if (path.ends_with(".pto"))
-      throw RequestError(fmt::format("'{}': .pto text is not supported; give the C++ that ptoas makes of it", path));
+    if (path.ends_with(".pto")) throw RequestError(fmt::format(".pto text is not compiled; use `ascsim run {}`", path));
     if (is_source_name(path)) {
       options.sources.push_back({path, language_});
     } else {

@@ -1,0 +1,107 @@
+#include "isa/text/machine.hpp"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "ascsim/automatic.hpp"
+#include "isa/definition.hpp"
+#include "isa/names.hpp"
+#include "isa/text/notation.hpp"
+
+namespace ascsim::isa::text {
+namespace {
+
+constexpr int64_t kFreeSteps = 1'000'000;
+
+// Gives a line to the report on a loop that issues nothing.
+const Definition kScalarCode{"scalar code",
+                             [](const Instruction&, Architecture) {
+                               return Plan{Pipe::Scalar, {}, ScalarWork{}};
+                             },
+                             [](const Instruction&, const CoreMemory&) {}};
+
+}  // namespace
+
+Machine::Machine(const Module& code, const Traits& traits, Survey* dry_run)
+    : module(code), kernel(traits), survey(dry_run), slots_(code.slots) {}
+
+void Machine::begin(const CoreRegisters& registers) {
+  core = registers;
+  ring = {};
+  turns.clear();
+  sections_ = 0;
+  steps_without_call_ = 0;
+}
+
+void Machine::run(const Block& block) {
+  for (const Step& step : block.steps) {
+    position_ = step.position;
+    count_step();
+    step.action(*this);
+    for (const Slot slot : step.last_uses) drop(slot);
+  }
+}
+
+bool Machine::run_on(CoreKind kind, const Block& block) {
+  if (kind != core.core_kind) return false;
+  ++sections_;
+  run(block);
+  --sections_;
+  return true;
+}
+
+// Arithmetic is free, as in C++. After very much of it each step counts as a call, so that the watchdog sees it.
+void Machine::count_step() {
+  if (!is_live()) {
+    if (!survey->may_go_on()) fail("the survey ends here");
+  } else if (++steps_without_call_ == kFreeSteps) {
+    const Operands none;
+    issue(kScalarCode, none, {module.file.c_str(), position_.line});
+  } else if (steps_without_call_ > kFreeSteps) {
+    read_system_counter();
+  }
+}
+
+void Machine::place(Slot slot, Site site) {
+  Held& held = slots_[slot];
+  TileOperand& tile = held.value.tile;
+  held.is_placed = true;
+  if (!is_live() || !has_buffer(core.core_kind, tile.space)) return;
+  tile.address = new_tile(tile.space, static_cast<uint32_t>(capacity_bytes(tile)), site);
+  held.stand_in = tile.address;
+}
+
+void Machine::copy(Slot to, Slot from) {
+  if (to == from) return;
+  if (const auto stand_in = slots_[from].stand_in) retain_tile(*stand_in);
+  drop(to);
+  slots_[to] = slots_[from];
+}
+
+void Machine::move(Slot to, Slot from) {
+  copy(to, from);
+  drop(from);
+}
+
+void Machine::drop(Slot slot) {
+  Held& held = slots_[slot];
+  held.is_placed = false;
+  if (const auto stand_in = std::exchange(held.stand_in, std::nullopt)) release_tile(*stand_in);
+}
+
+bool Machine::issues_for(CoreKind kind) const {
+  if (kind != core.core_kind && sections_ > 0) {
+    fail(fmt::format("this needs a {} core, but is reached from code for the {} core", name_of(kind),
+                     name_of(core.core_kind)));
+  }
+  return is_live() && kind == core.core_kind && (core.subblock_id == 0 || !kernel.is_undivided());
+}
+
+void Machine::synchronise(const Sync& sync) {
+  if (!is_live()) return;
+  note_call();
+  isa::synchronise(sync);
+}
+
+}  // namespace ascsim::isa::text

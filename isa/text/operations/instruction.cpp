@@ -1,0 +1,176 @@
+// The table of operations, and the common form of those that become Instructions.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "isa/names.hpp"
+#include "isa/text/kernel.hpp"
+#include "isa/text/operations/operations.hpp"
+
+namespace ascsim::isa::text {
+namespace {
+
+const Readers& readers() {
+  static const Readers all = [] {
+    Readers table;
+    for (const auto add :
+         {add_arithmetic, add_control_flow, add_views, add_tile_handles, add_synchronisation, add_pipes}) {
+      add(table);
+    }
+    return table;
+  }();
+  return all;
+}
+
+class OperandReader {
+ public:
+  OperandReader(Parser& parser, Signature& signature) : parser_(parser), signature_(signature) {}
+
+  // Values, their types, attributes and named groups, up to the closing parenthesis.
+  void read_list(std::vector<Argument>& arguments, std::string_view group = {}) {
+    parser_.expect("(");
+    std::vector<Use> untyped;
+    while (!parser_.accept(")")) {
+      if (parser_.at("%")) {
+        untyped.push_back(read_value(arguments, group));
+      } else if (parser_.at("{")) {
+        read_attributes();
+      } else if (!untyped.empty() && parser_.accept(":")) {
+        parser_.confirm_types(std::exchange(untyped, {}));
+      } else if (parser_.at("\"")) {
+        add_attribute("format");
+      } else if (const auto name = group.empty() ? parser_.next_word() : ""; parser_.accept(name)) {
+        const bool is_assigned = parser_.accept("=");
+        if (parser_.at("(")) {
+          read_list(arguments, name);
+        } else if (is_assigned && !parser_.at("%")) {
+          add_attribute(name);
+        } else {
+          untyped.push_back(read_value(arguments, name));
+        }
+      } else {
+        parser_.fail_expecting("a value or ')'");
+      }
+      parser_.accept(",");
+    }
+  }
+
+  void read_attributes() { std::ranges::move(parser_.dictionary(), std::back_inserter(signature_.attributes)); }
+
+  Use read_value(std::vector<Argument>& arguments, std::string_view group) {
+    if (slots_.size() == kMostOperands)
+      parser_.fail(fmt::format("an operation has at most {} operands", kMostOperands));
+    Use use = parser_.operand();
+    arguments.push_back({use.type, use.position, std::string(group)});
+    slots_.push_back(use.slot);
+    return use;
+  }
+
+  const std::vector<Slot>& slots() const { return slots_; }
+
+ private:
+  void add_attribute(std::string_view name) { signature_.attributes.emplace_back(parser_.attribute()).name = name; }
+
+  Parser& parser_;
+  Signature& signature_;
+  std::vector<Slot> slots_;
+};
+
+CoreKind core_of(const Type& tile) { return tile.tile.space == Space::Ub ? CoreKind::Vector : CoreKind::Cube; }
+
+// Where an instruction runs, and what else it reaches.
+struct Reach {
+  struct Global {
+    size_t operand;
+    bool is_written;
+  };
+
+  std::optional<CoreKind> core;  // that of its first tile
+  std::vector<Slot> foreign_tiles;
+  std::vector<Global> globals;
+};
+
+Reach reach_of(const Signature& signature, const std::vector<Slot>& slots) {
+  Reach reach;
+  for (size_t index = 0; index < slots.size(); ++index) {
+    const bool is_out = index >= signature.ins.size();
+    const Type& type = (is_out ? signature.outs[index - signature.ins.size()] : signature.ins[index]).type;
+    if (type.is_global()) reach.globals.push_back({index, is_out});
+    if (!type.is_tile()) continue;
+    if (!reach.core) reach.core = core_of(type);
+    if (reach.core != core_of(type)) reach.foreign_tiles.push_back(slots[index]);
+  }
+  return reach;
+}
+
+}  // namespace
+
+Reader reader_of(std::string_view operation) {
+  const auto found = readers().find(operation);
+  return found == readers().end() ? read_tile_instruction : found->second;
+}
+
+std::vector<std::string> operation_names() {
+  std::vector<std::string> names = tile_instruction_names();
+  for (const auto& entry : readers()) names.emplace_back(entry.first);
+  return names;
+}
+
+void require_core(Parser& parser, CoreKind kind) {
+  if (parser.core().value_or(kind) != kind) {
+    parser.reject(
+        fmt::format("needs a {0} core with these operands; move it to a {0} section or function", name_of(kind)));
+  }
+  parser.function().traits.use(kind);
+}
+
+void announce_access(Machine& machine, const GlobalOperand& view, CoreKind by, bool writes, Site site) {
+  if (!machine.is_live()) return machine.survey->note_transfer(view);
+  if (!machine.kernel.is_undivided()) return;
+  const auto first = reinterpret_cast<uintptr_t>(view.data);
+  machine.turns.take({first, first + static_cast<uintptr_t>(span_bytes(view)), by, writes}, machine.module.architecture,
+                     site);
+}
+
+void read_tile_instruction(Parser& parser) {
+  static const std::vector<std::string> known = tile_instruction_names();
+  Signature signature{std::string(parser.operation()), parser.start(), parser.architecture()};
+  if (std::ranges::find(known, signature.name) == known.end()) throw UnknownOperation(parser.start(), signature.name);
+
+  OperandReader reader(parser, signature);
+  reader.read_attributes();
+  if (parser.accept_word("ins") || parser.at("(")) reader.read_list(signature.ins);
+  reader.read_attributes();
+  if (parser.accept_word("outs")) reader.read_list(signature.outs);
+  reader.read_attributes();
+  if (reader.slots().empty()) parser.fail_expecting("ins(..) or outs(..)");
+
+  Issuer issuer = find_tile_instruction(signature);
+  if (!issuer) throw UnknownOperation(parser.start(), signature.name);
+  Reach reach = reach_of(signature, reader.slots());
+  const CoreKind core = reach.core.value_or(parser.core().value_or(CoreKind::Vector));
+  require_core(parser, core);
+  if (!reach.foreign_tiles.empty()) {
+    Traits& traits = parser.function().traits;
+    traits.uses_cube = traits.uses_vector = true;
+    traits.needs_named_core = parser.start();
+  }
+
+  parser.emit([issuer = std::move(issuer), slots = reader.slots(), reach = std::move(reach), core,
+               site = parser.site()](Machine& machine) {
+    for (const auto [operand, is_written] : reach.globals) {
+      announce_access(machine, machine[slots[operand]].global, core, is_written, site);
+    }
+    if (!machine.issues_for(core)) return;
+    for (const Slot tile : reach.foreign_tiles) {
+      if (machine.is_placed(tile))
+        machine.fail("a tile in another core's buffer needs an address; give it `addr = ...`");
+    }
+    for (size_t index = 0; index < slots.size(); ++index) machine.operands[index] = machine[slots[index]];
+    machine.note_call();
+    issuer({machine.operands.data(), slots.size()}, site);
+  });
+}
+
+}  // namespace ascsim::isa::text

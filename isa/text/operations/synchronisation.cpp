@@ -1,0 +1,176 @@
+// Flags, events, barriers, mutexes and signals between cores.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ascsim/cce.hpp"
+#include "isa/names.hpp"
+#include "isa/text/operations/operations.hpp"
+
+namespace ascsim::isa::text {
+namespace {
+
+struct PipeName {
+  std::string_view name;
+  pipe_t pipe;
+};
+
+// An event names a pipe by a kind of operation that runs on it.
+constexpr PipeName kPipeNames[] = {
+    {"PIPE_S", PIPE_S},       {"PIPE_V", PIPE_V},        {"PIPE_M", PIPE_M},         {"PIPE_MTE1", PIPE_MTE1},
+    {"PIPE_MTE2", PIPE_MTE2}, {"PIPE_MTE3", PIPE_MTE3},  {"PIPE_FIX", PIPE_FIX},     {"PIPE_ALL", PIPE_ALL},
+    {"TLOAD", PIPE_MTE2},     {"TSTORE_VEC", PIPE_MTE3}, {"TSTORE_ACC", PIPE_FIX},   {"TMOV_M2L", PIPE_MTE1},
+    {"TMOV_M2B", PIPE_MTE1},  {"TMOV_M2S", PIPE_FIX},    {"TMOV_M2V", PIPE_V},       {"TMOV_V2M", PIPE_FIX},
+    {"TMATMUL", PIPE_M},      {"TVEC", PIPE_V},          {"TVECWAIT_EVENT", PIPE_V},
+};
+
+int read_pipe(Parser& parser) {
+  const Attribute named = parser.attribute();
+  const auto* found = std::ranges::find(kPipeNames, named.text, &PipeName::name);
+  if (found != std::end(kPipeNames)) return found->pipe;
+  throw TextError(named.position, "expected a pipe, such as <PIPE_MTE2>, or a kind of operation, such as <TLOAD>");
+}
+
+// <EVENT_ID3>, 3 or a value. One that does not exist is the simulator's to report.
+struct Id {
+  std::optional<Slot> slot;
+  int64_t constant = 0;
+
+  int on(const Machine& machine) const {
+    constexpr int64_t kFar = 1 << 30;
+    return static_cast<int>(std::clamp(slot ? machine.integer(*slot) : constant, -kFar, kFar));
+  }
+};
+
+Id read_id(Parser& parser) {
+  constexpr std::string_view kPrefix = "EVENT_ID";
+  if (parser.at("%")) return {parser.integer_operand().slot};
+  const Attribute id = parser.attribute();
+  if (id.kind == Attribute::Kind::Integer) return {std::nullopt, id.integer};
+  if (!id.text.starts_with(kPrefix) || id.text.size() != kPrefix.size() + 1 || id.text.back() < '0' ||
+      id.text.back() > '9') {
+    throw TextError(id.position, "expected an id, such as <EVENT_ID0>");
+  }
+  return {std::nullopt, id.text.back() - '0'};
+}
+
+// Outside a section, a kernel for both kinds of core leaves an operation to those that have its pipes.
+bool belongs_here(const Machine& machine, const Sync& sync) {
+  const auto fits = [&](CoreKind kind) {
+    return has_pipe(kind, pipe_from_cce(sync.pipe).value_or(Pipe::Scalar)) &&
+           has_pipe(kind, pipe_from_cce(sync.peer).value_or(Pipe::Scalar));
+  };
+  return !machine.shares_code() || fits(machine.core.core_kind) || !(fits(CoreKind::Cube) || fits(CoreKind::Vector));
+}
+
+void emit_sync(Parser& parser, Sync sync, Id id) {
+  sync.site = parser.site();
+  sync.site.is_direct = true;
+  parser.emit([sync, id](Machine& machine) {
+    Sync numbered = sync;
+    numbered.id = id.on(machine);
+    if (belongs_here(machine, numbered)) machine.synchronise(numbered);
+  });
+}
+
+template <SyncKind Kind>
+void read_flag(Parser& parser) {
+  parser.expect("[");
+  const int from = read_pipe(parser);
+  parser.expect(",");
+  const int to = read_pipe(parser);
+  parser.expect(",");
+  const Id id = read_id(parser);
+  parser.expect("]");
+  parser.dictionary();
+  parser.function().traits.has_flags = true;
+  emit_sync(parser, Kind == SyncKind::SetFlag ? Sync{Kind, from, to} : Sync{Kind, to, from}, id);
+}
+
+void read_barrier(Parser& parser) {
+  const bool has_brackets = parser.accept("[");
+  const int pipe = read_pipe(parser);
+  if (has_brackets) parser.expect("]");
+  parser.dictionary();
+  emit_sync(parser, {SyncKind::Barrier, pipe, pipe}, {});
+}
+
+int read_mode(Parser& parser, std::string_view name, int usual) {
+  const Attributes attributes = parser.dictionary();
+  const Attribute* mode = find(attributes, name);
+  if (mode == nullptr) return usual;
+  if (mode->kind != Attribute::Kind::Integer || mode->integer < 0 || mode->integer > 2) {
+    throw TextError(mode->position, fmt::format("{} must be 0, 1 or 2", name));
+  }
+  return static_cast<int>(mode->integer);
+}
+
+template <SyncKind Kind>
+void read_mutex(Parser& parser) {
+  if (parser.architecture() != Architecture::A5) parser.reject("exists on A5 only; use flags, or --chip 950");
+  parser.expect("[");
+  const int pipe = read_pipe(parser);
+  parser.expect(",");
+  const Id id = read_id(parser);
+  parser.expect("]");
+  parser.function().traits.has_flags = true;
+  emit_sync(parser, {Kind, pipe, pipe, 0, read_mode(parser, "mode", 0)}, id);
+}
+
+// pto.sync.set and pto.sync.wait.
+void read_core_signal(Parser& parser) {
+  constexpr int kCubeAndVectors = 2;
+  const bool sets = parser.operation() == "pto.sync.set";
+  const int pipe = read_pipe(parser);
+  parser.expect(",");
+  const Id id = read_id(parser);
+  const int mode = read_mode(parser, "ffts_mode", kCubeAndVectors);
+  parser.function().traits.needs_named_core = parser.start();
+  if (parser.architecture() == Architecture::A2A3) {
+    return emit_sync(
+        parser, sets ? Sync{SyncKind::SignalCores, pipe, pipe, 0, mode} : Sync{SyncKind::WaitCores, PIPE_S, PIPE_S},
+        id);
+  }
+  if (!sets || pipe != PIPE_FIX) {
+    return emit_sync(parser, {sets ? SyncKind::SetIntraBlock : SyncKind::WaitIntraBlock, pipe, pipe}, id);
+  }
+  // The assembler sends FixPipe's signal to both vector cores.
+  parser.emit([id, site = parser.site()](Machine& machine) {
+    constexpr int kSecondVectorCore = 16;
+    const Sync first{SyncKind::SetIntraBlock, PIPE_FIX, PIPE_FIX, id.on(machine), 0, site};
+    if (!belongs_here(machine, first)) return;
+    machine.synchronise(first);
+    if (first.id >= kSecondVectorCore) return;
+    machine.synchronise({first.kind, PIPE_FIX, PIPE_FIX, first.id + kSecondVectorCore, 0, site});
+  });
+}
+
+// The simulator keeps the counters itself, so the address only has to exist.
+void read_ffts_address(Parser& parser) {
+  const Use address = parser.operand(Type::Kind::Pointer);
+  parser.skip_attributes_to(":");
+  parser.confirm_type(address);
+  parser.emit([slot = address.slot](Machine& machine) {
+    if (machine.is_live()) set_ffts_base_addr(reinterpret_cast<uintptr_t>(machine[slot].global.data));
+  });
+}
+
+}  // namespace
+
+void add_synchronisation(Readers& readers) {
+  for (const char* name : {"pto.set_flag", "pto.set_flag_dyn", "pto.record_event"}) {
+    readers[name] = read_flag<SyncKind::SetFlag>;
+  }
+  for (const char* name : {"pto.wait_flag", "pto.wait_flag_dyn", "pto.wait_event"}) {
+    readers[name] = read_flag<SyncKind::WaitFlag>;
+  }
+  readers.insert({{"pto.barrier", read_barrier},
+                  {"pto.barrier_sync", read_barrier},
+                  {"pto.get_buf", read_mutex<SyncKind::GetBuffer>},
+                  {"pto.rls_buf", read_mutex<SyncKind::ReleaseBuffer>},
+                  {"pto.sync.set", read_core_signal},
+                  {"pto.sync.wait", read_core_signal},
+                  {"pto.set_ffts", read_ffts_address}});
+}
+
+}  // namespace ascsim::isa::text

@@ -1,0 +1,143 @@
+#include "isa/text/ring.hpp"
+
+#include "ascsim/vector_move.hpp"
+#include "isa/names.hpp"
+#include "pto/instructions/load_store.hpp"
+
+namespace ascsim::isa::text {
+namespace {
+
+constexpr int kSecondVectorCore = 16;  // what the cube adds to an intra-block id
+constexpr int kCubeAndVectors = 2;     // the FFTS mode
+
+bool is_cube() { return core_registers.core_kind == CoreKind::Cube; }
+bool is_through_gm(const Ring& ring) { return ring.architecture == Architecture::A2A3; }
+uint32_t period(const Ring& ring) { return ring.slots() / 2; }
+OtherCores partners(const Ring& ring, Split split) { return {ring.architecture, split != Split::None}; }
+int writing_pipe() { return is_cube() ? PIPE_FIX : PIPE_MTE3; }
+int reading_pipe(const Ring& ring) { return is_through_gm(ring) ? PIPE_MTE2 : is_cube() ? PIPE_MTE1 : PIPE_V; }
+
+// This flag announces an entry, and the next returns space.
+int entry_flag(const Ring& ring, bool to_cube) { return to_cube && ring.directions == Ring::kBothWays ? 2 : 0; }
+
+uint32_t local_slot(const Ring& ring, uint32_t entry, bool to_cube) {
+  return (to_cube ? ring.l1_slots : ring.ub_slots) + entry % ring.slots() * ring.slot_bytes;
+}
+
+// The cube has the whole of an entry, and each vector core a half.
+GlobalOperand global_slot(const Ring& ring, uint32_t entry, bool to_cube, const TileOperand& tile, Split split) {
+  const int64_t rows = tile.valid_rows, cols = tile.valid_cols;
+  const Split own = is_cube() ? Split::None : split;
+  const int64_t pitch = own == Split::LeftRight ? 2 * cols : cols;
+  const int64_t half = own == Split::None ? 0 : own == Split::UpDown ? rows * cols : cols;
+  const int64_t slot = entry % ring.slots() + (to_cube && ring.directions == Ring::kBothWays ? ring.slots() : 0);
+  const int64_t offset = slot * ring.slot_bytes + core_registers.subblock_id * half * size_of(tile.type);
+  return {.data = static_cast<const char*>(ring.global_slots) + offset,
+          .type = tile.type,
+          .shape = {1, 1, 1, rows, cols},
+          .stride = {1, 1, 1, pitch, 1}};
+}
+
+void move_to_vectors(const TileOperand& tile, uint32_t address, Split split, Site site) {
+  using enum pto::AccToVecMode;
+  const int down = split == Split::UpDown ? 2 : 1, across = split == Split::LeftRight ? 2 : 1;
+  const TileOperand part{.type = tile.type,
+                         .rows = tile.rows / down,
+                         .cols = tile.cols / across,
+                         .valid_rows = tile.valid_rows / down,
+                         .valid_cols = tile.valid_cols / across,
+                         .address = address};
+  TileOperand source = tile;
+  source.compact = !tile.static_shape;  // as the cube packed it
+  const VectorMove move{down == 2 ? DualModeSplitM : across == 2 ? DualModeSplitN : SingleModeVec0};
+  issue(ops::tmov_to_ub, {.tiles = {part, source}, .settings = Settings::of(move)}, site);
+}
+
+void move_to_cube(const TileOperand& tile, uint32_t address, Split split, Site site) {
+  const int down = split == Split::UpDown ? 2 : 1, across = split == Split::LeftRight ? 2 : 1;
+  const TileOperand whole{.space = Space::L1,
+                          .type = tile.type,
+                          .layout = Layout::Nz,
+                          .rows = tile.rows * down,
+                          .cols = tile.cols * across,
+                          .fractal_rows = 16,
+                          .fractal_cols = static_cast<int32_t>(32 / size_of(tile.type)),
+                          .valid_rows = tile.valid_rows * down,
+                          .valid_cols = tile.valid_cols * across,
+                          .address = address};
+  issue(ops::tinsert_to_l1,
+        {.tiles = {whole, tile},
+         .row = (down - 1) * core_registers.subblock_id * tile.valid_rows,
+         .col = (across - 1) * core_registers.subblock_id * tile.valid_cols,
+         .settings = Settings::of(VectorMove{})},
+        site);
+}
+
+void take_return(Ring& ring, Site site) {
+  partners(ring, ring.push_split).wait(writing_pipe(), entry_flag(ring, !is_cube()) + 1, site);
+  ++ring.returns_taken;
+}
+
+void return_space(Ring& ring, Split split, Site site) {
+  if (++ring.freed % period(ring) != 0) return;
+  partners(ring, split).signal(reading_pipe(ring), entry_flag(ring, is_cube()) + 1, site);
+}
+
+}  // namespace
+
+void OtherCores::signal(int pipe, int id, Site site) const {
+  if (architecture == Architecture::A2A3) {
+    return synchronise({SyncKind::SignalCores, pipe, pipe, id, kCubeAndVectors, site});
+  }
+  synchronise({SyncKind::SetIntraBlock, pipe, pipe, id, 0, site});
+  if (both && is_cube()) synchronise({SyncKind::SetIntraBlock, pipe, pipe, id + kSecondVectorCore, 0, site});
+}
+
+void OtherCores::wait(int pipe, int id, Site site) const {
+  if (architecture == Architecture::A2A3) return synchronise({SyncKind::WaitCores, PIPE_S, PIPE_S, id, 0, site});
+  synchronise({SyncKind::WaitIntraBlock, pipe, pipe, id, 0, site});
+  if (both && is_cube()) synchronise({SyncKind::WaitIntraBlock, pipe, pipe, id + kSecondVectorCore, 0, site});
+}
+
+void Ring::push(const TileOperand& tile, Split split, Site site) {
+  const bool to_cube = !is_cube();
+  push_split = split;
+  if (pushed >= slots() && pushed % period(*this) == 0) take_return(*this, site);
+  if (is_through_gm(*this)) {
+    issue(ops::tstore,
+          {.tiles = {tile},
+           .global = global_slot(*this, pushed, to_cube, tile, split),
+           .settings = Settings::of(StoreSettings{})},
+          site);
+  } else {
+    (to_cube ? move_to_cube : move_to_vectors)(tile, local_slot(*this, pushed, to_cube), split, site);
+  }
+  ++pushed;
+  partners(*this, split).signal(writing_pipe(), entry_flag(*this, to_cube), site);
+}
+
+void Ring::pop(TileOperand& tile, Split split, Site site) {
+  const bool to_cube = is_cube();
+  partners(*this, split).wait(reading_pipe(*this), entry_flag(*this, to_cube), site);
+  tile.address = local_slot(*this, popped, to_cube);
+  if (is_through_gm(*this)) {
+    issue(ops::tload,
+          {.tiles = {tile},
+           .global = global_slot(*this, popped, to_cube, tile, split),
+           .settings = Settings::of(ConvLoadSettings{pto::Layout::ND, pto::Layout::NZ})},
+          site);
+    return_space(*this, split, site);
+  }
+  ++popped;
+}
+
+// On A2/A3 the pop has already returned the space.
+void Ring::free(Split split, Site site) {
+  if (!is_through_gm(*this)) return_space(*this, split, site);
+}
+
+void Ring::close() {
+  while (returns_taken < pushed / period(*this)) take_return(*this, declared);
+}
+
+}  // namespace ascsim::isa::text

@@ -1,0 +1,47 @@
+// One core's end of the pipe between a cube core and its vector cores. It is TPipe with its figures given at run time.
+#pragma once
+
+#include "ascsim/instruction.hpp"
+
+namespace ascsim::isa::text {
+
+// Signals to the other kind of core: FFTS on A2/A3, and the intra-block flags on A5.
+struct OtherCores {
+  Architecture architecture = Architecture::A2A3;
+  bool both = true;  // only A5 can leave out the second vector core
+
+  void signal(int pipe, int id, Site site) const;
+  void wait(int pipe, int id, Site site) const;
+};
+
+enum class Split : uint8_t { None, UpDown, LeftRight };
+
+struct Ring {
+  static constexpr int kToVector = 1, kToCube = 2, kBothWays = 3;
+
+  Architecture architecture = Architecture::A2A3;
+  int directions = 0;  // none until the pipe is initialised
+  uint32_t slot_bytes = 0;
+  const void* global_slots = nullptr;  // on A2/A3
+  uint32_t ub_slots = 0;
+  uint32_t l1_slots = 0;
+  Site declared;
+
+  uint32_t pushed = 0;
+  uint32_t popped = 0;
+  uint32_t freed = 0;
+  uint32_t returns_taken = 0;
+  Split push_split = Split::None;
+
+  uint32_t slots() const { return directions == kBothWays ? 4 : 8; }
+  int64_t global_bytes() const { return int64_t{slots()} * slot_bytes * (directions == kBothWays ? 2 : 1); }
+
+  void push(const TileOperand& tile, Split split, Site site);
+  // Aims the tile at its slot.
+  void pop(TileOperand& tile, Split split, Site site);
+  void free(Split split, Site site);
+  // Takes the returns of space that no push has waited for, so that no signal outlives the block.
+  void close();
+};
+
+}  // namespace ascsim::isa::text
