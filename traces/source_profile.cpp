@@ -47,6 +47,7 @@ void SourceProfile::on_event(const models::Event& event) {
   const isa::CoreKind core = event.id.core.kind();
   if (event.kind == EventKind::Block) cores_[isa::index_of(core)].insert(event.id.core);
   if (event.kind != EventKind::Work && event.kind != EventKind::Sync) return;
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): only the address is used
   Tally& tally = tallies_[{event.site.file, call_name(event).data(), event.stage, event.site.line, event.sync.id,
                            event.sync.peer, core, event.id.pipe}];
   if (tally.count++ == 0) tally.first = event;

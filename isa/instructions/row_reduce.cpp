@@ -161,6 +161,7 @@ void reduce_with(Binary operation, const Instruction& instruction, const CoreMem
   with_lane_type(src.type, [&]<typename Lane>(Lane) {
     LaneGrid<Lane> grid(memory, src, valid_part(src));
     std::vector<Lane> results;
+    results.reserve(static_cast<size_t>(grid.rows()));
     for (int64_t row = 0; row < grid.rows(); ++row) {
       results.push_back(reduce_lane_by_lane(operation, src.type, grid.row(row), memory.architecture));
     }

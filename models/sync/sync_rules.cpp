@@ -30,7 +30,7 @@ std::optional<SyncProblem> check_sync(const isa::Sync& sync, isa::CoreKind core,
   const auto pipe = isa::pipe_from_cce(sync.pipe), peer = isa::pipe_from_cce(sync.peer);
   if (!pipe || !has_pipe(core, *pipe)) return no_such_pipe(core, "pipe");
   const bool on_scalar = pipe == isa::Pipe::Scalar;
-  const SyncProblem needs_a5{"only A5 has this form", "use ffts_cross_core_sync and wait_flag_dev(id) on A2/A3"};
+  SyncProblem needs_a5{"only A5 has this form", "use ffts_cross_core_sync and wait_flag_dev(id) on A2/A3"};
 
   switch (sync.kind) {
     case SyncKind::SetFlag:

@@ -163,7 +163,7 @@ std::string output_of(const Body& body) {
   dup2(terminal, STDOUT_FILENO);
   close(terminal);
   std::string text(4096, '\0');
-  std::rewind(file);
+  REQUIRE(std::fseek(file, 0, SEEK_SET) == 0);
   text.resize(std::fread(text.data(), 1, text.size(), file));
   std::fclose(file);
   return text;

@@ -9,6 +9,7 @@
 #include "tests/support/command.hpp"
 #include "tools/compare/line_matching.hpp"
 #include "tools/compare/readers.hpp"
+#include "tools/compiler/subprocess.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -143,7 +144,7 @@ TEST_CASE("A trace is read back, compressed or not") {
   const ScratchFolder folder;
   std::string path = folder.write("trace.json", kTrace);
   if (GENERATE(false, true)) {
-    REQUIRE(std::system(fmt::format("gzip '{}'", path).c_str()) == 0);
+    REQUIRE(compiler::run_program({"gzip", path}).is_success());
     path += ".gz";
   }
   const traces::Timeline timeline = compare::read_trace(path);

@@ -71,7 +71,7 @@ std::optional<fs::path> partner_of(const fs::path& csv) {
   const std::string name = csv.filename();
   for (const auto& [own, other] : {std::pair(kBasicInfo, kPipeUtilization), std::pair(kPipeUtilization, kBasicInfo)}) {
     if (!name.starts_with(own)) continue;
-    const fs::path partner = csv.parent_path() / (std::string(other) + name.substr(own.size()));
+    fs::path partner = csv.parent_path() / (std::string(other) + name.substr(own.size()));
     if (fs::exists(partner)) return partner;
   }
   return std::nullopt;

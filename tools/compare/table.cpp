@@ -35,6 +35,7 @@ std::string sides(const Comparison& comparison) {
     for (const std::string& note : result->notes) text += fmt::format("   {} {}\n", letter, printable(note));
   }
   std::vector<std::string> settings;
+  settings.reserve(comparison.settings.size());
   for (const SettingPair& pair : comparison.settings)
     settings.push_back(
         fmt::format("{} {} → {}", pair.name, cut(pair.a.value_or("-"), 40), cut(pair.b.value_or("-"), 40)));

@@ -69,15 +69,14 @@ Grid::Grid(std::span<const std::string> words, Command program_arguments)
     const std::string& word = words[at];
     const bool has_next = at + 1 < words.size() && !is_option(words[at + 1]);
     const size_t equals = word.find('=');
-    if (word == "-D" && has_next) {
+    const bool list_follows = word.starts_with("--") && equals == std::string::npos && has_next &&
+                              !is_file(words[at + 1]) && words[at + 1].find_first_of(",;=") != std::string::npos;
+    if (list_follows || (word == "-D" && has_next)) {
       add_option(word, words[++at]);
     } else if (word.starts_with("-D")) {
       add_option("-D", word.substr(2));
     } else if (word.starts_with("--") && equals != std::string::npos) {
       add_option(word.substr(0, equals), word.substr(equals + 1));
-    } else if (word.starts_with("--") && has_next && !is_file(words[at + 1]) &&
-               words[at + 1].find_first_of(",;=") != std::string::npos) {
-      add_option(word, words[++at]);
     } else {
       // Without a list it does not matter whether this is a switch, an option, its value or a file.
       words_.push_back(word);

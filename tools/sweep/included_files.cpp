@@ -56,6 +56,7 @@ class Scan {
       if (compiler::is_source_name(word)) add(word);
     }
     for (const fs::path& header : values_of(words, {"-include"})) add_from_any_folder(header, ".");
+    // NOLINTNEXTLINE(modernize-loop-convert): reading a file adds to the list
     for (size_t next = 0; next < files.size(); ++next) read(fs::path(files[next]));
   }
 

@@ -32,8 +32,10 @@ struct Extent {
   // Calls `visit(column, share)` for each whole column that it touches.
   template <typename Visit>
   void for_each_column(Visit visit) const {
-    for (double column = std::floor(left); column < right; ++column)
-      visit(static_cast<size_t>(column), std::min(right, column + 1) - std::max(left, column));
+    for (auto column = static_cast<size_t>(left); static_cast<double>(column) < right; ++column) {
+      const auto start = static_cast<double>(column);
+      visit(column, std::min(right, start + 1) - std::max(left, start));
+    }
   }
 };
 
