@@ -1,0 +1,156 @@
+#include "isa/text/instructions/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "ascsim/core.hpp"
+
+namespace ascsim::isa::text {
+namespace tiles {
+namespace {
+
+struct Refusal {
+  std::string_view name;
+  std::string_view reason;
+};
+
+constexpr std::string_view kNoMx = "ascsim does not support MX formats";
+constexpr std::string_view kA5Only = "ascsim does not support this A5-only instruction";
+constexpr Refusal kRefusals[] = {
+    {"taddc", "neither A2/A3 nor A5 has it; use pto.tadd twice"},
+    {"tsubc", "neither A2/A3 nor A5 has it; use pto.tsub and pto.tadd"},
+    {"taddsc", "neither A2/A3 nor A5 has it; use pto.tadds and pto.tadd"},
+    {"tsubsc", "neither A2/A3 nor A5 has it; use pto.tsubs and pto.tadd"},
+    {"tpack", "the instruction set that ascsim follows has no TPACK"},
+    {"tmatmul.mx", kNoMx},
+    {"tmatmul.mx.acc", kNoMx},
+    {"tmatmul.mx.bias", kNoMx},
+    {"tgemv.mx", kNoMx},
+    {"tgemv.mx.acc", kNoMx},
+    {"tgemv.mx.bias", kNoMx},
+    {"tget_scale_addr", kNoMx},
+    {"thistogram", kA5Only},
+    {"trandom", kA5Only},
+};
+
+std::string full_name(std::string_view name) { return fmt::format("pto.{}", name); }
+
+// "ts>t" is "ins(tile, scalar) outs(tile)".
+std::string spell_form(std::string_view form) {
+  std::string text = "ins(";
+  for (const char letter : form) {
+    if (letter != '>' && text.back() != '(') text += ", ";
+    text += letter == '>'   ? ") outs("
+            : letter == 't' ? "tile"
+            : letter == 's' ? "scalar"
+            : letter == 'g' ? "view"
+                            : "vector";
+  }
+  return text.ends_with("outs(") ? text.substr(0, text.rfind(' ')) : text + ")";
+}
+
+void require_form(const Operation& operation, const Signature& signature, const Use& use) {
+  if (std::ranges::find(operation.forms, use.form()) != operation.forms.end()) return;
+  std::string forms;
+  for (const std::string_view form : operation.forms) forms += (forms.empty() ? "" : " or ") + spell_form(form);
+  throw TextError(signature.position, fmt::format("{} takes {}", signature.name, forms));
+}
+
+// An attribute with a dialect's prefix is a note for some tool, and changes no meaning.
+void require_known_attributes(const Operation& operation, const Signature& signature) {
+  for (const Attribute& attribute : signature.attributes) {
+    if (attribute.name.find('.') != std::string::npos || attribute.name == "operandSegmentSizes" ||
+        std::ranges::find(operation.attributes, attribute.name) != operation.attributes.end()) {
+      continue;
+    }
+    throw TextError(attribute.position,
+                    fmt::format("ascsim supports no attribute {} on {}; remove it", attribute.name, signature.name));
+  }
+}
+
+uint64_t scalar_bits(const Value& value, bool is_given_as_real, DType type) {
+  const double real = is_given_as_real ? value.real : static_cast<double>(value.integer);
+  switch (type) {
+    case DType::F16: return bits_of(half(real));
+    case DType::BF16: return bits_of(bfloat16_t(real));
+    case DType::F32: return bits_of(static_cast<float>(real));
+    default: return static_cast<uint64_t>(value.integer) & (~uint64_t{0} >> (64 - 8 * size_of(type)));
+  }
+}
+
+Issuer issuer_of(Recipe recipe, const Use& use) {
+  const bool has_scalar = recipe.scalar != kAbsent;
+  const bool is_given_as_real = has_scalar && use.type(recipe.scalar).is_real();
+  const DType scalar_type = has_scalar ? use.element(recipe.scalar_like) : DType::F32;
+  if (has_scalar) {
+    use.require_elements(recipe.scalar_like, {kAll});
+    use.require(!is_given_as_real || is_real(scalar_type), recipe.scalar, "needs an integer for a tile of integers");
+  }
+  Position origin;
+  if (recipe.row != kAbsent) {
+    for (const int index : {recipe.row, recipe.row + 1}) {
+      use.require(use.type(index).is_integer(), index, "needs an index as the window's origin");
+    }
+    origin = use.argument(recipe.row).position;
+  }
+  return [recipe = std::move(recipe), is_given_as_real, scalar_type, origin](Values values, Site site) {
+    const auto value = [&](int number) -> const Value& { return values[static_cast<size_t>(number)]; };
+    Operands operands = recipe.fixed;
+    for (size_t place = 0; place < recipe.tiles.size(); ++place) {
+      if (recipe.tiles[place] != kAbsent) operands.tiles[place] = value(recipe.tiles[place]).tile;
+    }
+    if (recipe.global != kAbsent) operands.global = value(recipe.global).global;
+    if (recipe.scalar != kAbsent)
+      operands.scalar_bits = scalar_bits(value(recipe.scalar), is_given_as_real, scalar_type);
+    if (recipe.row != kAbsent) {
+      operands.row = value(recipe.row).integer;
+      operands.col = value(recipe.row + 1).integer;
+      if (std::min(operands.row, operands.col) < 0 || std::max(operands.row, operands.col) > UINT16_MAX) {
+        throw TextError(origin, fmt::format("the window starts at ({}, {}); both must lie in 0 to {}", operands.row,
+                                            operands.col, UINT16_MAX));
+      }
+    }
+    recipe.finish ? recipe.finish(operands, values, site) : issue(*recipe.definition, operands, site);
+  };
+}
+
+}  // namespace
+
+const Table& operations() {
+  static const Table table = [] {
+    Table all;
+    for (const auto add :
+         {add_transfers, add_products, add_elementwise, add_reductions, add_fills, add_reorderings, add_conversions}) {
+      add(all);
+    }
+    return all;
+  }();
+  return table;
+}
+
+}  // namespace tiles
+
+Issuer find_tile_instruction(const Signature& signature) {
+  using namespace tiles;
+  if (!signature.name.starts_with("pto.")) return {};
+  const std::string_view name = std::string_view(signature.name).substr(4);
+  if (const auto* refusal = std::ranges::find(kRefusals, name, &Refusal::name); refusal != std::end(kRefusals)) {
+    throw TextError(signature.position, fmt::format("{} is refused: {}", signature.name, refusal->reason));
+  }
+  const auto operation = std::ranges::find(operations(), name, &Operation::name);
+  if (operation == operations().end()) return {};
+  const Use use(signature);
+  require_form(*operation, signature, use);
+  require_known_attributes(*operation, signature);
+  return issuer_of(operation->check(use), use);
+}
+
+std::vector<std::string> tile_instruction_names() {
+  std::vector<std::string> names;
+  for (const tiles::Operation& operation : tiles::operations()) names.push_back(tiles::full_name(operation.name));
+  for (const tiles::Refusal& refusal : tiles::kRefusals) names.push_back(tiles::full_name(refusal.name));
+  return names;
+}
+
+}  // namespace ascsim::isa::text
