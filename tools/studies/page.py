@@ -7,7 +7,7 @@ from pathlib import Path
 import charts
 from exhibits import Exhibit, StudyError, Table
 
-_FIGURE = re.compile(r"([-+\N{MINUS SIGN}]?[\d.,]+[%\N{MULTIPLICATION SIGN}]?)?")
+_FIGURE = re.compile(r"([-+−]?[\d.,]+[%×]?)?")
 _TABLE_PLACE = re.compile(r"^<!-- table (\S+) -->\n(?:\|.*\n|\n)*<!-- end -->$", re.MULTILINE)
 
 
