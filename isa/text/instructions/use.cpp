@@ -41,9 +41,11 @@ void Use::require_well_formed(int number) const {
   require(given.space != Space::Gm, number, "takes no tile in global memory");
   require(!given.spare_row || given.space == Space::Ub, number, "takes compact=row_plus_one on vec tiles only");
   if (has_fractals(given)) {
-    require(given.cols % given.fractal_cols == 0 &&
-                (given.rows % given.fractal_rows == 0 || given.rows == 1 || given.space == Space::Ub),
-            number, fmt::format("needs a tile of whole {}x{} fractals", given.fractal_rows, given.fractal_cols));
+    // Stricter than pto::Tile: the rows of a partial fractal must lie within the tile's bytes.
+    const bool may_be_partial =
+        given.space == Space::Ub ? given.layout == Layout::Nz : given.rows == 1 && rows_are_contiguous(given);
+    require(given.cols % given.fractal_cols == 0 && (given.rows % given.fractal_rows == 0 || may_be_partial), number,
+            fmt::format("needs a tile of whole {}x{} fractals", given.fractal_rows, given.fractal_cols));
   } else {
     require((given.layout == Layout::Nd ? given.cols : given.rows) * bytes(number) % 32 == 0, number,
             "needs a tile whose rows (columns, if col_major) are a multiple of 32 bytes");
