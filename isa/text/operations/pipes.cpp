@@ -149,10 +149,12 @@ void read_push(Parser& parser) {
   parser.expect(")");
   const End end = read_end(parser, true);
   const TileOperand& shape = tile.type.tile;
-  const bool is_plain =
-      shape.layout == Layout::Nd || (shape.layout == Layout::Nz && parser.architecture() == Architecture::A5);
-  if (end.to_cube ? shape.space != Space::Ub || !is_plain : shape.space != Space::L0c || shape.layout != Layout::Nz) {
-    parser.reject(end.to_cube ? "takes a vec tile in rows, or on A5 also in NZ fractals" : "takes an acc tile");
+  const bool is_a5 = parser.architecture() == Architecture::A5;
+  if (!end.to_cube && (shape.space != Space::L0c || shape.layout != Layout::Nz)) parser.reject("takes an acc tile");
+  // A5 copies the bytes into L1 as they lie.
+  if (end.to_cube && (shape.space != Space::Ub || shape.layout != (is_a5 ? Layout::Nz : Layout::Nd))) {
+    parser.reject(is_a5 ? "on A5 takes a vec tile with blayout=col_major, slayout=row_major; make one with pto.tmov"
+                        : "on A2/A3 takes a row-major vec tile without fractals");
   }
   parser.emit([end, slot = tile.slot](Machine& machine) {
     if (end.is_open(machine, &machine[slot].tile)) machine.ring.push(machine[slot].tile, end.split, end.site);

@@ -47,8 +47,14 @@ Indices read_indices(Parser& parser, std::string_view name) {
   return indices;
 }
 
+// The oldest text writes a view's rank in place of its extents: `2xf32`.
+bool gives_rank(const Type& type, size_t rank) {
+  return type.kind == Kind::View && rank > 1 && type.shape == std::vector{static_cast<int64_t>(rank)};
+}
+
 void require_view_type(const Parser& parser, const Type& type, DType element, const Indices& extents) {
   if (type.element != element) parser.reject(fmt::format("cannot view {} as {}", spell(element), spell(type.element)));
+  if (gives_rank(type, extents.size())) return;
   if (type.shape.size() != extents.size()) {
     parser.reject(fmt::format("has {} extents, but its type has {}", extents.size(), type.shape.size()));
   }
@@ -127,7 +133,8 @@ void read_view(Parser& parser) {
 void read_partition(Parser& parser) {
   const Use source = parser.operand(Kind::View);
   const Indices offsets = read_indices(parser, "offsets"), sizes = read_indices(parser, "sizes");
-  if (offsets.size() != source.type.shape.size() || sizes.size() != offsets.size()) {
+  const bool has_rank = offsets.size() == source.type.shape.size() || gives_rank(source.type, offsets.size());
+  if (!has_rank || sizes.size() != offsets.size()) {
     parser.reject(fmt::format("needs {} offsets and as many sizes", source.type.shape.size()));
   }
   parser.skip_attributes_to(":");

@@ -1,0 +1,235 @@
+#include "tests/isa/text_samples.hpp"
+#include "tests/support/catch.hpp"
+#include "tests/support/command.hpp"
+
+namespace ascsim::test {
+namespace {
+
+bool mentions(const std::string& message, const std::string& part) { return message.find(part) != std::string::npos; }
+
+std::vector<float> counting(size_t count, float step) {
+  std::vector<float> values(count);
+  for (size_t index = 0; index < count; ++index) values[index] = static_cast<float>(index % 7) * step;
+  return values;
+}
+
+std::vector<float> product(const std::vector<float>& a, const std::vector<float>& b) {
+  std::vector<float> c(256);
+  for (size_t index = 0; index < c.size(); ++index) {
+    for (size_t k = 0; k < 16; ++k) c[index] += a[index / 16 * 16 + k] * b[k * 16 + index % 16];
+  }
+  return c;
+}
+
+class TextRun {
+ public:
+  // Returns NAME=FILE.
+  template <typename Element>
+  std::string file(const std::string& name, const std::vector<Element>& values) {
+    const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Element));
+    return name + "=" + folder.write(std::to_string(++files_) + ".bin", bytes);
+  }
+
+  CommandResult run(const std::string& source, const std::string& options) const {
+    return command("run " + folder.write("k.pto", source) + " --no-trace --out " + folder / "out" + " " + options);
+  }
+
+  sim::Json summary() const { return sim::Json::parse(folder.read("out/summary.json")); }
+
+  void require_pass(const std::string& source, const std::string& options) const {
+    const CommandResult result = run(source, options);
+    INFO(result.out + result.err);
+    REQUIRE(result.status == 0);
+    CHECK(summary()["check"]["status"] == "pass");
+    const sim::Json findings = summary()["findings"];
+    for (const sim::Json& finding : findings) CHECK(finding["severity"] == "advice");
+  }
+
+  ScratchFolder folder;
+
+ private:
+  int files_ = 0;
+};
+
+const std::string kPointers = "%x: !pto.ptr<f32>, %y: !pto.ptr<f32>";
+// Lines 6 to 9.
+const std::string kRowViews = R"(%xs = pto.make_tensor_view %x, shape = [%c1, %c64], strides = [%c64, %c1] : !view
+%ys = pto.make_tensor_view %y, shape = [%c1, %c64], strides = [%c64, %c1] : !view
+%from = pto.partition_view %xs, offsets = [%c0, %c0], sizes = [%c1, %c64] : !view -> !part
+%to = pto.partition_view %ys, offsets = [%c0, %c0], sizes = [%c1, %c64] : !view -> !part
+)";
+
+}  // namespace
+
+TEST_CASE("a .pto kernel runs on its blocks, and --expect tells right from wrong") {
+  TextRun text;
+  const std::string options = "--blocks 3 --arg rows=5 --arg scale=-2 --in " + text.file("x", counting(320, 1));
+  text.require_pass(kScaleRows, options + " --expect " + text.file("y", counting(320, -2)));
+  CHECK(text.summary()["blocks"] == 3);
+  const sim::Json cycles = text.summary()["cycles"];
+
+  const std::string near = options + " --expect " + text.file("y", counting(320, -2.01F));
+  const CommandResult wrong = text.run(kScaleRows, near);
+  CHECK(wrong.status == 1);
+  CHECK(mentions(wrong.out, "y[0, 1] is -2,"));
+  text.require_pass(kScaleRows, near + " --tolerance 0.01");
+  CHECK(text.run(kScaleRows, near + " --timing-only --what-if").status == 0);
+  CHECK(text.summary()["cycles"] == cycles);
+}
+
+TEST_CASE("a .pto kernel's seeded data is saved in the shape of its views") {
+  TextRun text;
+  REQUIRE(text.run(kScaleRows, "--arg rows=4 --arg scale=1 --save").status == 0);
+  const std::string saved = text.folder.read("out/x.npy");
+  CHECK(mentions(saved, "(4, 64"));
+  CHECK(saved == text.folder.read("out/y.npy"));
+  const std::string copy = text.folder.write("x.npy", saved);
+  text.require_pass(kScaleRows, "--arg rows=4 --arg scale=1 --expect y=" + copy);
+  CHECK(text.run(kScaleRows, "--arg rows=4 --arg scale=0 --expect y=" + copy).status == 1);
+}
+
+TEST_CASE("the scalar code of .pto text wraps, rounds, loops and calls") {
+  TextRun text;
+  const std::vector<int32_t> results = {-6, 0x0fffffff, 89, 144, 27, 6, -2, 245};
+  text.require_pass(kScalarCode,
+                    "--in " + text.file("in", std::vector<int32_t>{11}) + " --expect " + text.file("out", results));
+}
+
+TEST_CASE("a .pto pipe carries tiles both ways on either chip") {
+  const std::vector<float> x = counting(256, 1);
+  TextRun text;
+  const std::string data =
+      "--in " + text.file("x", x) + " --expect " + text.file("y", product(x, product(x, counting(256, 2))));
+  text.require_pass(kRoundTrip, data);
+  CHECK(mentions(text.run(kRoundTrip, "--chip 950").err, "make one with pto.tmov"));
+
+  const std::string push = "pto.tpush_to_aic(%t : !half)";
+  std::string in_fractals = "!nz = !pto.tile_buf<vec, 8x16xf32, blayout=col_major, slayout=row_major>" + kRoundTrip;
+  in_fractals.replace(
+      in_fractals.find(push), push.size(),
+      "%nz = pto.alloc_tile : !nz pto.tmov ins(%t : !half) outs(%nz : !nz) pto.tpush_to_aic(%nz : !nz)");
+  text.require_pass(in_fractals, data + " --chip 950");
+}
+
+TEST_CASE(".pto text without sections is divided between the cores") {
+  const std::string source = kCubeTypes + R"(!vec = !pto.tile_buf<vec, 16x16xf32>
+func.func @mixed(%x: !pto.ptr<f32>) {
+  %xs = pto.make_tensor_view %x, shape = [16, 16], strides = [16, 1] : !view
+  %p = pto.partition_view %xs, offsets = [0, 0], sizes = [16, 16] : !view -> !all
+  %v = pto.alloc_tile : !vec
+  %m = pto.alloc_tile : !mat
+  %a = pto.alloc_tile : !left
+  %b = pto.alloc_tile : !right
+  %c = pto.alloc_tile : !acc
+  pto.tload ins(%p : !all) outs(%v : !vec)
+  pto.tadd ins(%v, %v : !vec, !vec) outs(%v : !vec)
+  pto.tstore ins(%v : !vec) outs(%p : !all)
+  pto.tload ins(%p : !all) outs(%m : !mat)
+  pto.tmov ins(%m : !mat) outs(%a : !left)
+  pto.tmov ins(%m : !mat) outs(%b : !right)
+  pto.tmatmul ins(%a, %b : !left, !right) outs(%c : !acc)
+  pto.tstore ins(%c : !acc) outs(%p : !all)
+  pto.tload ins(%p : !all) outs(%v : !vec)
+  pto.tneg ins(%v : !vec) outs(%v : !vec)
+  pto.tstore ins(%v : !vec) outs(%p : !all)
+})";
+  for (const std::string chip : {"910b1", "950"}) {
+    TextRun text;
+    text.require_pass(source, "--chip " + chip + " --in " + text.file("x", counting(256, 1)) + " --expect " +
+                                  text.file("x", product(counting(256, 2), counting(256, -2))));
+  }
+}
+
+TEST_CASE("a placed .pto tile lives as long as an alias of it, and no longer") {
+  // Two tiles of this size do not fit in UB.
+  const std::string body = kRowViews + R"(%zero = arith.constant 0.0 : f32
+scf.for %i = %c0 to %c64 step %c1 {
+  %big = pto.alloc_tile : !pto.tile_buf<vec, 512x64xf32>
+  pto.texpands ins(%zero : f32) outs(%big : !pto.tile_buf<vec, 512x64xf32>)
+}
+%true = arith.constant true
+%kept = scf.if %true -> !row {
+  %two = pto.alloc_tile : !pto.tile_buf<vec, 2x64xf32>
+  %second = pto.subset %two[%c1, %c0] sizes [1, 64] : !pto.tile_buf<vec, 2x64xf32>
+  pto.tload ins(%from : !part) outs(%second : !row)
+  scf.yield %second : !row
+} else {
+  %unused = pto.alloc_tile : !row
+  scf.yield %unused : !row
+}
+%other = pto.alloc_tile : !pto.tile_buf<vec, 512x64xf32>
+pto.texpands ins(%zero : f32) outs(%other : !pto.tile_buf<vec, 512x64xf32>)
+%square = pto.treshape %kept : !row -> !pto.tile_buf<vec, 8x8xf32>
+%one = pto.tgetval ins(%square, %c1 : !pto.tile_buf<vec, 8x8xf32>, index) outs : f32
+pto.tsetval ins(%c0, %one : index, f32) outs(%kept : !row)
+pto.tstore ins(%kept : !row) outs(%to : !part))";
+  TextRun text;
+  std::vector<float> expected = counting(64, 1);
+  expected[0] = 1;
+  text.require_pass(text_kernel(kPointers, body),
+                    "--in " + text.file("x", counting(64, 1)) + " --expect " + text.file("y", expected));
+}
+
+TEST_CASE("a .pto kernel with flags of its own gets no others, and a race names its lines") {
+  const std::string load = kRowViews + R"(%t = pto.alloc_tile : !row
+pto.tload ins(%from : !part) outs(%t : !row)
+pto.set_flag[<PIPE_MTE2>, <PIPE_V>, <EVENT_ID0>] pto.wait_flag[<PIPE_MTE2>, <PIPE_V>, <EVENT_ID0>]
+pto.tneg ins(%t : !row) outs(%t : !row)
+)";
+  const std::string event =
+      "pto.record_event[<TVEC>, <TSTORE_VEC>, <EVENT_ID1>] pto.wait_event[<TVEC>, <TSTORE_VEC>, <EVENT_ID1>]\n";
+  const std::string store = "pto.tstore ins(%t : !row) outs(%to : !part)";
+  TextRun text;
+  text.require_pass(text_kernel(kPointers, load + event + store),
+                    "--in " + text.file("x", counting(64, 1)) + " --expect " + text.file("y", counting(64, -1)));
+  const CommandResult racing = text.run(text_kernel(kPointers, load + store), "");
+  CHECK(racing.status == 1);
+  CHECK(text.summary()["findings"][0]["kind"] == "race");
+  CHECK(mentions(racing.err, "k.pto:13"));
+  CHECK(mentions(racing.err, "k.pto:14"));
+}
+
+TEST_CASE("scalar code in .pto text cannot hang or crash the run") {
+  TextRun text;
+  const std::string endless =
+      "%true = arith.constant true\nscf.while : () -> () { scf.condition(%true) } do { scf.yield }";
+  CHECK(text.run(text_kernel("", endless), "--runaway-limit 1000").status == 1);
+  CHECK(text.summary()["findings"][0]["kind"] == "runaway");
+  CHECK(text.summary()["findings"][0]["sites"][0]["line"] == 7);
+
+  const CommandResult division = text.run(text_kernel("", "%q = arith.divsi %c1, %c0 : index"), "");
+  CHECK(division.status == 2);
+  CHECK(mentions(division.err,
+                 "k.pto:6:6: error: arith.divsi divides by zero\n  %q = arith.divsi %c1, %c0 : index\n       ^\n"));
+
+  const std::string stray =
+      "%far = arith.constant -99999999 : index\n%v = arith.constant 1.0 : f32\npto.store_scalar %v, %x[%far] : "
+      "!pto.ptr<f32>, f32";
+  CHECK(text.run(text_kernel(kPointers, stray), "").status == 1);
+  CHECK(text.summary()["findings"][0]["kind"] == "out-of-bounds");
+}
+
+TEST_CASE("a bad request for a .pto kernel names its fix") {
+  TextRun text;
+  const auto refused = [&](const std::string& source, const std::string& options, const std::string& part) {
+    const CommandResult result = text.run(source, options);
+    INFO(result.err);
+    CHECK(result.status == 2);
+    CHECK(mentions(result.err, part));
+  };
+  const std::string scalars = "--arg rows=2 --arg scale=1 ", two = "func.func @a() { }\nfunc.func @b() { }";
+  refused(kScaleRows, "--arg rows=2", "add --arg scale=<f32>");
+  refused(kScaleRows, "--arg rows=2.5 --arg scale=1", "no value of its type, index");
+  refused(kScaleRows, scalars + "--in z=z.npy", "pointer of @scale (x, y)");
+  refused(kScaleRows, scalars + "--in " + text.file("x", counting(100, 1)),
+          "has 100 elements, but the kernel reaches 128");
+  refused(kScaleRows, scalars + "--expect " + text.file("y", counting(100, 1)), "but %y has 128");
+  refused(kScaleRows, scalars + "--blocks 0", "from 1 to 65535");
+  refused(kScaleRows, scalars + "--block 2", "the nearest is '--blocks'");
+  refused(text_kernel("", "arith.adi"), "", "the nearest is 'arith.addi'");
+  refused(two, "", "--function: a, b");
+  CHECK(text.run("module attributes {pto.target_arch = \"a5\"} {" + two + "}", "--function b").status == 0);
+  CHECK(text.summary()["chip"] == "950");
+}
+
+}  // namespace ascsim::test
