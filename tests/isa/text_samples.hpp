@@ -48,17 +48,17 @@ module attributes {pto.target_arch = "a3"} {
 )";
 
 inline const std::string kCubeTypes = R"(
-!mat = !pto.tile_buf<mat, 16x16xf32, blayout=col_major, slayout=row_major>
-!left = !pto.tile_buf<left, 16x16xf32, slayout=row_major>
-!right = !pto.tile_buf<right, 16x16xf32, slayout=col_major>
-!acc = !pto.tile_buf<acc, 16x16xf32, blayout=col_major, slayout=row_major, fractal=1024>
-!half = !pto.tile_buf<vec, 8x16xf32>
-!all = !pto.partition_tensor_view<16x16xf32>
-!rows = !pto.partition_tensor_view<8x16xf32>
-!view = !pto.tensor_view<16x16xf32>
+!mat = !pto.tile_buf<mat, 32x32xf32, blayout=col_major, slayout=row_major>
+!left = !pto.tile_buf<left, 32x32xf32, slayout=row_major>
+!right = !pto.tile_buf<right, 32x32xf32, slayout=col_major>
+!acc = !pto.tile_buf<acc, 32x32xf32, blayout=col_major, slayout=row_major, fractal=1024>
+!half = !pto.tile_buf<vec, 16x32xf32>
+!all = !pto.partition_tensor_view<32x32xf32>
+!rows = !pto.partition_tensor_view<16x32xf32>
+!view = !pto.tensor_view<32x32xf32>
 )";
 
-// y = 2 x^3 for a 16 x 16 matrix: the vector cores double its square. Eleven rounds wrap both rings.
+// y = 2 x^3 for a 32 x 32 matrix: the vector cores double its square. Eleven rounds wrap both rings.
 inline const std::string kRoundTrip = kCubeTypes + R"(
 func.func @both(%x: !pto.ptr<f32>, %y: !pto.ptr<f32>, %slots: !pto.ptr<f32>) attributes {pto.entry} {
   func.call @cube(%x, %y, %slots) : (!pto.ptr<f32>, !pto.ptr<f32>, !pto.ptr<f32>) -> ()
@@ -70,12 +70,12 @@ func.func private @cube(%x: !pto.ptr<f32>, %y: !pto.ptr<f32>, %slots: !pto.ptr<f
   %c1 = arith.constant 1 : index
   %c11 = arith.constant 11 : index
   %ub = pto.import_reserved_buffer {name = "down", peer_func = @vector} -> i32
-  %l1 = pto.reserve_buffer {name = "up", size = 4096, location = #pto.address_space<mat>, auto = true} -> i32
-  pto.aic_initialize_pipe {dir_mask = 3, slot_size = 1024} (gm_slot_buffer = %slots : !pto.ptr<f32>, c2v_consumer_buf = %ub : i32, v2c_consumer_buf = %l1 : i32)
-  %xs = pto.make_tensor_view %x, shape = [16, 16], strides = [16, 1] : !view
-  %ys = pto.make_tensor_view %y, shape = [16, 16], strides = [16, 1] : !view
-  %from = pto.partition_view %xs, offsets = [0, 0], sizes = [16, 16] : !view -> !all
-  %to = pto.partition_view %ys, offsets = [0, 0], sizes = [16, 16] : !view -> !all
+  %l1 = pto.reserve_buffer {name = "up", size = 16384, location = #pto.address_space<mat>, auto = true} -> i32
+  pto.aic_initialize_pipe {dir_mask = 3, slot_size = 4096} (gm_slot_buffer = %slots : !pto.ptr<f32>, c2v_consumer_buf = %ub : i32, v2c_consumer_buf = %l1 : i32)
+  %xs = pto.make_tensor_view %x, shape = [32, 32], strides = [32, 1] : !view
+  %ys = pto.make_tensor_view %y, shape = [32, 32], strides = [32, 1] : !view
+  %from = pto.partition_view %xs, offsets = [0, 0], sizes = [32, 32] : !view -> !all
+  %to = pto.partition_view %ys, offsets = [0, 0], sizes = [32, 32] : !view -> !all
   %m = pto.alloc_tile : !mat
   %a = pto.alloc_tile : !left
   %b = pto.alloc_tile : !right
@@ -99,9 +99,9 @@ func.func private @vector(%slots: !pto.ptr<f32>) attributes {pto.kernel_kind = #
   %c1 = arith.constant 1 : index
   %c11 = arith.constant 11 : index
   %two = arith.constant 2.0 : f32
-  %ub = pto.reserve_buffer {name = "down", size = 4096, location = <vec>, auto = true} -> i32
+  %ub = pto.reserve_buffer {name = "down", size = 16384, location = <vec>, auto = true} -> i32
   %l1 = pto.import_reserved_buffer {name = "up", peer_func = @cube} -> i32
-  pto.aiv_initialize_pipe {dir_mask = 3, slot_size = 1024} (gm_slot_buffer = %slots : !pto.ptr<f32>, c2v_consumer_buf = %ub : i32, v2c_consumer_buf = %l1 : i32)
+  pto.aiv_initialize_pipe {dir_mask = 3, slot_size = 4096} (gm_slot_buffer = %slots : !pto.ptr<f32>, c2v_consumer_buf = %ub : i32, v2c_consumer_buf = %l1 : i32)
   %t = pto.alloc_tile : !half
   scf.for %i = %c0 to %c11 step %c1 {
     %got = pto.tpop_from_aic {split = 1} -> !half

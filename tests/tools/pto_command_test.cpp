@@ -14,9 +14,9 @@ std::vector<float> counting(size_t count, float step) {
 }
 
 std::vector<float> product(const std::vector<float>& a, const std::vector<float>& b) {
-  std::vector<float> c(256);
+  std::vector<float> c(1024);
   for (size_t index = 0; index < c.size(); ++index) {
-    for (size_t k = 0; k < 16; ++k) c[index] += a[index / 16 * 16 + k] * b[k * 16 + index % 16];
+    for (size_t k = 0; k < 32; ++k) c[index] += a[index / 32 * 32 + k] * b[k * 32 + index % 32];
   }
   return c;
 }
@@ -96,15 +96,15 @@ TEST_CASE("the scalar code of .pto text wraps, rounds, loops and calls") {
 }
 
 TEST_CASE("a .pto pipe carries tiles both ways on either chip") {
-  const std::vector<float> x = counting(256, 1);
+  const std::vector<float> x = counting(1024, 1);
   TextRun text;
   const std::string data =
-      "--in " + text.file("x", x) + " --expect " + text.file("y", product(x, product(x, counting(256, 2))));
+      "--in " + text.file("x", x) + " --expect " + text.file("y", product(x, product(x, counting(1024, 2))));
   text.require_pass(kRoundTrip, data);
   CHECK(mentions(text.run(kRoundTrip, "--chip 950").err, "make one with pto.tmov"));
 
   const std::string push = "pto.tpush_to_aic(%t : !half)";
-  std::string in_fractals = "!nz = !pto.tile_buf<vec, 8x16xf32, blayout=col_major, slayout=row_major>" + kRoundTrip;
+  std::string in_fractals = "!nz = !pto.tile_buf<vec, 16x32xf32, blayout=col_major, slayout=row_major>" + kRoundTrip;
   in_fractals.replace(
       in_fractals.find(push), push.size(),
       "%nz = pto.alloc_tile : !nz pto.tmov ins(%t : !half) outs(%nz : !nz) pto.tpush_to_aic(%nz : !nz)");
@@ -112,10 +112,10 @@ TEST_CASE("a .pto pipe carries tiles both ways on either chip") {
 }
 
 TEST_CASE(".pto text without sections is divided between the cores") {
-  const std::string source = kCubeTypes + R"(!vec = !pto.tile_buf<vec, 16x16xf32>
+  const std::string source = kCubeTypes + R"(!vec = !pto.tile_buf<vec, 32x32xf32>
 func.func @mixed(%x: !pto.ptr<f32>) {
-  %xs = pto.make_tensor_view %x, shape = [16, 16], strides = [16, 1] : !view
-  %p = pto.partition_view %xs, offsets = [0, 0], sizes = [16, 16] : !view -> !all
+  %xs = pto.make_tensor_view %x, shape = [32, 32], strides = [32, 1] : !view
+  %p = pto.partition_view %xs, offsets = [0, 0], sizes = [32, 32] : !view -> !all
   %v = pto.alloc_tile : !vec
   %m = pto.alloc_tile : !mat
   %a = pto.alloc_tile : !left
@@ -135,8 +135,8 @@ func.func @mixed(%x: !pto.ptr<f32>) {
 })";
   for (const std::string chip : {"910b1", "950"}) {
     TextRun text;
-    text.require_pass(source, "--chip " + chip + " --in " + text.file("x", counting(256, 1)) + " --expect " +
-                                  text.file("x", product(counting(256, 2), counting(256, -2))));
+    text.require_pass(source, "--chip " + chip + " --in " + text.file("x", counting(1024, 1)) + " --expect " +
+                                  text.file("x", product(counting(1024, 2), counting(1024, -2))));
   }
 }
 

@@ -251,17 +251,18 @@ ExitStatus run_program(bool compiles, std::span<const std::string> words, const 
                   : exec_program(rest, arguments.common, console);
 }
 
+bool is_pto(const std::string& word) { return models::lower_case(word).ends_with(".pto"); }
+
 bool names_a_source(std::span<const std::string> words) {
   const auto is_first = [&](const auto& kernel) { return kernel->name == words.front(); };
   if (words.empty() || std::ranges::any_of(kernels::make_builtins(), is_first)) return false;
-  return std::ranges::any_of(
-      words, [](const std::string& word) { return compiler::is_source_name(word) || word.ends_with(".pto"); });
+  return std::ranges::any_of(words,
+                             [](const std::string& word) { return compiler::is_source_name(word) || is_pto(word); });
 }
 
 ExitStatus dispatch(const std::vector<std::string>& words, const Console& console) {
   if (!words.empty()) {
     const auto rest = std::span(words).subspan(1);
-    const auto is_pto = [](const std::string& word) { return word.ends_with(".pto"); };
     if (words.front() == "run" && names_a_source(rest) &&
         std::any_of(rest.begin(), std::ranges::find(rest, "--"), is_pto))
       return run_pto_text(rest, console);
