@@ -198,7 +198,17 @@ Type Notation::without_prefix() {
   return element_named(next_word()) ? pointer() : tile();
 }
 
+// The cube reads a left tile's fractals in its own order, so the assembler overrides the text's, and so does this.
 Type Notation::type() {
+  Type read = type_as_written();
+  TileOperand& shape = read.tile;
+  if (shape.space == Space::L0a && (shape.layout == Layout::Zz || shape.layout == Layout::Nz)) {
+    shape.layout = architecture_ == Architecture::A5 ? Layout::Nz : Layout::Zz;
+  }
+  return read;
+}
+
+Type Notation::type_as_written() {
   const Position start = position();
   if (accept("<")) return without_prefix();
   if (accept_word("index")) return {};

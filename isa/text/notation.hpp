@@ -11,7 +11,8 @@ namespace ascsim::isa::text {
 
 class Notation : public Scanner {
  public:
-  using Scanner::Scanner;
+  // The architecture may still change, until the first function.
+  Notation(std::string_view text, const Architecture& architecture) : Scanner(text), architecture_(architecture) {}
 
   Type type();
   // `T`, `(T, T)` or `()`.
@@ -24,6 +25,7 @@ class Notation : public Scanner {
   bool accept_alias();
 
  private:
+  Type type_as_written();
   DType element();
   int64_t extent();
   Type shaped(Type::Kind kind);
@@ -37,6 +39,7 @@ class Notation : public Scanner {
   Attributes dictionary(int depth);
   void count_attributes(const Attribute& attribute, int depth);
 
+  const Architecture& architecture_;
   std::map<std::string_view, Type> type_aliases_;
   std::map<std::string_view, Attribute> attribute_aliases_;
   size_t attributes_ = 0;

@@ -41,7 +41,7 @@ void require_type(const Use& use, const Type& type) {
 }
 
 Parser::Parser(std::string_view text, Module& module, std::optional<Architecture> architecture)
-    : Notation(text), module_(module), architecture_is_given_(architecture.has_value()) {
+    : Notation(text, module.architecture), module_(module), architecture_is_given_(architecture.has_value()) {
   module_.architecture = architecture.value_or(Architecture::A2A3);
 }
 
