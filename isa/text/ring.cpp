@@ -1,5 +1,7 @@
 #include "isa/text/ring.hpp"
 
+#include <utility>
+
 #include "ascsim/vector_move.hpp"
 #include "isa/names.hpp"
 #include "pto/instructions/load_store.hpp"
@@ -73,6 +75,8 @@ void move_to_cube(const TileOperand& tile, uint32_t address, Split split, Site s
         site);
 }
 
+void drain_pipes(Site site) { synchronise({SyncKind::Barrier, PIPE_ALL, PIPE_ALL, 0, Sync::kInserted, site}); }
+
 void take_return(Ring& ring, Site site) {
   partners(ring, ring.push_split).wait(writing_pipe(), entry_flag(ring, !is_cube()) + 1, site);
   ++ring.returns_taken;
@@ -102,6 +106,7 @@ void OtherCores::wait(int pipe, int id, Site site) const {
 void Ring::push(const TileOperand& tile, Split split, Site site) {
   const bool to_cube = !is_cube();
   push_split = split;
+  admit_other_pipe(tile, site);
   if (pushed >= slots() && pushed % period(*this) == 0) take_return(*this, site);
   if (is_through_gm(*this)) {
     issue(ops::tstore,
@@ -133,7 +138,16 @@ void Ring::pop(TileOperand& tile, Split split, Site site) {
 
 // On A2/A3 the pop has already returned the space.
 void Ring::free(Split split, Site site) {
-  if (!is_through_gm(*this)) return_space(*this, split, site);
+  if (is_through_gm(*this)) return;
+  if (std::exchange(is_used_off_pipe, false)) drain_pipes(site);
+  return_space(*this, split, site);
+}
+
+void Ring::admit_other_pipe(const TileOperand& tile, Site site) {
+  if (!inserts_barriers || is_through_gm(*this) || popped == freed || tile.space != Space::Ub) return;
+  if (tile.address - ub_slots >= slots() * slot_bytes) return;
+  drain_pipes(site);
+  is_used_off_pipe = true;
 }
 
 void Ring::close() {

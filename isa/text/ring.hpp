@@ -26,12 +26,14 @@ struct Ring {
   uint32_t ub_slots = 0;
   uint32_t l1_slots = 0;
   Site declared;
+  bool inserts_barriers = false;  // the kernel has no flags of its own
 
   uint32_t pushed = 0;
   uint32_t popped = 0;
   uint32_t freed = 0;
   uint32_t returns_taken = 0;
   Split push_split = Split::None;
+  bool is_used_off_pipe = false;
 
   uint32_t slots() const { return directions == kBothWays ? 4 : 8; }
   int64_t global_bytes() const { return int64_t{slots()} * slot_bytes * (directions == kBothWays ? 2 : 1); }
@@ -40,6 +42,8 @@ struct Ring {
   // Aims the tile at its slot.
   void pop(TileOperand& tile, Split split, Site site);
   void free(Split split, Site site);
+  // A5's handshake holds the vector pipe alone. This orders another pipe's use of a tile, if that lies in a slot.
+  void admit_other_pipe(const TileOperand& tile, Site site);
   // Takes the returns of space that no push has waited for, so that no signal outlives the block.
   void close();
 };

@@ -109,6 +109,10 @@ TEST_CASE("a .pto pipe carries tiles both ways on either chip") {
       in_fractals.find(push), push.size(),
       "%nz = pto.alloc_tile : !nz pto.tmov ins(%t : !half) outs(%nz : !nz) pto.tpush_to_aic(%nz : !nz)");
   text.require_pass(in_fractals, data + " --chip 950");
+
+  // The scalar unit is not held by the pop, so this read needs an inserted barrier.
+  in_fractals.insert(in_fractals.find("pto.tmuls"), "%v = pto.tgetval ins(%got, %c0 : !half, index) outs : f32 ");
+  text.require_pass(in_fractals, data + " --chip 950");
 }
 
 TEST_CASE(".pto text without sections is divided between the cores") {

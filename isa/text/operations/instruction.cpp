@@ -87,6 +87,7 @@ struct Reach {
   };
 
   std::optional<CoreKind> core;  // that of its first tile
+  Slot first_tile = 0;
   std::vector<Slot> foreign_tiles;
   std::vector<Global> globals;
 };
@@ -98,7 +99,10 @@ Reach reach_of(const Signature& signature, const std::vector<Slot>& slots) {
     const Type& type = (is_out ? signature.outs[index - signature.ins.size()] : signature.ins[index]).type;
     if (type.is_global()) reach.globals.push_back({index, is_out});
     if (!type.is_tile()) continue;
-    if (!reach.core) reach.core = core_of(type);
+    if (!reach.core) {
+      reach.core = core_of(type);
+      reach.first_tile = slots[index];
+    }
     if (reach.core != core_of(type)) reach.foreign_tiles.push_back(slots[index]);
   }
   return reach;
@@ -168,6 +172,8 @@ void read_tile_instruction(Parser& parser) {
         machine.fail("a tile in another core's buffer needs an address; give it `addr = ...`");
     }
     for (size_t index = 0; index < slots.size(); ++index) machine.operands[index] = machine[slots[index]];
+    const bool is_transfer = !reach.globals.empty() || !reach.foreign_tiles.empty();
+    if (is_transfer && reach.core) machine.ring.admit_other_pipe(machine[reach.first_tile].tile, site);
     machine.note_call();
     issuer({machine.operands.data(), slots.size()}, site);
   });

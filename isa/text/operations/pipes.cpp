@@ -97,6 +97,7 @@ void read_initialisation(Parser& parser) {
     if (!machine.issues_for(core)) return;
     machine.ring.close();
     machine.ring = ring;
+    machine.ring.inserts_barriers = !machine.kernel.has_flags;
     machine.ring.global_slots = global ? machine[*global].global.data : nullptr;
     machine.ring.ub_slots = static_cast<uint32_t>(machine.integer(ub));
     machine.ring.l1_slots = static_cast<uint32_t>(machine.integer(l1));

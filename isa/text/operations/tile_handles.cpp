@@ -253,6 +253,7 @@ void read_get_value(Parser& parser) {
     if (!machine.issues_for(CoreKind::Vector)) machine.fail("the cube cannot read a vec tile; use pto.section.vector");
     const TileOperand& from = machine[slot].tile;
     uint64_t bits = 0;
+    machine.ring.admit_other_pipe(from, site);
     machine.note_call();
     issue(ops::get_value, {.tiles = {from}, .scalar_result = &bits, .col = element_index(machine, from, index)}, site);
     machine[result] = NumberFormat::of(from.type).from_bits(bits);
@@ -279,6 +280,7 @@ void read_set_value(Parser& parser) {
   parser.emit([slot = tile.slot, index = index.slot, value = value.slot, site = parser.site()](Machine& machine) {
     if (!machine.issues_for(CoreKind::Vector)) return;
     const TileOperand& to = machine[slot].tile;
+    machine.ring.admit_other_pipe(to, site);
     machine.note_call();
     issue(ops::set_value,
           {.tiles = {to},
