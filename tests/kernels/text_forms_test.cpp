@@ -62,8 +62,7 @@ TEST_CASE("softmax as text gives the bits of its C++ form") {
 
 TEST_CASE("MatMul as text gives the bits of its C++ form") {
   const std::string chip = GENERATE(" --chip 910b1", " --chip 950");
-  std::string source = text_of("matmul");
-  if (chip.ends_with("950")) source.insert(source.find("slayout", source.find("!left =")), "blayout=col_major, ");
+  const std::string source = text_of("matmul");
   check_same_bits("matmul", "--dtype f16 --m 256 --k 512 --n 384 --tile-m 128 --tile-k 128 --tile-n 128" + chip, source,
                   "--arg m=256 --arg k=512 --arg n=384 --blocks 4" + chip, {"a", "b"}, "c");
 }
