@@ -1,6 +1,6 @@
 #include "isa/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ascsim/cce.hpp"
 

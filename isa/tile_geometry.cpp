@@ -1,6 +1,6 @@
 #include "isa/tile_geometry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>
@@ -62,7 +62,8 @@ Region region_of(const TileOperand& tile, Access access, const Rectangle& part) 
   // Now the tile is a sequence of column strips, each one fractal (or one element) wide.
   const int64_t height = tile.fractal_rows, width = tile.fractal_cols;
   if (tile.layout == Layout::Nn && tile.rows % height != 0) {
-    throw OperandError(OperandError::Kind::OutOfBounds, "a partial fractal that lies column by column reaches past its tile",
+    throw OperandError(OperandError::Kind::OutOfBounds,
+                       "a partial fractal that lies column by column reaches past its tile",
                        fmt::format("give the tile a multiple of {} rows", height));
   }
   const int64_t top = part.row / height * height, left = part.col / width * width;

@@ -1,6 +1,7 @@
 #include "kernels/option_rules.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "models/chip_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "sim/device_memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "sim/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // Times whole `ascsim` commands, beside one thread of OpenBLAS on the same product, and with and without the checks.
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <filesystem>

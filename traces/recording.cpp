@@ -1,6 +1,7 @@
 #include "traces/recording.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <boost/container_hash/hash.hpp>
 

@@ -1,5 +1,5 @@
 // A5's TMOV, TEXTRACT and TINSERT from L0C to the UB of one vector core, or half to each.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ascsim/vector_move.hpp"
 #include "isa/errors.hpp"

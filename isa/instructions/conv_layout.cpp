@@ -1,5 +1,5 @@
 // TTRANS between the layouts of a convolution.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // TGATHER by indices and by a pattern, and TGATHERB.
 #include "pto/instructions/gather.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "isa/instructions/global_transfer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

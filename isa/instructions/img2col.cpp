@@ -1,7 +1,7 @@
 // TIMG2COL.
 #include "pto/instructions/img2col.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

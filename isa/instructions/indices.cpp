@@ -1,6 +1,6 @@
 #include "isa/instructions/indices.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,5 +1,5 @@
 // TLOAD of a Tile.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

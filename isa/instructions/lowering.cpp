@@ -1,6 +1,6 @@
 #include "isa/instructions/lowering.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/errors.hpp"
 #include "isa/values/lanes.hpp"

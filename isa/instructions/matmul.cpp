@@ -1,7 +1,7 @@
 // TMATMUL and TGEMV, with their _ACC and _BIAS forms.
 #include "pto/instructions/matmul.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

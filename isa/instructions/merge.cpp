@@ -1,5 +1,5 @@
 // TMRGSORT.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <utility>

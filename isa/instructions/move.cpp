@@ -1,7 +1,7 @@
 // TMOV and TEXTRACT out of L1.
 #include "pto/instructions/move.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

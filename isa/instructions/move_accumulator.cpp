@@ -1,5 +1,5 @@
 // TMOV, TEXTRACT and TINSERT from L0C to L1.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // TPARTADD, TPARTMUL, TPARTMAX, TPARTMIN, TPARTARGMAX and TPARTARGMIN.
 #include "pto/instructions/partial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/errors.hpp"
 #include "isa/instructions/vector_work.hpp"

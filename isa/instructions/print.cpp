@@ -1,7 +1,7 @@
 // TPRINT. The scalar unit reads every element, and the text goes to the stream in `scalar_result`.
 #include "pto/instructions/print.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 

@@ -1,5 +1,5 @@
 // TSTORE.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

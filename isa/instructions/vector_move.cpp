@@ -1,7 +1,7 @@
 // TMOV, TEXTRACT and TINSERT within UB.
 #include "ascsim/vector_move.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // A5's TMOV, TEXTRACT and TINSERT from a vector core's UB to the cube core's L1. The DMA keeps the source's layout.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ascsim/vector_move.hpp"
 #include "isa/errors.hpp"

@@ -1,6 +1,6 @@
 #include "isa/text/machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,5 +1,5 @@
 // FlashAttention's workspaces and launch, and after a split the launch that combines.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

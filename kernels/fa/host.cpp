@@ -1,5 +1,5 @@
 // `ascsim run fa`: its options, its tensors and its report.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

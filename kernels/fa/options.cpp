@@ -1,6 +1,6 @@
 #include "kernels/fa/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/errors.hpp"
 #include "kernels/fa/fa_kernel.hpp"

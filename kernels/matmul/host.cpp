@@ -1,5 +1,5 @@
 // `ascsim run matmul`: its options and its tensors.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "kernels/matmul/tiling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

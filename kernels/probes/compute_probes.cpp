@@ -1,5 +1,6 @@
 // `ascsim run probe-gemm` and `probe-vector`.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 // `ascsim run softmax`: its options and its tensors.
 #include "kernels/softmax/host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

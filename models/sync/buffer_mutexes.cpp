@@ -1,6 +1,6 @@
 #include "models/sync/buffer_mutexes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ascsim::models {
 

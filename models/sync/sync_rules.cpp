@@ -1,6 +1,6 @@
 #include "models/sync/sync_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/sync/buffer_mutexes.hpp"
 #include "models/sync/cross_core_flags.hpp"

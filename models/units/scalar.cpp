@@ -1,6 +1,6 @@
 #include "models/units/scalar.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,5 +1,5 @@
 // The scalar unit as kernel code meets it: entering and leaving that code, and taking its calls.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

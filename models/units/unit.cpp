@@ -1,6 +1,6 @@
 #include "models/units/unit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

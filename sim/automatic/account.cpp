@@ -1,6 +1,6 @@
 #include "sim/automatic/account.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,6 +1,6 @@
 #include "sim/checks/check_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "sim/checks/finding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ascsim::sim {
 

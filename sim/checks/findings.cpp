@@ -1,6 +1,6 @@
 #include "sim/checks/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/classification.hpp>

@@ -1,6 +1,6 @@
 #include "sim/checks/launch_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "sim/checks/stopped_code.hpp"
 #include "sim/checks/sync/deadlock.hpp"

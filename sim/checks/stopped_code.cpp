@@ -1,6 +1,6 @@
 #include "sim/checks/stopped_code.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "sim/explain/what_if.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

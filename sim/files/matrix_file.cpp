@@ -1,6 +1,7 @@
 #include "sim/files/matrix_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

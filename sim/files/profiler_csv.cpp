@@ -1,6 +1,6 @@
 #include "sim/files/profiler_csv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

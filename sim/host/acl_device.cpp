@@ -1,5 +1,5 @@
 // The ACL and runtime calls on the device, its streams and its events.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ascsim/float16.hpp"
 #include "runtime/rt.h"

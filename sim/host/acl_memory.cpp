@@ -1,5 +1,5 @@
 // The ACL calls on memory.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "sim/host/process_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <chrono>

@@ -1,6 +1,7 @@
 #include "sim/host/run_settings.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <charconv>
 #include <sstream>

@@ -1,6 +1,6 @@
 #include "sim/host/trace_choice.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>

@@ -1,5 +1,5 @@
 // The hardware instructions that a vector instruction is lowered to.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/definition.hpp"
 #include "isa/errors.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "kernels/comparison.hpp"
 #include "kernels/softmax/host.hpp"

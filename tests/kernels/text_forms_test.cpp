@@ -1,5 +1,5 @@
 // The kernels that also exist as PTO text.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <iterator>

@@ -1,5 +1,5 @@
 // `ascsim validate` and `ascsim fit`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"

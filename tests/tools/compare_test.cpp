@@ -1,5 +1,5 @@
 // `ascsim compare`, on results that are written by hand and on real runs.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

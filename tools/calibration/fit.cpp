@@ -1,7 +1,7 @@
 // Least squares on the logarithms of times and figures, by Gauss-Newton steps within a trust region.
 #include "tools/calibration/fit.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "tools/cli/chip_listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "models/chip_catalog.hpp"
 

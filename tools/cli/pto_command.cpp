@@ -1,6 +1,6 @@
 #include "tools/cli/pto_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

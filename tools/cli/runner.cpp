@@ -1,7 +1,7 @@
 #include "tools/cli/runner.hpp"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <map>

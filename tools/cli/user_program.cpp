@@ -1,6 +1,6 @@
 #include "tools/cli/user_program.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

@@ -1,5 +1,5 @@
 // Reads the vendor profiler's CSVs by their columns' names, which vary with the release and the chip.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

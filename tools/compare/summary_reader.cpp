@@ -1,5 +1,5 @@
 // Reads summary.json, of this release or an earlier one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/errors.hpp"
 #include "sim/summary.hpp"

@@ -1,5 +1,6 @@
 // A comparison for the terminal.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

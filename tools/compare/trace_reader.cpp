@@ -1,5 +1,5 @@
 // Reads a trace back as a stream, and keeps only one AI core, so that its size does not matter.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

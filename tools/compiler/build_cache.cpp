@@ -1,6 +1,7 @@
 #include "tools/compiler/build_cache.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <algorithm>

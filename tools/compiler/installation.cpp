@@ -1,6 +1,6 @@
 #include "tools/compiler/installation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <optional>

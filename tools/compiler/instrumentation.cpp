@@ -1,6 +1,6 @@
 #include "tools/compiler/instrumentation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

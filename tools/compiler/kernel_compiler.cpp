@@ -1,6 +1,6 @@
 #include "tools/compiler/kernel_compiler.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/container_hash/hash.hpp>

@@ -1,6 +1,6 @@
 #include "tools/compiler/launch_rewriter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

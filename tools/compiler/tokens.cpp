@@ -1,6 +1,6 @@
 #include "tools/compiler/tokens.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

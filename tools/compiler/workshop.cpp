@@ -1,6 +1,6 @@
 #include "tools/compiler/workshop.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "tools/sweep/point_run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>

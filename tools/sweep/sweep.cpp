@@ -1,6 +1,6 @@
 #include "tools/sweep/sweep.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "tools/sweep/workers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "traces/pictures/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,5 +1,5 @@
 // The pipeline diagram: a row of coloured bars for each pipe, as SVG.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,5 +1,5 @@
 // A row of characters for each pipe.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,5 +1,5 @@
 // The arith dialect, on scalars.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

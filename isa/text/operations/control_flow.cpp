@@ -1,5 +1,5 @@
 // Calls, loops, branches and sections, and the ids by which a core finds its share of the work.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/text/operations/operations.hpp"
 

@@ -1,5 +1,5 @@
 // The table of operations, and the common form of those that become Instructions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

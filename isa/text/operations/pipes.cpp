@@ -1,5 +1,5 @@
 // The pipe between a cube core and its vector cores, and the buffers that hold its slots.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "isa/names.hpp"
 #include "isa/text/operations/operations.hpp"

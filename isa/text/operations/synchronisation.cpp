@@ -1,5 +1,5 @@
 // Flags, events, barriers, mutexes and signals between cores.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

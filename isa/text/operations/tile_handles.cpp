@@ -1,5 +1,5 @@
 // The operations that make a tile, aim it or see it another way, and those that reach one of its elements.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

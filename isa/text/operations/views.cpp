@@ -1,5 +1,5 @@
 // Pointers into global memory, their views, and the scalars behind them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sim/checks/memory/byte_ranges.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ascsim::sim {
 

@@ -1,6 +1,6 @@
 #include "sim/checks/memory/operand_checks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

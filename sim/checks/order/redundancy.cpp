@@ -1,6 +1,7 @@
 #include "sim/checks/order/redundancy.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sim/checks/races/race_finding.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

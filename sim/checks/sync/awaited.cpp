@@ -1,6 +1,7 @@
 #include "sim/checks/sync/awaited.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "sim/checks/sync/flag_ledger.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ascsim::sim {
 namespace {

@@ -1,6 +1,6 @@
 #include "sim/checks/sync/unit_flag_ledger.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
