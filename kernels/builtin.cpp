@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernels/probes/probe.hpp"
-#include "kernels/softmax/host.hpp"
 
 namespace ascsim::kernels {
 

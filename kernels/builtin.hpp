@@ -75,8 +75,9 @@ class Builtin {
 
 std::unique_ptr<Builtin> make_flash_attention();
 std::unique_ptr<Builtin> make_matmul();
+std::unique_ptr<Builtin> make_softmax();
 
-// Those two, and the probes.
+// Those three, and the probes.
 std::vector<std::unique_ptr<Builtin>> make_builtins();
 
 }  // namespace ascsim::kernels

@@ -262,16 +262,6 @@ std::vector<Use> Parser::operands() {
   return uses;
 }
 
-bool Parser::at_operand() const {
-  if (!at("%")) return false;
-  Scanner ahead = *this;
-  do {
-    ahead.name_after("%", "a value, such as %x");
-    if (ahead.accept(":")) return !ahead.at_number();
-  } while (ahead.accept(",") && ahead.at("%"));
-  return !ahead.at("=");
-}
-
 void Parser::confirm_type(const Use& use) {
   const Position at_type = position();
   const Type written = type();

@@ -46,8 +46,6 @@ class Parser : public Notation {
   Use integer_operand();
   // One or more, between commas.
   std::vector<Use> operands();
-  // Whether a value stands here that is not the result of the next operation.
-  bool at_operand() const;
   // Reads the type that the text repeats for a value, and checks it.
   void confirm_type(const Use& use);
   void confirm_types(const std::vector<Use>& uses);

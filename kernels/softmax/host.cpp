@@ -1,11 +1,10 @@
 // `ascsim run softmax`: its options and its tensors.
-#include "kernels/softmax/host.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "isa/errors.hpp"
+#include "kernels/builtin.hpp"
 #include "kernels/option_rules.hpp"
 #include "kernels/softmax/reference.hpp"
 #include "kernels/softmax/softmax_kernel.hpp"

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "kernels/comparison.hpp"
-#include "kernels/softmax/host.hpp"
 #include "tests/kernels/planned.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"

@@ -22,8 +22,6 @@ namespace fs = std::filesystem;
 // Writes the product to the path that it is given, and returns what it read.
 using Step = std::function<FileSet(const fs::path&)>;
 
-std::string digest_of(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
-
 std::string digest_of_contents(const FileSet& files) {
   std::string digests;
   for (const fs::path& file : files) digests += fs::exists(file) ? digest_of(read_text(file)) : "gone";
@@ -134,6 +132,8 @@ fs::path build(CompileOptions options, const std::string& name, Workshop& worksh
 }
 
 }  // namespace
+
+std::string digest_of(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
 
 fs::path build_cached(const CompileOptions& options, const std::string& name, std::ostream& messages) {
   Workshop workshop(messages);

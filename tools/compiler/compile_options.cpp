@@ -6,15 +6,13 @@
 #include <boost/algorithm/string/case_conv.hpp>
 
 #include "isa/errors.hpp"
+#include "tools/compiler/tokens.hpp"
 
 namespace ascsim::compiler {
 namespace {
 
 using isa::Architecture;
 using isa::CoreKind;
-using Words = std::initializer_list<std::string_view>;
-
-bool is_among(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
 
 bool starts_with_any(std::string_view word, Words prefixes) {
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });

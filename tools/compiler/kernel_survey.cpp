@@ -7,10 +7,6 @@
 namespace ascsim::compiler {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
-bool is_among(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
-
 // A line marker is `# 12 "file" FLAGS`, where flag 3 means a system header.
 std::string users_text(std::string_view preprocessed, std::span<const std::filesystem::path> own_headers) {
   std::string text;

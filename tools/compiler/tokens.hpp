@@ -1,6 +1,7 @@
 // As much of C++'s lexical rules as it takes to tell code from comments and strings.
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,9 @@
 namespace ascsim::compiler {
 
 using Tokens = std::vector<std::string_view>;
+using Words = std::initializer_list<std::string_view>;
+
+inline bool is_among(std::string_view word, Words words) { return std::ranges::find(words, word) != words.end(); }
 
 // Words, literals and punctuation, as views of `text`. Comments and directives, line markers among them, are passed
 // over.

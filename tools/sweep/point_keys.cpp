@@ -7,6 +7,7 @@
 #include <set>
 
 #include "isa/errors.hpp"
+#include "tools/compiler/build_cache.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/sweep/included_files.hpp"
 
@@ -14,6 +15,7 @@ namespace ascsim::sweep {
 namespace {
 
 namespace fs = std::filesystem;
+using compiler::digest_of;
 
 // Empty for what is not a file.
 std::string digest_of_file(const fs::path& path) {
@@ -47,8 +49,6 @@ std::vector<fs::path> paths_in(const std::string& word) {
 }
 
 }  // namespace
-
-std::string digest_of(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
 
 fs::path ascsim_program() { return compiler::installation().library.parent_path().parent_path() / "bin/ascsim"; }
 

@@ -8,8 +8,6 @@
 
 namespace ascsim::sweep {
 
-std::string digest_of(std::string_view bytes);
-
 // The `ascsim` of this installation.
 std::filesystem::path ascsim_program();
 

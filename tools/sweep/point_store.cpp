@@ -7,8 +7,8 @@
 
 #include "isa/errors.hpp"
 #include "sim/files/output_file.hpp"
+#include "tools/compiler/build_cache.hpp"
 #include "tools/compiler/workshop.hpp"
-#include "tools/sweep/point_keys.hpp"
 
 namespace ascsim::sweep {
 namespace {
@@ -19,7 +19,9 @@ constexpr int kDeepestNesting = 4;
 
 std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
-std::string checksum_of(const std::string& key, const Json& result) { return digest_of(key + to_text(result)); }
+std::string checksum_of(const std::string& key, const Json& result) {
+  return compiler::digest_of(key + to_text(result));
+}
 
 Json to_json(const Result& result) {
   return {{"status", name_of(result.status)},  {"reason", result.reason},
