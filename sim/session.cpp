@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 
+#include "isa/simd/target.hpp"
 #include "models/chip.hpp"
+#include "models/spelling.hpp"
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
 
@@ -24,6 +27,8 @@ Session::Session(models::ChipSpec chip, Values values, CheckOptions checks, mode
   if (open_session != nullptr)
     throw std::logic_error(
         "a simulation is open already; create a Simulation before any launch or aclrtMalloc, and one at a time");
+  if (const char* target = std::getenv("ASCSIM_SIMD"); target != nullptr && *target != '\0')
+    isa::simd::choose_target(models::lower_case(target));
   models::configure_chip(chip_);
   open_session = this;
 }

@@ -29,6 +29,7 @@ function(ascsim_add_tests folder)
 endfunction()
 
 ascsim_add_tests(isa hwy::hwy)
+set_source_files_properties(isa/numbers_test.cpp PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ALL_ATTAINABLE)
 ascsim_add_tests(models)
 ascsim_add_tests(sim)
 target_sources(sim_tests PRIVATE sim/random_program.cpp)
