@@ -289,9 +289,7 @@ TEST_CASE("Calls that a board would get wrong are reported") {
     trial.run(call);
     return findings_of(trial.image.bench);
   };
-  const auto reports = [](const char* words, const std::string& text) {
-    CHECK_THAT(text, Catch::Matchers::Contains(words));
-  };
+  const auto reports = [](const char* words, const std::string& text) { CHECK_THAT(text, Mentions(words)); };
   reports("overwrites dst", findings(0.0F, CALL(TRECIP(a, a))));
   reports("equality only", findings(0, CALL(TCMP(d, a, b, CmpMode::LT))));
   auto small = Vec<int32_t, 1, 8>(1, 8);

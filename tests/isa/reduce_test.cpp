@@ -250,7 +250,7 @@ TEST_CASE("A partial operation needs a source that covers its destination") {
     auto out = Sheet::tile<float>(Dst, 4, 8), a = Sheet::tile<float>(A, 4, 7), b = Sheet::tile<float>(B, 3, 8);
     TPARTADD(out, a, b);
   });
-  CHECK_THAT(findings_of(bench), Catch::Contains("neither source (4 x 7 and 3 x 8) covers"));
+  CHECK_THAT(findings_of(bench), Mentions("neither source (4 x 7 and 3 x 8) covers"));
 }
 
 TEST_CASE("TCONCAT joins rows by their valid widths or by their own lengths") {

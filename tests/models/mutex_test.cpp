@@ -82,7 +82,7 @@ TEST_CASE_METHOD(MutexBench, "A deadlock names the mutex whose release is stuck"
     holding(PIPE_MTE2, 5, [] { wait_flag(PIPE_V, PIPE_MTE2, 0); });
     holding(PIPE_V, 5, [] { set_flag(PIPE_V, PIPE_MTE2, 0); });
   });
-  CHECK_THAT(only_finding(), Catch::Contains("waits in get_buf(PIPE_V, 5, 0) for the last rls_buf of id 5"));
+  CHECK_THAT(only_finding(), Mentions("waits in get_buf(PIPE_V, 5, 0) for the last rls_buf of id 5"));
 }
 
 TEST_CASE("Misuse of a mutex is reported") {
@@ -94,12 +94,12 @@ TEST_CASE("Misuse of a mutex is reported") {
   const auto held_then = [](auto call, pipe_t pipe) {
     return [=] { holding(PIPE_V, 0, [&] { call(pipe, 0, 0, isa::Site::here()); }); };
   };
-  CHECK_THAT(finding([] { rls_buf(PIPE_V, 0, 0); }), Catch::Contains("no get_buf holds"));
-  CHECK_THAT(finding(held_then(get_buf, PIPE_V)), Catch::Contains("held by get_buf(PIPE_V, 0, 0)"));
-  CHECK_THAT(finding(held_then(rls_buf, PIPE_MTE2)), Catch::Contains("held by get_buf(PIPE_V, 0, 0)"));
-  CHECK_THAT(finding([] { get_buf(PIPE_V, 32, 0); }), Catch::Contains("no id 32"));
-  CHECK_THAT(finding([] { get_buf(PIPE_V, 0, 2); }), Catch::Contains("no mode 2"));
-  CHECK_THAT(finding([] { get_buf(PIPE_V, 0, 0); }, "910b1"), Catch::Contains("only A5"));
+  CHECK_THAT(finding([] { rls_buf(PIPE_V, 0, 0); }), Mentions("no get_buf holds"));
+  CHECK_THAT(finding(held_then(get_buf, PIPE_V)), Mentions("held by get_buf(PIPE_V, 0, 0)"));
+  CHECK_THAT(finding(held_then(rls_buf, PIPE_MTE2)), Mentions("held by get_buf(PIPE_V, 0, 0)"));
+  CHECK_THAT(finding([] { get_buf(PIPE_V, 32, 0); }), Mentions("no id 32"));
+  CHECK_THAT(finding([] { get_buf(PIPE_V, 0, 2); }), Mentions("no mode 2"));
+  CHECK_THAT(finding([] { get_buf(PIPE_V, 0, 0); }, "910b1"), Mentions("only A5"));
 }
 
 TEST_CASE_METHOD(MutexBench, "Scalar reads of global memory wait for L2 and writes do not") {
