@@ -10,6 +10,7 @@
 #include "models/spelling.hpp"
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
+#include "sim/interruption.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -48,6 +49,8 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
         kernel.name, chip_.name, chip_.architecture == isa::Architecture::A5 ? "dav-3510" : "dav-2201"));
   }
 
+  if (is_interrupted()) return;
+
   LaunchRecord record{kernel.name, blocks, next_begin_};
   const CheckOptions& options = checks_->options;
   models::Launch launch{.cube = kernel.cube,
@@ -72,7 +75,8 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   const models::LaunchResult result = models::run_on_chip(launch);
   next_begin_ = result.end + models::whole_cycles(chip_.launch.gap_us * chip_.clock_mhz);
   if (result.refusal) throw RequestError(*result.refusal);
-  checks.conclude(result, kernel.name);
+  // What a stopped kernel leaves waiting or unwritten is not its fault.
+  if (!is_interrupted()) checks.conclude(result, kernel.name);
   if (checks.has_dropped_an_instruction()) record.outcome = LaunchOutcome::Faulted;
   if (result.runaway || !result.deadlocked.empty()) record.outcome = LaunchOutcome::Hung;
   if (result.crash) record.outcome = LaunchOutcome::Crashed;
@@ -102,7 +106,7 @@ int64_t Session::silenced_findings() const { return checks_->findings.silenced()
 // What a faulty kernel could do without is no advice worth having.
 std::vector<Finding> Session::advice() const {
   Findings advice(checks_->options, checks_->places);
-  if (!has_errors()) checks_->redundancy.advise(advice);
+  if (!has_errors() && !is_interrupted()) checks_->redundancy.advise(advice);
   return advice.list();
 }
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "models/stop_request.hpp"
 #include "models/units/scalar.hpp"
 
 namespace ascsim::models {
@@ -19,7 +20,7 @@ template <typename Body>
 void Scalar::outside_kernel(Body&& body) {
   is_in_kernel_code = false;
   try {
-    if (core_.chip.runaway) throw Abandoned{};
+    if (core_.chip.runaway || is_stop_requested.load(std::memory_order_relaxed)) throw Abandoned{};
     if (core_.chip.watchdog.is_one_call_too_many()) stop_runaway(Runaway::Kind::Calls);
     body();
     return enter_kernel_code();

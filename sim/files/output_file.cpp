@@ -5,23 +5,16 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-#include <cstring>
-
-#include "isa/errors.hpp"
+#include "sim/files/staging.hpp"
 
 namespace ascsim::sim {
 namespace {
-
-[[noreturn]] void fail(const std::filesystem::path& path, int error) {
-  throw RequestError(
-      fmt::format("cannot write '{}': {}; choose another folder with --out", path.string(), std::strerror(error)));
-}
 
 std::filesystem::path make_folder_of(const std::filesystem::path& path) {
   std::filesystem::path folder = path.has_parent_path() ? path.parent_path() : ".";
   std::error_code error;
   std::filesystem::create_directories(folder, error);
-  if (error) fail(path, error.value());
+  if (error) refuse_to_write(path, error.value());
   return folder;
 }
 
@@ -44,7 +37,7 @@ OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   if (access("/proc/self/fd", F_OK) == 0) descriptor_ = open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
   is_named_ = descriptor_ < 0;
   if (is_named_) descriptor_ = open(temporary_.c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) fail(path_, errno);
+  if (descriptor_ < 0) refuse_to_write(path_, errno);
 }
 
 OutputFile::~OutputFile() {
@@ -57,7 +50,7 @@ void OutputFile::write(std::string_view bytes) noexcept {
 }
 
 void OutputFile::check() const {
-  if (error_ != 0) fail(path_, error_);
+  if (error_ != 0) refuse_to_write(path_, error_);
 }
 
 void OutputFile::commit() {
@@ -65,10 +58,11 @@ void OutputFile::commit() {
   if (!is_named_) {
     unlink(temporary_.c_str());
     const std::string handle = fmt::format("/proc/self/fd/{}", descriptor_);
-    if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail(path_, errno);
+    if (linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0)
+      refuse_to_write(path_, errno);
     is_named_ = true;
   }
-  if (rename(temporary_.c_str(), path_.c_str()) != 0) fail(path_, errno);
+  if (rename(temporary_.c_str(), path_.c_str()) != 0) refuse_to_write(path_, errno);
   is_named_ = false;
 }
 
@@ -81,7 +75,7 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
 void append_row(const std::filesystem::path& path, std::string_view header, std::string_view row) {
   make_folder_of(path);
   const int descriptor = open(path.c_str(), O_CREAT | O_APPEND | O_RDWR | O_CLOEXEC, 0666);
-  if (descriptor < 0) fail(path, errno);
+  if (descriptor < 0) refuse_to_write(path, errno);
   flock(descriptor, LOCK_EX);
   const off_t size = lseek(descriptor, 0, SEEK_END);
   // A spreadsheet may have saved the file without a last line break.
@@ -91,7 +85,7 @@ void append_row(const std::filesystem::path& path, std::string_view header, std:
   int error = write_all(descriptor, fmt::format("{}{}\n", lead, row));
   if (error != 0 && ftruncate(descriptor, size) != 0) error = errno;
   close(descriptor);
-  if (error != 0) fail(path, error);
+  if (error != 0) refuse_to_write(path, error);
 }
 
 }  // namespace ascsim::sim

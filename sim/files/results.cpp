@@ -8,6 +8,8 @@
 
 #include "sim/files/gzip.hpp"
 #include "sim/files/profiler_csv.hpp"
+#include "sim/files/staging.hpp"
+#include "sim/interruption.hpp"
 #include "traces/chrome_trace.hpp"
 #include "traces/pictures/pictures.hpp"
 #include "traces/report/report.hpp"
@@ -58,11 +60,11 @@ void Results::commit(Json& summary) {
   if (const std::string note = recording_.note(session_.chip().clock_mhz); !note.empty()) summary["trace_note"] = note;
   summary["trace_file"] = options_.trace ? trace_name(options_) : "";
   const std::string summary_text = to_text(summary);
-  summary_file_.write(summary_text);
 
-  // None takes an earlier run's place until all are written, so a full disk leaves that run whole.
+  const Staging staging(folder_of_result(folder_, summary));
   std::deque<OutputFile> files;
-  const auto add = [&](std::string_view name) -> OutputFile& { return files.emplace_back(folder_ / name); };
+  const auto add = [&](std::string_view name) -> OutputFile& { return files.emplace_back(staging.path() / name); };
+  add(kSummary).write(summary_text);
   add(kOpSummary).write(op_summary_csv(session_));
   add(kPipeUtilization).write(pipe_utilization_csv(session_));
   const traces::Timeline drawn = timeline();
@@ -78,10 +80,8 @@ void Results::commit(Json& summary) {
     const int first = drawn.tracks.empty() ? 0 : drawn.tracks.front().core.ai_core;
     add(kTimelineFile).write(traces::draw_in_terminal(drawn, first, terminal_columns()));
   }
-  summary_file_.check();
-  for (const OutputFile& file : files) file.check();
   for (OutputFile& file : files) file.commit();
-  summary_file_.commit();
+  staging.publish();
 }
 
 void Results::write_trace(OutputFile& file) const {
@@ -116,10 +116,15 @@ traces::Timeline Results::timeline() const {
 
 void replace_summary(const std::filesystem::path& folder, const Json& summary, const ResultOptions& options) {
   const std::string text = to_text(summary);
+  const Staging staging(folder);
+  // The folder may have gone to another run since. No two take the same nanoseconds on the host.
+  const Json present = Json::parse(std::ifstream(folder / kSummary), nullptr, /*allow_exceptions=*/false);
+  if (present.contains("host") && present["host"] != summary["host"]) return;
   if (std::ifstream report(folder / kReport); options.trace && report) {
-    write_file(folder / kReport, traces::with_summary((std::ostringstream() << report.rdbuf()).str(), text));
+    write_file(staging.path() / kReport, traces::with_summary((std::ostringstream() << report.rdbuf()).str(), text));
   }
-  write_file(folder / kSummary, text);
+  write_file(staging.path() / kSummary, text);
+  staging.publish();
 }
 
 }  // namespace ascsim::sim

@@ -38,6 +38,8 @@ std::vector<Posting> read_postings(const fs::path& mailbox) {
   return postings;
 }
 
+fs::path posted_summary(const fs::path& mailbox, int ticket) { return mailbox / (std::to_string(ticket) + ".json"); }
+
 fs::path folder_of_process(const fs::path& folder, int ticket) {
   return ticket == 1 ? folder : folder / ("process_" + std::to_string(ticket));
 }

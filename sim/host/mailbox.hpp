@@ -25,6 +25,9 @@ void post(const Ticket& ticket, const Posting& posting);
 // By ticket.
 std::vector<Posting> read_postings(const std::filesystem::path& mailbox);
 
+// A copy of the process's summary, as another run may write to its folder at any time.
+std::filesystem::path posted_summary(const std::filesystem::path& mailbox, int ticket);
+
 // The first process writes its results to the run's folder, and each further one to a folder inside it.
 std::filesystem::path folder_of_process(const std::filesystem::path& folder, int ticket);
 

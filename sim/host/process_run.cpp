@@ -10,6 +10,7 @@
 #include "sim/host/kernel_registry.hpp"
 #include "sim/host/mailbox.hpp"
 #include "sim/host/run_settings.hpp"
+#include "sim/interruption.hpp"
 #include "sim/progress.hpp"
 #include "sim/terminal_summary.hpp"
 
@@ -40,6 +41,11 @@ class ProcessRun {
     results_.show_launches();
     if (isatty(STDERR_FILENO) != 0)
       session_.listen(progress_.emplace(std::cerr, session_.chip().clock_mhz, program_invocation_short_name));
+    // The program may be anywhere in its own code when Ctrl-C comes.
+    interrupt_guard_.watch(notice_in(settings_.mailbox), [this] {
+      const auto lock = lock_device();
+      keep_if_interrupted();
+    });
   }
 
   void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
@@ -55,6 +61,7 @@ class ProcessRun {
       stop(ExitStatus::BadRequest, error.what());
     }
     report();
+    keep_if_interrupted();
     if (session_.faults().size() > known && session_.has_errors()) sim::post(ticket_, {ExitStatus::KernelFault});
     if (session_.launches().back().outcome == LaunchOutcome::Crashed)
       stop(ExitStatus::KernelFault, "the kernel crashed, so the program was stopped");
@@ -64,14 +71,20 @@ class ProcessRun {
   ExitStatus finish(const CheckResult& check, ExitStatus status) {
     if (getpid() != owner_) return ExitStatus::Success;  // a forked child leaves the files to its parent
     if (session_.has_errors()) status = std::max(status, ExitStatus::KernelFault);
+    has_finished_ = true;
     std::cerr << format_findings(session_.advice());
     try {
       const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began_;
       Json summary = summarise(
           session_,
           {.kernel = kernel_name(), .params = Json::object(), .check = check, .host_seconds = elapsed.count()});
+      if (has_heard_of_interrupt()) mark_as_interrupted(summary);
       results_.commit(summary);
-      if (ticket_.path.empty()) std::cerr << format_summary(summary, {}, folder_, result_options_.file_names());
+      if (has_mailbox()) {
+        write_file(posted_summary(settings_.mailbox, ticket_.number), to_text(summary));
+      } else {
+        std::cerr << format_summary(summary, {}, folder_of_result(folder_, summary), result_options_.file_names());
+      }
     } catch (const RequestError& error) {
       std::cerr << "ascsim: " << error.what() << '\n';
       status = ExitStatus::BadRequest;
@@ -87,6 +100,16 @@ class ProcessRun {
   bool is_timing_only() const { return settings_.timing_only; }
 
  private:
+  bool has_heard_of_interrupt() const {
+    return is_interrupted() || (has_mailbox() && access(notice_in(settings_.mailbox).c_str(), F_OK) == 0);
+  }
+
+  // A program with a handler of its own goes on, but may end without its exit handlers, as Python does.
+  void keep_if_interrupted() {
+    if (!has_finished_ && has_heard_of_interrupt()) post(finish({}, ExitStatus::Success));
+    if (is_interrupted()) end_by_interrupt();
+  }
+
   [[noreturn]] void stop(ExitStatus status, const std::string& reason) {
     std::cerr << "ascsim: " << reason << '\n';
     status = finish({.detail = "the program was stopped"}, status);
@@ -109,6 +132,8 @@ class ProcessRun {
   ResultOptions result_options_;
   Results results_;
   std::optional<Progress> progress_;
+  InterruptGuard interrupt_guard_;
+  bool has_finished_ = false;
   pid_t owner_ = getpid();
   std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
 };
@@ -121,6 +146,7 @@ void at_exit(int program_status, void* /*unused*/) {
   const ExitStatus status =
       process_run->finish(check_by_exit_status(program_status, process_run->is_timing_only()), ExitStatus::Success);
   process_run->post(status);
+  if (is_interrupted()) end_by_interrupt();
   // `ascsim exec` hears of findings by the mailbox, and takes the exit status for the check of the values.
   if (status != ExitStatus::Success && program_status == 0 && !process_run->has_mailbox()) leave(status);
 }

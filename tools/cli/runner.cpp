@@ -8,6 +8,8 @@
 
 #include "models/chip_catalog.hpp"
 #include "sim/files/matrix_file.hpp"
+#include "sim/files/staging.hpp"
+#include "sim/interruption.hpp"
 #include "sim/progress.hpp"
 #include "sim/terminal_summary.hpp"
 #include "tools/cli/reruns.hpp"
@@ -85,6 +87,20 @@ sim::CheckResult check_values(const Workload& workload, const sim::Session& sess
   return workload.check();
 }
 
+[[noreturn]] void keep_interrupted_run(sim::Json summary, sim::Results& results, const RunOptions& options,
+                                       const fs::path& folder, const Console& console) {
+  sim::mark_as_interrupted(summary);
+  try {
+    results.commit(summary);
+    console.out << (options.json ? sim::to_text(summary)
+                                 : sim::format_summary(summary, {}, sim::folder_of_result(folder, summary),
+                                                       options.results.file_names()));
+  } catch (const RequestError& error) {
+    console.err << "ascsim: " << error.what() << '\n';
+  }
+  sim::end_by_interrupt();
+}
+
 Outcome simulate(const std::string& kernel, Workload& workload, const RunOptions& options, const Folders& folders,
                  const Console& console) {
   const auto began = std::chrono::steady_clock::now();
@@ -94,23 +110,32 @@ Outcome simulate(const std::string& kernel, Workload& workload, const RunOptions
                        options.l2);
   prepare_tensors(workload, session.memory(), options.inputs, !options.timing_only);
   sim::Results results(folders.own, session, options.results);
+  const bool is_users = static_cast<bool>(options.save_users_data);
+  const auto summary_of = [&](std::optional<double> flops, const sim::CheckResult& check) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
+    return summarise(session, {kernel, workload.params, flops, check, elapsed.count()});
+  };
+
+  const sim::InterruptGuard interrupt_guard;
   launch(workload, session, console);
+  if (sim::is_interrupted()) {
+    console.err << sim::format_findings(session.faults());
+    keep_interrupted_run(summary_of(std::nullopt, {}), results, options, folders.own, console);
+  }
 
   const sim::CheckResult check = check_values(workload, session, options);
   const Verdict verdict = check.status == sim::CheckStatus::Fail || session.has_errors() ? Verdict::Failure
                           : check.status == sim::CheckStatus::Pass                       ? Verdict::Success
                                                                                          : Verdict::Unchecked;
   std::vector<std::string> written = options.results.file_names();
+  const sim::Staging staging(folders.own);  // the tensors appear together with the results
   for (const kernels::Tensor& tensor : workload.tensors) {
     if (!options.save || tensor.role == kernels::Tensor::Role::Workspace) continue;
-    sim::write_npy(folders.own / written.emplace_back(tensor.name + ".npy"), tensor);
+    sim::write_npy(staging.path() / written.emplace_back(tensor.name + ".npy"), tensor);
   }
-  const bool is_users = static_cast<bool>(options.save_users_data);
-  if (is_users && options.save) std::ranges::move(options.save_users_data(folders.own), std::back_inserter(written));
+  if (is_users && options.save) std::ranges::move(options.save_users_data(staging.path()), std::back_inserter(written));
 
-  const std::optional<double> flops = is_users ? std::nullopt : std::optional(workload.flops);
-  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
-  sim::Json summary = summarise(session, {kernel, workload.params, flops, check, elapsed.count()});
+  sim::Json summary = summary_of(is_users ? std::nullopt : std::optional(workload.flops), check);
   results.commit(summary);
   // Advice on a built-in kernel is of little use to whoever runs it, and stays in the summary.
   console.err << sim::format_findings(is_users ? session.findings() : session.faults());

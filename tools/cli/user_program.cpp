@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 #include <cstring>
 
 #include "sim/host/mailbox.hpp"
 #include "sim/host/process_run.hpp"
+#include "sim/interruption.hpp"
 #include "sim/terminal_summary.hpp"
 #include "tools/cli/reruns.hpp"
 #include "tools/compiler/build_cache.hpp"
@@ -19,10 +21,19 @@ namespace fs = std::filesystem;
 using compiler::Command;
 
 // For a command that never used the device, or ended before it could write: its results must not be an earlier run's.
-void write_empty_results(const std::string& name, const sim::RunSettings& settings, const fs::path& folder) {
+sim::Json write_empty_results(const std::string& name, const sim::RunSettings& settings, const fs::path& folder,
+                              bool was_stopped) {
   sim::Session session(settings.load_chip(), sim::Values::Computed, settings.check_options(), settings.l2_start());
   sim::Json summary = summarise(session, {.kernel = name, .params = sim::Json::object()});
+  if (was_stopped) sim::mark_as_interrupted(summary);
   sim::Results(folder, session, settings.result_options(session.chip())).commit(summary);
+  return summary;
+}
+
+// By somebody else, and not by a fault of its own.
+bool was_stopped(const compiler::Ending& ending) {
+  constexpr std::array kSignals = {SIGINT, SIGKILL, SIGTERM, SIGHUP};
+  return sim::is_interrupted() || std::ranges::count(kSignals, ending.signal) != 0;
 }
 
 // The command runs again in full, with its output dropped, as its own code may depend on the values.
@@ -74,8 +85,10 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
   settings.l2_start();
   const std::string name = fs::path(command.front()).filename();
   if (settings.folder.empty()) settings.folder = fs::path("ascsim-out") / name;
+  std::optional<sim::InterruptGuard> interrupt_guard;  // ends the process only once the workshop is cleared away
   compiler::Workshop workshop(console.err);
   fs::create_directory(settings.mailbox = workshop.file(".mailbox"));
+  interrupt_guard.emplace(sim::notice_in(settings.mailbox));
 
   console.out.flush();
   const compiler::Ending ending =
@@ -95,11 +108,13 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
   sim::Json summaries = sim::Json::array();
   for (const sim::Posting& posting : postings) {
     const int process = static_cast<int>(summaries.size()) + 1;
-    const fs::path folder = sim::folder_of_process(settings.folder, process);
-    if (!posting.has_results) write_empty_results(name, settings, folder);
-    sim::Json summary = sim::Json::parse(compiler::read_text(folder / "summary.json"));
+    const fs::path own_folder = sim::folder_of_process(settings.folder, process);
+    sim::Json summary = posting.has_results
+                            ? sim::Json::parse(compiler::read_text(sim::posted_summary(settings.mailbox, process)))
+                            : write_empty_results(name, settings, own_folder, was_stopped(ending));
+    const fs::path folder = sim::folder_of_result(own_folder, summary);
     sim::CheckResult own_check = check;
-    if (summary["launches"].empty()) {
+    if (summary["launches"].empty() && !was_stopped(ending)) {
       // A failure is then the program's own, also under --timing-only, and a success proves nothing.
       own_check = {
           .status = ending.is_success() ? sim::CheckStatus::Skipped : sim::CheckStatus::Fail,
@@ -111,14 +126,17 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
     if (own_check.status == sim::CheckStatus::Fail) status = std::max(status, ExitStatus::KernelFault);
 
     // A process saw its own status at most; the verdict is that of the whole command, which may be a script around it.
-    summary["check"] = to_json(own_check);
+    summary["check"] =
+        to_json(sim::is_interrupted() ? sim::CheckResult{.detail = "the run was interrupted"} : own_check);
     sim::replace_summary(folder, summary, results);
     // A program without --chip takes the chip that its kernels were built for.
     if (settings.chip.empty()) settings.chip = summary["chip"];
-    answer_by_reruns(
-        summary, settings.load_chip(), {run.what_if, settings.auto_sync},
-        [&](const Variation& variation) { return reruns.summary_of(variation, process); }, console.err);
-    if (run.what_if || settings.auto_sync) sim::replace_summary(folder, summary, results);
+    if ((run.what_if || settings.auto_sync) && !was_stopped(ending)) {
+      answer_by_reruns(
+          summary, settings.load_chip(), {run.what_if, settings.auto_sync},
+          [&](const Variation& variation) { return reruns.summary_of(variation, process); }, console.err);
+      sim::replace_summary(folder, summary, results);
+    }
     if (!run.json) console.out << sim::format_summary(summary, {}, folder, results.file_names());
     summaries.push_back(std::move(summary));
   }

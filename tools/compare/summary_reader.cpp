@@ -113,6 +113,7 @@ void read_lines(const Field& summary, Result& result) {
 
 // A time means little if the kernel was wrong.
 void note_faults(const Field& summary, Result& result) {
+  if (summary.has("interrupted")) result.notes.emplace_back("was interrupted");
   if (summary.has("check") && summary["check"]["status"].text() == "fail")
     result.notes.emplace_back("failed its check of the values");
   for (const auto& [index, finding] : summary.members_of("findings")) {

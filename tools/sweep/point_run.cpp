@@ -51,6 +51,10 @@ std::string complaint_in(const std::string& log) {
 std::vector<Json> summaries_in(const fs::path& folder) {
   std::error_code missing;
   std::set<fs::path> folders(fs::directory_iterator(folder, missing), {});
+  // What an interrupted run left is no part of a later one that went to its end.
+  if (fs::last_write_time(folder / "interrupted/summary.json", missing) <
+      fs::last_write_time(folder / "summary.json", missing))
+    folders.erase(folder / "interrupted");
   folders.insert(folder);
   std::vector<Json> summaries;
   for (const fs::path& one : folders) {
