@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <boost/algorithm/string/classification.hpp>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
@@ -41,15 +42,27 @@ AttentionCase parse_case(std::string_view text, AttentionCase shape) {
     return {number(parts[3]), number(parts[5]), number(parts[7]), shape.cube_s0,
             shape.tile_s1,    shape.batch,      shape.heads};
   }
-  throw RequestError(
-      fmt::format("'{}' is not a case; write HEAD,S0,S1,CUBE_S0[,TILE_S1] such as 128,128,1024,128, or a "
-                  "name such as {}",
-                  text, AttentionCase{}.name()));
+  throw RequestError(fmt::format(
+      "'{}' is not a case; for --cases and --case write HEAD,S0,S1,CUBE_S0[,TILE_S1] such as 128,128,1024,128, or a "
+      "name such as {}",
+      text, AttentionCase{}.name()));
+}
+
+// A list is often a file's text: it may have a byte-order mark, comments, and a Chinese keyboard's punctuation.
+std::string plain_list(std::string_view list) {
+  if (list.starts_with("\xff\xfe") || list.starts_with("\xfe\xff"))
+    throw RequestError("--cases is UTF-16; save its file as UTF-8");
+  std::string text(list.substr(list.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  for (const auto& [typed, meant] : {std::pair{"，", ","}, {"；", ";"}, {"\r", "\n"}})
+    boost::replace_all(text, typed, meant);
+  for (size_t mark = text.find('#'); mark != std::string::npos; mark = text.find('#', mark))
+    text.erase(mark, text.find('\n', mark) - mark);
+  return text;
 }
 
 std::vector<AttentionCase> parse_list(std::string_view list, const AttentionCase& base) {
   std::vector<AttentionCase> cases;
-  for (const std::string& entry : split(list, ";\n")) {
+  for (const std::string& entry : split(plain_list(list), ";\n")) {
     if (models::lower_case(entry) == "default") {
       for (const int64_t s0 : {128, 512}) {
         for (const int64_t s1 : {1024, 2048, 8192})

@@ -37,7 +37,8 @@ TEST_CASE("Measurements open as spreadsheets save them") {
   const ScratchFolder folder;
   const std::string table =
       GENERATE("\xef\xbb\xbfRun,Board\r\n{0},12.5\r\n\r\n", "run;board\n{0};12,5\n",
-               "# our board, cold\nboard\trun\n 12.5 \t\"{0}\"", "run,board,,\r{0},1.25e1,,\r,,,\r");
+               "# our board, cold\nboard\trun\n 12.5 \t\"{0}\"", "run,board,,\r{0},1.25e1,,\r,,,\r",
+               "sep=;\r\nRun;Board;Cube Pct;Notes\r\n{0};12,5;;a warm day\r\n");
   const CommandResult result =
       command("validate --json", {folder.write("board.csv", fmt::format(fmt::runtime(table), kRun))});
   INFO(result.err);

@@ -44,7 +44,11 @@ CsvTable parse_csv(std::string_view bytes) {
   std::string_view text = utf8;
   if (text.find('\0') != std::string_view::npos) throw RequestError("it is not text; save it as CSV in UTF-8");
   if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  CsvTable table{separator_of(text)};
+  // Some exports name their separator, for Excel, on a first line of its own.
+  constexpr std::string_view kHint = "sep=";
+  const bool has_hint = text.starts_with(kHint) && text.find_first_of(kLineEnds) == kHint.size() + 1;
+  CsvTable table{has_hint ? text[kHint.size()] : separator_of(text)};
+  if (has_hint) text.remove_prefix(kHint.size() + 1);
   int line = 1;
   CsvRow row{line};
   std::string cell;

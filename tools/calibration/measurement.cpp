@@ -25,7 +25,7 @@ constexpr uintmax_t kLargestFile = 1 << 20;
 
 const std::vector<std::string> kColumns = {"family",  "name",  "chip",        "run",      "quick",    "scale",
                                            "metric",  "board", "cube_pct",    "mte1_pct", "mte2_pct", "fixpipe_pct",
-                                           "quality", "fit",   "improves_on", "source"};
+                                           "quality", "fit",   "improves_on", "source",   "notes"};
 
 class Cells {
  public:
@@ -90,10 +90,12 @@ std::vector<std::string> header_of(const CsvTable& table) {
     throw RequestError("it needs a line of headings, at least run and board, and a measurement");
   std::vector<std::string> header;
   for (const std::string& cell : table.rows[0].cells) {
-    const std::string name = models::lower_case(cell);
+    std::string name = models::lower_case(cell);
+    std::ranges::replace(name, ' ', '_');
     if (!name.empty() && std::ranges::count(kColumns, name) == 0) {
       throw RequestError(
-          fmt::format("there is no column '{}'; the nearest is '{}'", cell, models::nearest_name(name, kColumns)));
+          fmt::format("there is no column '{}'; the nearest is '{}', and one for your own words is 'notes'", cell,
+                      models::nearest_name(name, kColumns)));
     }
     if (!name.empty() && std::ranges::count(header, name) != 0)
       throw RequestError(fmt::format("the column '{}' stands twice", name));

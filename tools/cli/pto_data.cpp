@@ -1,6 +1,7 @@
 #include "tools/cli/pto_data.hpp"
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -136,6 +137,9 @@ ArrayFile::ArrayFile(const fs::path& path, const Array& wanted) : type_(wanted.t
     read(path, wanted);
   } catch (const RequestError& error) {
     throw RequestError(fmt::format("the file '{}' for %{}: {}", path.string(), wanted.name, error.what()));
+  } catch (const std::bad_alloc&) {
+    throw RequestError(fmt::format("the file '{}' for %{} is too large for this machine's memory; give a smaller one",
+                                   path.string(), wanted.name));
   }
 }
 
@@ -143,6 +147,8 @@ void ArrayFile::read(const fs::path& path, const Array& wanted) {
   std::error_code error;
   const auto size = static_cast<int64_t>(fs::file_size(path, error));
   if (error) throw RequestError(error == std::errc::not_supported ? "it is not a regular file" : error.message());
+  // It is held twice, and the system would kill the process rather than refuse it.
+  if (size > sysconf(_SC_PHYS_PAGES) / 2 * sysconf(_SC_PAGESIZE)) throw std::bad_alloc();
   std::ifstream file(path, std::ios::binary);
   if (!file) throw RequestError(std::strerror(errno));
 
