@@ -53,7 +53,9 @@ NpyHeader read_npy_header(std::istream& file) {
 
   const std::string text = length <= kLargestHeader ? python_to_json(read_exactly(file, length)) : "";
   auto json = nlohmann::json::parse(text, nullptr, /*allow_exceptions=*/false);
-  const auto is_extent = [](const nlohmann::json& extent) { return extent.is_number_unsigned(); };
+  const auto is_extent = [](const nlohmann::json& extent) {
+    return extent.is_number_unsigned() && extent.get<int64_t>() >= 0;
+  };
   if (json.is_object() && json["descr"].is_array())
     throw RequestError("it holds records; save a plain array of floats");
   if (!json.is_object() || !json["descr"].is_string() || !json["fortran_order"].is_boolean() ||

@@ -1,7 +1,7 @@
 #include "sim/files/staging.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sched.h>
 #include <sys/file.h>
 #include <sys/wait.h>

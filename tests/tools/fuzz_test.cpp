@@ -203,6 +203,12 @@ TEST_CASE("a fuzzed .npy file is read whole, or refused by its name") {
     for (const std::string& file : {sound_path, path}) std::filesystem::remove(file);
   }
   CHECK((accepted > 0 && accepted < draws()));
+
+  // As signed numbers these extents are -1, and their product is right.
+  const std::string wrapping =
+      "{'descr': '<f4', 'fortran_order': True, 'shape': (18446744073709551615, 6, 18446744073709551615)}";
+  CHECK_THROWS_WITH(read_as_array(folder.write("x.npy", npy_file(1, wrapping, data_of<float>(false, false)))),
+                    Mentions("damaged"));
 }
 
 }  // namespace

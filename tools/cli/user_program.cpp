@@ -126,8 +126,7 @@ ExitStatus exec_program(const Command& command, ProgramRun run, const Console& c
     if (own_check.status == sim::CheckStatus::Fail) status = std::max(status, ExitStatus::KernelFault);
 
     // A process saw its own status at most; the verdict is that of the whole command, which may be a script around it.
-    summary["check"] =
-        to_json(sim::is_interrupted() ? sim::CheckResult{.detail = "the run was interrupted"} : own_check);
+    if (!sim::is_interrupted() || !sim::is_marked_as_interrupted(summary)) summary["check"] = to_json(own_check);
     sim::replace_summary(folder, summary, results);
     // A program without --chip takes the chip that its kernels were built for.
     if (settings.chip.empty()) settings.chip = summary["chip"];
