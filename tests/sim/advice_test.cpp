@@ -48,9 +48,11 @@ TEST_CASE_METHOD(FindingBench, "A sync that any launch needs gets no advice and 
     }
     wait_flag(PIPE_V, PIPE_MTE2, 0);
   };
-  run_vector([&] { rounds(1); });
+  // From one line: with debug information, another caller makes another place.
+  const auto launch = [&](int count) { run_vector([&] { rounds(count); }); };
+  launch(1);
   CHECK(session.findings().size() == 2);
-  run_vector([&] { rounds(2); });
+  launch(2);
   CHECK(session.findings().empty());
 }
 
