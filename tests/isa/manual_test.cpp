@@ -22,6 +22,7 @@ TEST_CASE("the manual lists exactly the instructions that are defined") {
 
   std::set<std::string> defined;
   for (const isa::Definition* definition : isa::definitions()) defined.emplace(definition->name);
+  defined.erase("scalar code");  // no instruction: it gives a line to a loop of .pto text that issues nothing
   REQUIRE(defined.size() > 100);
   for (const std::string& name : defined) {
     CAPTURE(name);
