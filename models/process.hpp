@@ -1,6 +1,7 @@
 // The little of SystemC that the modules need: a thread that sleeps until a cycle, or until it is woken.
 #pragma once
 
+#define SC_ALLOW_DEPRECATED_IEEE_API  // SystemC 2 needs the SC_HAS_PROCESS that 3 warns of
 #include <sysc/kernel/sc_event.h>
 #include <sysc/kernel/sc_module.h>
 #include <sysc/kernel/sc_simcontext.h>
