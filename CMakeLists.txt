@@ -3,6 +3,7 @@ project(ascsim VERSION 0.2.0 DESCRIPTION "A cycle-approximate simulator of Ascen
 
 option(ASCSIM_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(ASCSIM_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+option(ASCSIM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(ASCSIM_BISHENG "Also build the kernels for a board, with CANN's bisheng (untried)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -15,6 +16,10 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 
+# Set by environment.yml. Otherwise the system's headers would be mixed with the environment's libraries.
+if("$ENV{ASCSIM_CONDA}")
+  list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
+endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 pkg_check_modules(Libdw REQUIRED IMPORTED_TARGET libdw)
@@ -29,6 +34,11 @@ find_package(Boost REQUIRED CONFIG)
 set(ASCSIM_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
 if(ASCSIM_WARNINGS_AS_ERRORS)
   list(APPEND ASCSIM_WARNINGS -Werror)
+endif()
+
+if(ASCSIM_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
 endif()
 
 # What all of the project's own C++ is compiled with.
@@ -49,6 +59,9 @@ target_include_directories(ascsim_runtime INTERFACE
 target_link_libraries(ascsim_runtime PRIVATE ascsim_common PkgConfig::SystemC PkgConfig::Libdw ZLIB::ZLIB hwy::hwy)
 # Frame pointers lead from the scalar unit to the callers in a kernel.
 target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition -fno-omit-frame-pointer $<$<CONFIG:>:-O2>)
+if(ASCSIM_SANITIZE)
+  target_compile_options(ascsim_runtime PRIVATE -O1) # unoptimised, the tests would take hours
+endif()
 target_precompile_headers(ascsim_runtime PRIVATE tools/package/libraries.hpp)
 target_link_options(ascsim_runtime PRIVATE LINKER:-z,nodelete)
 

@@ -13,11 +13,20 @@ else()
 endif()
 # Tests spend their time in the simulator and in the compiler, so they are not optimised themselves.
 target_compile_options(ascsim_test_support PUBLIC -O0 -fPIC)
+if(ASCSIM_SANITIZE)
+  # The sanitizers watch the product. Instrumenting the assertions too would only lengthen the build.
+  target_compile_options(ascsim_test_support PUBLIC -fno-sanitize=all)
+endif()
 target_precompile_headers(ascsim_test_support PRIVATE ../tools/package/libraries.hpp support/catch.hpp)
 set_source_files_properties(support/main.cpp sim/random_program.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # Their kernels are lambdas, compiled as A2/A3 device code.
 target_compile_definitions(ascsim_test_support INTERFACE __NPU_ARCH__=2201 __CCE_AICORE__=220
                            ASCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+set(timeout 300)
+if(ASCSIM_SANITIZE)
+  set(timeout 3000)
+endif()
 
 # One program for each folder, and one process for each test case.
 function(ascsim_add_tests folder)
@@ -25,7 +34,7 @@ function(ascsim_add_tests folder)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE ascsim_test_support ${ARGN})
   target_precompile_headers(${folder}_tests REUSE_FROM ascsim_test_support)
-  catch_discover_tests(${folder}_tests TEST_PREFIX ${folder}/ PROPERTIES TIMEOUT 300)
+  catch_discover_tests(${folder}_tests TEST_PREFIX ${folder}/ PROPERTIES TIMEOUT ${timeout})
 endfunction()
 
 ascsim_add_tests(isa hwy::hwy)

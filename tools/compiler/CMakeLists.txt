@@ -7,6 +7,9 @@ target_link_libraries(ascsim_compiler PUBLIC ascsim_common Threads::Threads)
 target_compile_definitions(ascsim_compiler PUBLIC ASCSIM_VERSION="${PROJECT_VERSION}")
 # The compiler underneath takes the time, not this code.
 target_compile_options(ascsim_compiler PRIVATE -O1)
+if(ASCSIM_SANITIZE)
+  set_source_files_properties(driver.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_SANITIZE)
+endif()
 
 add_executable(ascsim-cc main.cpp)
 add_executable(ascsim::cc ALIAS ascsim-cc)

@@ -49,13 +49,22 @@ void make_objects(const CompileOptions& options, Workshop& workshop) {
   }
 }
 
+// A sanitized simulator needs the sanitizers' runtime in the program that loads it.
+Command sanitizer_flags() {
+#ifdef ASCSIM_SANITIZE
+  return {"-fsanitize=address,undefined"};
+#else
+  return {};
+#endif
+}
+
 }  // namespace
 
 void link(const Command& objects, const CompileOptions& options, const fs::path& output, Workshop& workshop) {
   const fs::path folder = installation().library.parent_path();
   // The simulator keeps pointers to a library's kernels and file names, so it must not be unloaded.
   const Command kind = options.product == Product::SharedLibrary ? Command{"-shared", "-Wl,-z,nodelete"} : Command{};
-  workshop.run(Command{host_compiler()} + options.flags + kind + objects + options.link_words +
+  workshop.run(Command{host_compiler()} + options.flags + kind + sanitizer_flags() + objects + options.link_words +
                Command{"-L" + folder.string(), "-lascsim", "-Xlinker", "-rpath", "-Xlinker", folder, "-o", output});
 }
 

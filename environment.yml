@@ -1,0 +1,25 @@
+# For users without Debian or root: see docs/installing.md.
+name: ascsim
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx
+  - clangxx
+  - compiler-rt
+  - binutils
+  - cmake
+  - ninja
+  - pkg-config
+  - systemc-dev
+  - libhwy
+  - fmt
+  - nlohmann_json
+  - cli11
+  - libboost-devel
+  - elfutils
+  - liblzma-devel
+  - zlib
+  - catch2
+variables:
+  ASCSIM_CONDA: "1" # the build then takes its libraries from here, and installs no Debian package
