@@ -65,6 +65,16 @@ void for_each_in_parallel(std::list<Pass>& passes, Step step) {
   for (auto& pass : running) pass.get();
 }
 
+// clang drops these for preprocessed text, and a call would then spell its file unlike the debug information.
+Command prefix_maps_for_clang(const Command& user_flags) {
+  Command flags;
+  for (const std::string& flag : user_flags) {
+    if (flag.starts_with("-ffile-prefix-map=") || flag.starts_with("-fmacro-prefix-map="))
+      flags.insert(flags.end(), {"-Xclang", "-fmacro-prefix-map" + flag.substr(flag.find('='))});
+  }
+  return flags;
+}
+
 class SourceBuild {
  public:
   SourceBuild(const SourceFile& source, const CompileOptions& options, Workshop& workshop)
@@ -176,7 +186,8 @@ class SourceBuild {
 
   fs::path compile(const std::string& text, const Command& flags) {
     const Command own_flags =
-        is_from_clang(text) ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"}
+        is_from_clang(text) ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"} +
+                                  prefix_maps_for_clang(options_.flags)
                             : Command{"-fno-gnu-unique", "-Wno-attributes"};
     const fs::path source = workshop_.file(".ii");
     fs::path object = workshop_.file(".o");
