@@ -75,6 +75,26 @@ Command prefix_maps_for_clang(const Command& user_flags) {
   return flags;
 }
 
+// clang writes what is not ASCII in a line marker as octal escapes, and version 23 refuses to read those back.
+std::string with_plain_file_names(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size());
+  bool is_in_marker = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at, 4);
+    if (at == 0 || text[at - 1] == '\n')
+      is_in_marker = rest.size() == 4 && rest.starts_with("# ") && rest[2] >= '0' && rest[2] <= '9';
+    if (is_in_marker && rest.size() == 4 && (rest.starts_with("\\2") || rest.starts_with("\\3"))) {
+      plain += static_cast<char>((rest[1] - '0') * 64 + (rest[2] - '0') * 8 + (rest[3] - '0'));
+      at += 3;
+    } else {
+      plain += text[at];
+      if (is_in_marker && rest.starts_with("\\\\")) plain += text[++at];
+    }
+  }
+  return plain;
+}
+
 class SourceBuild {
  public:
   SourceBuild(const SourceFile& source, const CompileOptions& options, Workshop& workshop)
@@ -191,7 +211,7 @@ class SourceBuild {
                             : Command{"-fno-gnu-unique", "-Wno-attributes"};
     const fs::path source = workshop_.file(".ii");
     fs::path object = workshop_.file(".o");
-    write_text(source, text);
+    write_text(source, with_plain_file_names(text));
     workshop_.run(compiler_ + own_flags + flags +
                   Command{"-std=gnu++20", "-fno-strict-aliasing", "-fno-lto", "-ffunction-sections", "-fdata-sections",
                           "-Wno-unknown-pragmas", "-c", source, "-o", object});
