@@ -4,6 +4,7 @@
 
 #include "models/crash_guard.hpp"
 #include "models/dispatcher.hpp"
+#include "models/host_stack.hpp"
 #include "models/spin_guard.hpp"
 
 namespace ascsim::models {
@@ -51,6 +52,7 @@ class Chip : public sc_core::sc_module {
                                Scalar::escape_if_spinning);
     // This returns when no event is left: either the launch is over or everyone waits.
     sc_core::sc_start();
+    show_host_stack_to_sanitizer();
 
     LaunchResult result{.end = dispatcher_.last_finish().time(),
                         .unstarted_blocks = dispatcher_.unstarted_blocks(),
@@ -71,6 +73,7 @@ class Chip : public sc_core::sc_module {
       ending = ending.then({.kind = Activity::Kind::Hang, .name = "hang"}, std::max(result.end, ending.time()));
       for (Core* core : used) core->abandon();
       sc_core::sc_start();
+      show_host_stack_to_sanitizer();
     }
     state_.retirement.retire_before(Cycles(INT64_MAX));
     Scalar::leave_kernel_code();
@@ -92,6 +95,7 @@ Chip& the_chip() {
     setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
     auto* chip = new Chip("chip");
     sc_core::sc_start(sc_core::SC_ZERO_TIME);  // every thread runs up to its first sleep
+    show_host_stack_to_sanitizer();
     return chip;
   }();
   return *kChip;
