@@ -43,7 +43,7 @@ int main() {
   CHECK(command("run", {file, "--out", folder / "out"}).status == 1);
 }
 
-TEST_CASE("--auto-sync keeps the built-in kernels right, and times their own flags too") {
+TEST_CASE("The option --auto-sync keeps the built-in kernels right, and times their own flags too") {
   const std::string kernel =
       GENERATE("fa", "fa --chip 950 --causal --s0 256 --s1 512", "matmul --m 256 --k 512 --n 512",
                "matmul --m 256 --k 512 --n 512 --no-unit-flag --chip 950");
