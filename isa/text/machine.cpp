@@ -76,7 +76,23 @@ void Machine::copy(Slot to, Slot from) {
   if (to == from) return;
   if (const auto stand_in = slots_[from].stand_in) retain_tile(*stand_in);
   drop(to);
+  if (slots_[from].identity == 0) slots_[from].identity = ++last_identity_;
   slots_[to] = slots_[from];
+}
+
+void Machine::make_view(Slot to, Slot from, const TileOperand& view) {
+  copy(to, from);
+  slots_[to].value.tile = view;
+  slots_[to].identity = 0;
+}
+
+void Machine::set_valid_shape(Slot slot, int32_t rows, int32_t cols) {
+  const int64_t identity = slots_[slot].identity;
+  for (Held& held : identity == 0 ? std::span(&slots_[slot], 1) : std::span(slots_)) {
+    if (held.identity != identity) continue;
+    held.value.tile.valid_rows = rows;
+    held.value.tile.valid_cols = cols;
+  }
 }
 
 void Machine::move(Slot to, Slot from) {
@@ -87,6 +103,7 @@ void Machine::move(Slot to, Slot from) {
 void Machine::drop(Slot slot) {
   Held& held = slots_[slot];
   held.is_placed = false;
+  held.identity = 0;
   if (const auto stand_in = std::exchange(held.stand_in, std::nullopt)) release_tile(*stand_in);
 }
 

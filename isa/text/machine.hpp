@@ -31,6 +31,9 @@ class Machine {
   void copy(Slot to, Slot from);
   void move(Slot to, Slot from);
   void drop(Slot slot);
+  // A copy is another name for the same tile, and shares its valid shape. A view only shares its bytes.
+  void make_view(Slot to, Slot from, const TileOperand& view);
+  void set_valid_shape(Slot slot, int32_t rows, int32_t cols);
   bool is_placed(Slot slot) const { return slots_[slot].is_placed; }
 
   // Whether this core issues work that belongs to that kind. Throws if a section has put it on the other kind.
@@ -54,6 +57,7 @@ class Machine {
   struct Held {
     Value value;
     bool is_placed = false;
+    int64_t identity = 0;              // that its copies have too; 0 while it has none
     std::optional<uint32_t> stand_in;  // only on the core that has the tile's buffer
   };
 
@@ -62,6 +66,7 @@ class Machine {
   std::vector<Held> slots_;
   Position position_;
   int sections_ = 0;
+  int64_t last_identity_ = 0;
   int64_t steps_without_call_ = 0;
 };
 

@@ -32,7 +32,9 @@ std::optional<int64_t> BufferMap::find_between(Extent range, isa::Bytes size, bo
     if (latest.front() < start) latest.pop_front();
     if (start < first || time(latest.front()) == kTaken) continue;
     const bool ends_a_gap = start == first || last + 1 == end || time(start - 1) == kTaken || time(last + 1) == kTaken;
-    if ((packs && !ends_a_gap) || time(latest.front()) >= best_time + (from_top && best ? 1 : 0)) continue;
+    // Of equals, room at an end of the buffer stays clear of the others when its neighbour goes.
+    const bool wins_ties = best && (from_top || (packs && last + 1 == end && *best != range.first));
+    if ((packs && !ends_a_gap) || time(latest.front()) >= best_time + (wins_ties ? 1 : 0)) continue;
     best = start * granule_;
     best_time = time(latest.front());
   }
@@ -47,6 +49,11 @@ BufferMap::Extent BufferMap::granules_of(Extent bytes) const {
 bool BufferMap::is_free(Extent bytes) const {
   const auto [first, end] = granules_of(bytes);
   return std::find(freed_at_.begin() + first, freed_at_.begin() + end, kTaken) == freed_at_.begin() + end;
+}
+
+bool BufferMap::was_used(Extent bytes) const {
+  const auto [first, end] = granules_of(bytes);
+  return std::any_of(freed_at_.begin() + first, freed_at_.begin() + end, [](Time time) { return time != 0; });
 }
 
 void BufferMap::mark(Extent bytes, Time time) {

@@ -20,6 +20,7 @@ class BufferMap {
   std::optional<int64_t> find_room(isa::Bytes size, bool packs) const;
 
   bool is_free(Extent bytes) const;
+  bool was_used(Extent bytes) const;
   void take(Extent bytes) { mark(bytes, kTaken); }
   void give_up(Extent bytes) { mark(bytes, ++clock_); }
 

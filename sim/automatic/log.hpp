@@ -30,6 +30,8 @@ struct AutomaticLog {
   bool inserts_flags = false;
   int64_t dropped_syncs = 0;  // of the kernel's own
   std::map<InsertedSync, int64_t> inserted;
+  // Reads of a tile that was never written, where the checks would see what another tile left. With its declaration.
+  std::map<SourceLine, SourceLine> unwritten_reads;
   std::map<PlacedTile, std::set<int64_t>> addresses;
 };
 

@@ -68,6 +68,10 @@ Placement::Buffer& Placement::buffer(Space space) {
 }
 
 uint32_t Placement::new_tile(Space space, isa::Bytes size, const models::CallOrigin& declared) {
+  if (size.count() > 1 << kOffsetBits) {
+    throw RequestError(fmt::format("{}: this tile of {} bytes does not fit in {}", position(declared.site),
+                                   size.count(), name_of(space)));
+  }
   // Slots are reused as late as can be, so that a view that outlives its tile is noticed.
   if (slots_.size() < kSlots) {
     spare_slots_.push_front(slots_.size());
@@ -157,8 +161,9 @@ void Placement::note_accesses(Queued& queued) {
     TileUse& use = queued.uses[static_cast<size_t>(operand - instruction.tiles)];
     if (!use.tile) note_use(use, static_cast<uint32_t>(region.base), instruction.site);
     region.base = offset_in(region.base);
-    // What an index or a second region leaves out keeps its value, as if it were read.
-    use.reads = use.reads || region.access != isa::Access::Write || region.role == isa::Role::Indexed || use.writes;
+    use.reads = use.reads || (region.access != isa::Access::Write && !plan.discards_values);
+    use.keeps_rest =
+        use.keeps_rest || region.access != isa::Access::Write || region.role == isa::Role::Indexed || use.writes;
     if (region.access != isa::Access::Read) use.writes = use.writes ? hull_of(*use.writes, region) : region;
   }
 }
@@ -171,7 +176,7 @@ std::optional<models::Call> Placement::next(models::MoreCalls more) {
   Queued& front = queue_.front();
   for (const TileUse& use : front.uses) {
     if (!use.tile || use.tile->address || place(use.tile)) continue;
-    if (!can_wait || lookahead_ >= kLongestLookahead) throw RequestError(explain_overflow(*use.tile));
+    if (!can_wait || lookahead_ >= kLongestLookahead) throw RequestError(explain_overflow(*use.tile, more));
     lookahead_ *= 2;  // later calls may show that a tile is done with
     return std::nullopt;
   }
@@ -180,6 +185,10 @@ std::optional<models::Call> Placement::next(models::MoreCalls more) {
     const TileUse& use = front.uses[i];
     if (!use.tile) continue;
     Tile& tile = *use.tile;
+    if (use.reads && !tile.written && tile.has_used_room) {
+      const isa::Site site = front.call.origin.site;
+      log_.unwritten_reads.try_emplace({site.file, site.line}, SourceLine{tile.declared.file, tile.declared.line});
+    }
     give_address(std::get<isa::Instruction>(front.call.what), i, tile.stand_in, *tile.address);
     if (use.writes)
       tile.written =
@@ -220,6 +229,7 @@ bool Placement::place(const TilePointer& tile) {
   }
   if (!tile->address) return false;
 
+  tile->has_used_room = in.map.was_used(tile->bytes());
   in.map.take(tile->bytes());
   in.placed.push_back(tile);
   if (std::exchange(tile->variable->address, tile->address) != tile->address)
@@ -232,7 +242,7 @@ bool Placement::holds_no_value(const Tile& tile) const {
   for (const Queued& queued : queue_) {
     for (const TileUse& use : queued.uses) {
       if (use.tile.get() != &tile) continue;
-      if (use.reads || &queued == &queue_.front()) return false;
+      if (use.keeps_rest || &queued == &queue_.front()) return false;
       if (use.writes && (!tile.written || covers(*use.writes, *tile.written))) return true;
     }
   }
@@ -248,7 +258,7 @@ void Placement::unplace(Tile& tile) {
   std::erase_if(in.placed, [&](const TilePointer& other) { return other.get() == &tile; });
 }
 
-std::string Placement::explain_overflow(const Tile& tile) {
+std::string Placement::explain_overflow(const Tile& tile, models::MoreCalls more) {
   const Buffer& in = buffer(tile.space);
   std::map<std::pair<int64_t, int64_t>, std::string> rows;
   for (const auto& [bytes, site] : in.reserved) rows[bytes] = "fixed, by " + position(site);
@@ -259,16 +269,23 @@ std::string Placement::explain_overflow(const Tile& tile) {
   std::string text = fmt::format("{}: this tile of {} bytes does not fit in the {} of {}, when {} first needs it:\n",
                                  position(tile.declared), tile.size.count(), capacity, name_of(tile.space),
                                  position(queue_.front().call.origin.site));
-  int64_t reached = 0;
+  int64_t reached = 0, taken = 0;
   const auto add_row = [&](int64_t first, int64_t end, std::string_view what) {
     if (end > first) text += fmt::format("  {:#07x} to {:#07x} {:7} bytes  {}\n", first, end, end - first, what);
     reached = std::max(reached, end);
   };
   for (const auto& [bytes, what] : rows) {
     add_row(reached, bytes.first, "free");
+    taken += std::max<int64_t>(bytes.second - std::max(reached, bytes.first), 0);
     add_row(bytes.first, bytes.second, what);
   }
   add_row(reached, capacity, "free");
+  if (capacity - taken >= tile.size.count())
+    return text + "enough is free, but not in one piece: use the large tile first, or give the tiles addresses";
+  if (more == models::MoreCalls::AfterThese)
+    return text +
+           "scalar code reads a value before ascsim sees the last use of these: declare each where it is needed, in a "
+           "scope of its own";
   return text + "use smaller tiles, or finish with one before the next is written";
 }
 

@@ -45,6 +45,7 @@ class Placement {
     std::optional<int64_t> address;
     // What has been written since it was placed: this one region, or else somewhere in its extent.
     std::optional<isa::Region> written;
+    bool has_used_room = false;
 
     isa::Region::Extent bytes() const { return {*address, *address + size.count()}; }
   };
@@ -53,6 +54,7 @@ class Placement {
   struct TileUse {
     TilePointer tile;
     bool reads = false;
+    bool keeps_rest = false;            // of what its write spans
     std::optional<isa::Region> writes;  // from the tile's start
   };
 
@@ -77,7 +79,7 @@ class Placement {
   bool place(const TilePointer& tile);
   bool holds_no_value(const Tile& tile) const;
   void unplace(Tile& tile);
-  std::string explain_overflow(const Tile& tile);
+  std::string explain_overflow(const Tile& tile, models::MoreCalls more);
 
   static constexpr size_t kUsualLookahead = 256, kLongestLookahead = 1 << 15;
 

@@ -178,6 +178,25 @@ TEST_CASE("FixPipe finds its scales where they were placed") {
   CHECK(bench.named("TSTORE").size() == 1);
 }
 
+TEST_CASE("A long-lived tile keeps clear of the room that a large one needs, and a forgotten load is noticed there") {
+  using Middling = VecTile<float, 96, 128>;
+  using Huge = VecTile<float, 256, 128>;
+  Bench bench(round_chip(), sim::Values::Computed, {});
+  bench.run_vector([] {
+    isa::insert_flags();
+    Placed<Middling> first(1), second(2);
+    Placed<Huge> third(3);
+    pto::TEXPANDS<Middling>(first, 1);
+    pto::TADD<Middling, Middling, Middling>(second, first, first);
+    pto::TADD<Huge, Huge, Huge>(third, third, third);
+    pto::TADD<Middling, Middling, Middling>(second, second, second);
+  });
+  CHECK(addresses_of(bench, 2) == Addresses{(184 - 48) * 1024});
+  REQUIRE(bench.session.faults().size() == 1);
+  CHECK(bench.session.faults()[0].kind == sim::FindingKind::Uninitialized);
+  CHECK(bench.session.faults()[0].sites.at(1).line == 3);
+}
+
 TEST_CASE("A write past a placed tile into its neighbour is refused") {
   Bench bench(round_chip());
   const auto kernel = [] {

@@ -61,6 +61,43 @@ const std::string kRowViews = R"(%xs = pto.make_tensor_view %x, shape = [%c1, %c
 
 }  // namespace
 
+TEST_CASE("a window keeps its pitch through a bitcast, and a tile has one valid shape under all its names") {
+  const std::string source = R"(!whole = !pto.tile_buf<vec, 2x16xf32, valid=?x?>
+!reals = !pto.tile_buf<vec, 2x8xf32, valid=?x?>
+!words = !pto.tile_buf<vec, 2x8xi32, valid=?x?>
+!view = !pto.tensor_view<?x?xf32>
+!part = !pto.partition_tensor_view<?x?xf32>
+func.func private @shape(%t: !whole, %rows: index, %cols: index) {
+  pto.set_validshape %t, %rows, %cols : !whole
+  return
+}
+func.func @k(%x: !pto.ptr<f32>, %y: !pto.ptr<f32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c8 = arith.constant 8 : index
+  %c16 = arith.constant 16 : index
+  %hundred = arith.constant 100.0 : f32
+  %xs = pto.make_tensor_view %x, shape = [%c2, %c16], strides = [%c16, %c1] : !view
+  %ys = pto.make_tensor_view %y, shape = [%c2, %c8], strides = [%c8, %c1] : !view
+  %from = pto.partition_view %xs, offsets = [%c0, %c0], sizes = [%c2, %c16] : !view -> !part
+  %to = pto.partition_view %ys, offsets = [%c0, %c0], sizes = [%c2, %c8] : !view -> !part
+  %t = pto.alloc_tile valid_row = %c2 valid_col = %c16 : !whole
+  pto.tload ins(%from : !part) outs(%t : !whole)
+  func.call @shape(%t, %c1, %c16) : (!whole, index, index) -> ()
+  pto.tadds ins(%t, %hundred : !whole, f32) outs(%t : !whole)
+  func.call @shape(%t, %c2, %c16) : (!whole, index, index) -> ()
+  %window = pto.subset %t[%c0, %c8] sizes [2, 8] : !whole
+  %bits = pto.bitcast %window : !reals -> !words
+  %again = pto.bitcast %bits : !words -> !reals
+  pto.tstore ins(%again : !reals) outs(%to : !part)
+  return
+})";
+  TextRun text;
+  const std::vector<float> right_half = {101, 102, 103, 104, 105, 106, 100, 101, 3, 4, 5, 6, 0, 1, 2, 3};
+  text.require_pass(source, "--in " + text.file("x", counting(32, 1)) + " --expect " + text.file("y", right_half));
+}
+
 TEST_CASE("a .pto kernel runs on its blocks, and --expect tells right from wrong") {
   TextRun text;
   const std::string options = "--blocks 3 --arg rows=5 --arg scale=-2 --in " + text.file("x", counting(320, 1));

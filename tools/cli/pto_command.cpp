@@ -145,8 +145,9 @@ class TextWorkload : public kernels::Workload {
     for (size_t index = 0; index < uses.size(); ++index) {
       const text::Parameter& parameter = kernel.parameters()[index];
       if (is_pointer(parameter.type)) add_pointer(index, uses[index], inputs, results);
-      if (parameter.type.is_integer()) params[parameter.name] = arguments_[index].integer;
-      if (parameter.type.is_real()) params[parameter.name] = arguments_[index].real;
+      const std::string key = params.contains(parameter.name) ? "%" + parameter.name : parameter.name;
+      if (parameter.type.is_integer()) params[key] = arguments_[index].integer;
+      if (parameter.type.is_real()) params[key] = arguments_[index].real;
     }
   }
 

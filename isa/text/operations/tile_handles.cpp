@@ -82,6 +82,7 @@ void read_allocation(Parser& parser) {
   if (address) own.emplace(parser, *address, type.tile);
   if (!address) parser.function().traits.places_tiles = true;
   parser.emit([shape, own, result = parser.result(type), site = parser.site()](Machine& machine) {
+    machine.drop(result);
     machine[result].tile = shape.on(machine);
     if (own) return own->aim(machine, machine[result].tile);
     machine.place(result, site);
@@ -130,18 +131,27 @@ void read_alias(Parser& parser) {
     parser.reject(fmt::format("cannot make {} bytes of {}", capacity_bytes(type.tile), capacity_bytes(tile.type.tile)));
   }
   require_whole_blocks(parser, type.tile);
-  parser.emit([source = tile.slot, shape = type.tile, result = parser.result(type)](Machine& machine) {
+  parser.emit([source = tile.slot, own = tile.type.tile, shape = type.tile,
+               result = parser.result(type)](Machine& machine) {
     const TileOperand& from = machine[source].tile;
-    const bool keeps_shape = from.rows == shape.rows && from.cols == shape.cols;
+    const bool keeps_shape = own.rows == shape.rows && own.cols == shape.cols;
     const bool is_turned = from.rows == shape.cols && from.cols == shape.rows && std::min(from.rows, from.cols) == 1;
     TileOperand seen = shape;
     seen.address = from.address;
+    // A window has its parent's pitch.
+    if (from.rows != own.rows || from.cols != own.cols) {
+      if (keeps_shape && own.layout == shape.layout && size_of(own.type) == size_of(shape.type)) {
+        std::tie(seen.rows, seen.cols) = std::pair(from.rows, from.cols);
+      } else if ((runs_along_rows(own) ? own.rows / own.fractal_rows : own.cols / own.fractal_cols) > 1) {
+        machine.fail(
+            "this window's bytes are not contiguous, so it cannot take another shape; copy it with pto.tmov first");
+      }
+    }
     if (seen.valid_rows == kDynamic)
       seen.valid_rows = keeps_shape ? from.valid_rows : is_turned ? from.valid_cols : seen.rows;
     if (seen.valid_cols == kDynamic)
       seen.valid_cols = keeps_shape ? from.valid_cols : is_turned ? from.valid_rows : seen.cols;
-    machine.copy(result, source);
-    machine[result].tile = seen;
+    machine.make_view(result, source, seen);
   });
 }
 
@@ -194,8 +204,7 @@ void read_subset(Parser& parser) {
     window.address = static_cast<uint32_t>(address_of(from, top, left));
     window.valid_rows = valid_in_window(from.valid_rows, top, shape.rows);
     window.valid_cols = valid_in_window(from.valid_cols, left, shape.cols);
-    machine.copy(result, source);
-    machine[result].tile = window;
+    machine.make_view(result, source, window);
   });
 }
 
@@ -211,8 +220,8 @@ void read_valid_shape(Parser& parser) {
     parser.reject("needs a tile whose valid shape is ?x?");
   }
   parser.emit([slot = tile.slot, shape = tile.type.tile, rows = rows.slot, cols = cols.slot](Machine& machine) {
-    machine[slot].tile.valid_rows = valid_extent(machine, rows, shape.rows, "rows");
-    machine[slot].tile.valid_cols = valid_extent(machine, cols, shape.cols, "columns");
+    const int32_t valid_rows = valid_extent(machine, rows, shape.rows, "rows");
+    machine.set_valid_shape(slot, valid_rows, valid_extent(machine, cols, shape.cols, "columns"));
   });
 }
 
@@ -225,10 +234,13 @@ Use read_vector_tile(Parser& parser) {
   return tile;
 }
 
-int64_t element_index(const Machine& machine, const TileOperand& tile, Slot slot) {
-  const int64_t index = machine.integer(slot), count = int64_t{tile.rows} * tile.cols;
+// The index counts in the tile's `own` shape, though a window has its parent's pitch.
+int64_t element_index(const Machine& machine, const TileOperand& tile, const TileOperand& own, Slot slot) {
+  const int64_t index = machine.integer(slot), count = int64_t{own.rows} * own.cols;
   if (index < 0 || index >= count) machine.fail(fmt::format("the tile has no element {}; it has {}", index, count));
-  return index;
+  const int64_t line = runs_along_rows(own) ? own.cols * own.fractal_rows : own.rows * own.fractal_cols;
+  const int64_t pitch = runs_along_rows(own) ? tile.cols * own.fractal_rows : tile.rows * own.fractal_cols;
+  return index / line * pitch + index % line;
 }
 
 void read_get_value(Parser& parser) {
@@ -246,7 +258,7 @@ void read_get_value(Parser& parser) {
   if (!agree(parser.type(), type)) parser.reject(fmt::format("gives {} from this tile", spell(type)));
   parser.dictionary();
   parser.function().traits.needs_named_core = parser.start();
-  parser.emit([slot = tile.slot, index = index.slot, result = parser.result(type),
+  parser.emit([slot = tile.slot, own = tile.type.tile, index = index.slot, result = parser.result(type),
                site = parser.site()](Machine& machine) {
     machine[result] = {.integer = 1, .real = 1};
     if (!machine.is_live()) return machine.survey->start_guessing();
@@ -255,7 +267,8 @@ void read_get_value(Parser& parser) {
     uint64_t bits = 0;
     machine.ring.admit_other_pipe(from, site);
     machine.note_call();
-    issue(ops::get_value, {.tiles = {from}, .scalar_result = &bits, .col = element_index(machine, from, index)}, site);
+    issue(ops::get_value, {.tiles = {from}, .scalar_result = &bits, .col = element_index(machine, from, own, index)},
+          site);
     machine[result] = NumberFormat::of(from.type).from_bits(bits);
   });
 }
@@ -277,7 +290,8 @@ void read_set_value(Parser& parser) {
   parser.expect(")");
   parser.dictionary();
   require_type(value, {Kind::Number, tile.type.element});
-  parser.emit([slot = tile.slot, index = index.slot, value = value.slot, site = parser.site()](Machine& machine) {
+  parser.emit([slot = tile.slot, own = tile.type.tile, index = index.slot, value = value.slot,
+               site = parser.site()](Machine& machine) {
     if (!machine.issues_for(CoreKind::Vector)) return;
     const TileOperand& to = machine[slot].tile;
     machine.ring.admit_other_pipe(to, site);
@@ -285,7 +299,7 @@ void read_set_value(Parser& parser) {
     issue(ops::set_value,
           {.tiles = {to},
            .scalar_bits = NumberFormat::of(to.type).to_bits(machine[value]),
-           .col = element_index(machine, to, index)},
+           .col = element_index(machine, to, own, index)},
           site);
   });
 }
