@@ -23,6 +23,7 @@ endif()
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
 pkg_check_modules(Libdw REQUIRED IMPORTED_TARGET libdw)
+find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(hwy REQUIRED)
 find_package(fmt REQUIRED)
@@ -56,14 +57,15 @@ set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim EXPORT_NAME a
 target_include_directories(ascsim_runtime INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/isa/include;${PROJECT_SOURCE_DIR}/sim/include>"
   "$<INSTALL_INTERFACE:include/ascsim/device;include/ascsim/host>")
-target_link_libraries(ascsim_runtime PRIVATE ascsim_common PkgConfig::SystemC PkgConfig::Libdw ZLIB::ZLIB hwy::hwy)
+target_link_libraries(ascsim_runtime PRIVATE ascsim_common PkgConfig::SystemC PkgConfig::Libdw Threads::Threads ZLIB::ZLIB hwy::hwy)
 # Frame pointers lead from the scalar unit to the callers in a kernel.
 target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition -fno-omit-frame-pointer $<$<CONFIG:>:-O2>)
 if(ASCSIM_SANITIZE)
   target_compile_options(ascsim_runtime PRIVATE -O1) # unoptimised, the tests would take hours
 endif()
 target_precompile_headers(ascsim_runtime PRIVATE tools/package/libraries.hpp)
-target_link_options(ascsim_runtime PRIVATE LINKER:-z,nodelete)
+# It calls its own functions, and not a program's unoptimised copies of the same templates.
+target_link_options(ascsim_runtime PRIVATE LINKER:-z,nodelete,-Bsymbolic-functions)
 
 include(tools/package/ascsim-kernels.cmake)
 # The project's own device code is held to the same warnings as the rest.

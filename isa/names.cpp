@@ -45,10 +45,12 @@ std::string_view name_of(CoreKind kind) { return kind == CoreKind::Cube ? "cube"
 std::string_view cce_name_of(Pipe pipe) { return kPipeNames[index_of(pipe)].cce_name; }
 
 std::optional<Pipe> pipe_from_cce(int pipe) {
-  for (const Pipe candidate : kPipes) {
-    if (kPipeNames[index_of(candidate)].cce == pipe) return candidate;
-  }
-  return std::nullopt;
+  static constexpr auto kByNumber = [] {
+    std::array<std::optional<Pipe>, 16> pipes;
+    for (const Pipe each : kPipes) pipes[static_cast<size_t>(kPipeNames[index_of(each)].cce)] = each;
+    return pipes;
+  }();
+  return static_cast<size_t>(pipe) < kByNumber.size() ? kByNumber[static_cast<size_t>(pipe)] : std::nullopt;
 }
 
 int cce_number_of(Pipe pipe) { return kPipeNames[index_of(pipe)].cce; }

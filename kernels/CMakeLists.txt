@@ -6,8 +6,13 @@ add_library(ascsim_kernels STATIC
   softmax/host.cpp softmax/reference.cpp)
 target_link_libraries(ascsim_kernels PUBLIC ascsim_common ascsim_runtime PRIVATE ascsim_fa ascsim_matmul ascsim_probes
                       ascsim_softmax_buffer ascsim_softmax_tile)
-set_source_files_properties(probes/compute_probes.cpp probes/memory_probes.cpp probes/probe.cpp PROPERTIES COMPILE_OPTIONS -O1)
+# Only the references take time.
+target_compile_options(ascsim_kernels PRIVATE -O0)
+set_source_files_properties(comparison.cpp fa/reference.cpp matmul/reference.cpp softmax/reference.cpp
+                            PROPERTIES COMPILE_OPTIONS -O3)
 
+# These reach memory by instructions alone, so they compile and run faster without the hooks for pointers.
+list(APPEND ASCSIM_KERNEL_OPTIONS -DASCSIM_NO_PLAIN_POINTERS)
 ascsim_add_kernel(ascsim_fa fa/fa_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(ascsim_fa_rows fa/row_kernels.cpp ARCH dav-c220-vec dav-c310-vec OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 target_link_libraries(ascsim_kernels PRIVATE ascsim_fa_rows)

@@ -1,6 +1,8 @@
 // Compares a kernel's results with a reference, and keeps what a user needs to know of the differences.
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -12,6 +14,9 @@ namespace ascsim::kernels {
 // Reads an element with plain scalar code, so that the reference shares no loop with the simulator.
 double element_of(const sim::Matrix& matrix, int64_t row, int64_t col);
 
+// sums += factor * values. `largest`, if given, keeps the largest magnitude that each sum has had.
+void add_multiple(std::span<double> sums, double factor, const float* values, double* largest = nullptr);
+
 // The runner fills outputs with this byte. In every real type that is a NaN which no arithmetic here produces.
 inline constexpr std::byte kUnwritten{0xff};
 
@@ -22,6 +27,9 @@ class Comparison {
 
   // Fails for every element that the kernel never stored, sampled or not.
   void require_written(const sim::Matrix& result);
+
+  // Makes `count` sets of comparisons on the host's threads, and takes them up in their order.
+  void in_parts(size_t count, const std::function<void(size_t, Comparison&)>& compare_part);
 
   // `coverage` says what was compared.
   sim::CheckResult result(std::string_view coverage) const;

@@ -1,8 +1,9 @@
 #include "models/cause.hpp"
 
 #include <algorithm>
+#include <boost/container/flat_map.hpp>
 #include <deque>
-#include <map>
+#include <tuple>
 
 namespace ascsim::models {
 
@@ -15,14 +16,18 @@ class Cause::Pool {
   }
 
   Link& take() {
+    ++alive_;
     if (spare_.empty()) return links_.emplace_back();
     Link& link = *spare_.back();
     spare_.pop_back();
     return link;
   }
-  void give_back(Link& link) { spare_.push_back(&link); }
+  void give_back(Link& link) {
+    --alive_;
+    spare_.push_back(&link);
+  }
 
-  bool is_crowded() const { return alive() > crowd_; }
+  bool is_crowded() const { return alive_ > crowd_; }
 
   void fold(std::span<Listener* const> listeners) {
     for (Link& link : links_) link.can_fold = false;
@@ -36,32 +41,33 @@ class Cause::Pool {
     for (Link& link : links_) {
       if (link.holders > 0 && !link.can_fold) fold_run_before(link);
     }
-    crowd_ = std::max(kLeastCrowd, 2 * alive());
+    crowd_ = std::max({kLeastCrowd, 2 * alive_, links_.size() / 2});
   }
 
  private:
-  static constexpr size_t kLeastCrowd = size_t{1} << 16;
+  static constexpr size_t kLeastCrowd = size_t{1} << 12;
 
   struct Sum {
     Link* link;
     Cycles length;
   };
 
-  size_t alive() const { return links_.size() - spare_.size(); }
-
   // Literals are told apart by their addresses; two copies of one are summed later.
-  static auto key_of(const Activity& activity) {
-    return std::tuple(activity.line, activity.name.data(), activity.kind, activity.pipe, activity.core.kind(),
-                      activity.file, activity.stage, activity.limit);
+  using Key = std::tuple<int, const char*, Activity::Kind, isa::Pipe, isa::CoreKind, const char*, const char*, Limit>;
+  static Key key_of(const Activity& activity) {
+    // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage)
+    return {activity.line,        activity.name.data(), activity.kind,  activity.pipe,
+            activity.core.kind(), activity.file,        activity.stage, activity.limit};
   }
 
   void fold_run_before(Link& last) {
-    std::map<decltype(key_of({})), Sum> sums;
     Link* link = last.before.link_;
+    if (link == nullptr || !link->can_fold) return;
+    sums_.clear();
     Cycles time = last.before.time_;
     while (link != nullptr && link->can_fold) {
       Link* const earlier = std::exchange(link->before.link_, nullptr);
-      const auto [sum, is_first] = sums.try_emplace(key_of(link->activity), Sum{link});
+      const auto [sum, is_first] = sums_.try_emplace(key_of(link->activity), Sum{link});
       sum->second.length += time - link->before.time_;
       time = link->before.time_;
       if (!is_first) {
@@ -70,7 +76,7 @@ class Cause::Pool {
       }
       link = earlier;
     }
-    for (const auto& [key, sum] : sums) {
+    for (const auto& [key, sum] : sums_) {
       sum.link->before.link_ = std::exchange(link, sum.link);
       sum.link->before.time_ = std::exchange(time, time + sum.length);
       sum.link->is_placed = false;
@@ -79,7 +85,9 @@ class Cause::Pool {
   }
 
   std::deque<Link> links_;
+  boost::container::flat_map<Key, Sum> sums_;
   std::vector<Link*> spare_;
+  size_t alive_ = 0;
   size_t crowd_ = kLeastCrowd;
 };
 

@@ -76,6 +76,7 @@ class Chip : public sc_core::sc_module {
       show_host_stack_to_sanitizer();
     }
     state_.retirement.retire_before(Cycles(INT64_MAX));
+    state_.retirement.finish_values();
     Scalar::leave_kernel_code();
     const std::vector<PathStep> critical_path = ending.steps(result.end);
     for (Listener* listener : launch.listeners) listener->on_launch_end(critical_path);

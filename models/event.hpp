@@ -53,7 +53,7 @@ enum class EventKind : uint8_t {
   Work,       // an instruction that computes or moves data
   Sync,       // a flag, a barrier or a cross-core signal
   Issue,      // the scalar unit issuing a run of calls
-  QueueFull,  // the scalar unit waiting for room in a pipe's queue
+  QueueFull,  // the scalar unit issuing no faster than a pipe's queue gets room
   Block,      // one core's share of a block, from start to end
 };
 
@@ -81,7 +81,7 @@ struct Event {
   isa::Site site;
   const char* stage = nullptr;
   PlaceId place = PlaceId::Unknown;
-  int64_t calls = 0;  // in an Issue event
+  int64_t calls = 0;  // in an Issue or QueueFull event
   Bytes bytes;        // moved by a transfer
   isa::Path path = isa::Path::GmToUb;
   Traffic traffic;

@@ -24,9 +24,6 @@ struct Operation {
   bool has_values = false;
   // Under the unit flag, the instruction of the other pipe whose values come first even if it completes later.
   std::optional<EventId> values_after;
-
-  // Shows it to the monitor, and computes its values. A fault in the data, such as a bad index, goes there too.
-  void take_effect() const;
 };
 
 }  // namespace ascsim::models

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/monitor.hpp"
+
 namespace ascsim::models {
 
 void Retirement::begin_launch(size_t cores, std::vector<Listener*> listeners) {
@@ -34,7 +36,8 @@ void Retirement::schedule(Operation& operation, Cycles now) {
   const size_t lane = lane_of(operation.event.id.core, operation.event.id.pipe);
   Cycles& latest = lanes_[lane].latest;
   latest = std::max({latest, operation.event.end, now});
-  pending_.push({latest, lane, arrivals_++, &operation});
+  constexpr int kArrivalBits = 52;
+  pending_.push({latest, lane << kArrivalBits | arrivals_++, &operation});
   // Nothing can be added before `now` any more, so the order up to there is final.
   retire_before(now);
 }
@@ -43,7 +46,8 @@ void Retirement::retire_before(Cycles time) {
   while (!pending_.empty() && pending_.top().time < time) {
     Operation& operation = *pending_.top().operation;
     pending_.pop();
-    if (operation.event.finished) take_effect_through(operation.event.id);
+    if (operation.event.finished && operation.event.id.pipe != isa::Pipe::Scalar)
+      take_effect_through(operation.event.id);
     for (Listener* listener : listeners_) listener->on_event(operation.event);
     discard(operation);
   }
@@ -52,13 +56,24 @@ void Retirement::retire_before(Cycles time) {
 Cycles Retirement::latest() const { return std::ranges::max_element(lanes_, {}, &Lane::latest)->latest; }
 
 void Retirement::take_effect_through(const EventId& last) {
-  std::deque<Operation*>& owing = lanes_[lane_of(last.core, last.pipe)].owing_effect;
+  Fifo<Operation*>& owing = lanes_[lane_of(last.core, last.pipe)].owing_effect;
   while (!owing.empty() && owing.front()->event.id.sequence <= last.sequence) {
-    const Operation& operation = *owing.front();
-    owing.pop_front();
+    const Operation& operation = *owing.take_front();
     if (operation.values_after) take_effect_through(*operation.values_after);
-    operation.take_effect();
+    take_effect(operation);
   }
+}
+
+void Retirement::take_effect(const Operation& operation) {
+  // The kernel's code waits for these, or the checks read their indices.
+  const auto is_indexed = [](const isa::Region& region) { return region.role == isa::Role::Indexed; };
+  const bool is_needed_now = operation.has_values && (operation.event.id.pipe == isa::Pipe::Scalar ||
+                                                      operation.instruction.scalar_result != nullptr ||
+                                                      std::ranges::any_of(operation.plan.footprint, is_indexed));
+  if (is_needed_now) values_.finish();
+  operation.monitor->on_effect(operation);
+  if (operation.has_values) values_.add(operation);
+  if (is_needed_now) values_.finish();
 }
 
 }  // namespace ascsim::models

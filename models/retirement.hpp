@@ -1,12 +1,12 @@
 // Puts what the units finish into one fixed order, and in that order lets it take effect and tells the listeners.
 #pragma once
 
-#include <deque>
 #include <memory>
 #include <queue>
 #include <vector>
 
-#include "models/operation.hpp"
+#include "models/fifo.hpp"
+#include "models/value_tasks.hpp"
 
 namespace ascsim::models {
 
@@ -27,29 +27,33 @@ class Retirement {
 
   void retire_before(Cycles time);
 
+  // Shows an operation to the monitor, and has its values computed. A fault in the data, such as a bad index, goes
+  // there too.
+  void take_effect(const Operation& operation);
+  // Values lag behind until someone looks.
+  void finish_values() { values_.finish(); }
+
   // The end of everything that has been scheduled.
   Cycles latest() const;
 
  private:
   struct Entry {
     Cycles time;
-    size_t lane;
-    uint64_t arrival;  // keeps each pipe's own order
+    uint64_t turn;  // its lane, and below that its arrival, which keeps each pipe's own order
     Operation* operation;
 
-    bool operator>(const Entry& other) const {
-      return std::tie(time, lane, arrival) > std::tie(other.time, other.lane, other.arrival);
-    }
+    bool operator>(const Entry& other) const { return time != other.time ? time > other.time : turn > other.turn; }
   };
 
   struct Lane {
     Cycles latest;
-    std::deque<Operation*> owing_effect;
+    Fifo<Operation*> owing_effect;
   };
 
   void take_effect_through(const EventId& last);
 
   std::vector<Listener*> listeners_;
+  ValueTasks values_;
   std::vector<Lane> lanes_;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> pending_;
   uint64_t arrivals_ = 0;

@@ -1,7 +1,8 @@
 // Tells a kernel that will never end from one that is only long.
 #pragma once
 
-#include <unordered_set>
+#include <bitset>
+#include <unordered_map>
 
 #include "models/launch.hpp"
 
@@ -19,7 +20,10 @@ class Watchdog {
   void note_block_end() { calls_ = idle_polls_ = 0; }
   void note_global_access(int64_t address) {
     constexpr int64_t kGranule = 32;
-    if (reached_.insert(address / kGranule).second) calls_ = 0;
+    const auto granule = static_cast<uint64_t>(address / kGranule);
+    auto bit = reached_[granule / kGranulesPerPage][granule % kGranulesPerPage];
+    if (!bit) calls_ = 0;
+    bit = true;
   }
   // Any core did something other than read the same word again.
   void note_work() { idle_polls_ = 0; }
@@ -28,10 +32,12 @@ class Watchdog {
   bool is_one_poll_too_many() { return ++idle_polls_ > limit_ / kCallsPerPoll; }
 
  private:
+  static constexpr size_t kGranulesPerPage = 1 << 14;
+
   int64_t limit_ = 0;
   int64_t calls_ = 0;
   int64_t idle_polls_ = 0;
-  std::unordered_set<int64_t> reached_;
+  std::unordered_map<uint64_t, std::bitset<kGranulesPerPage>> reached_;
 };
 
 }  // namespace ascsim::models

@@ -8,6 +8,7 @@
 #include "isa/simd/target.hpp"
 #include "models/chip.hpp"
 #include "models/spelling.hpp"
+#include "models/host_threads.hpp"
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
 #include "sim/interruption.hpp"
@@ -31,6 +32,7 @@ Session::Session(models::ChipSpec chip, Values values, CheckOptions checks, mode
   if (const char* target = std::getenv("ASCSIM_SIMD"); target != nullptr && *target != '\0')
     isa::simd::choose_target(models::lower_case(target));
   models::configure_chip(chip_);
+  models::set_host_threads(checks_->options.host_threads);
   open_session = this;
 }
 
@@ -77,6 +79,15 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   if (result.refusal) throw RequestError(*result.refusal);
   // What a stopped kernel leaves waiting or unwritten is not its fault.
   if (!is_interrupted()) checks.conclude(result, kernel.name);
+  for (const auto& [use, declared] : std::exchange(automatic_.unwritten_reads, {})) {
+    if (!options.enabled) break;
+    checks_->findings.add(
+        {.kind = FindingKind::Uninitialized,
+         .headline = "this reads a tile that was never written, and gets what another tile left there",
+         .fix = "load or fill the tile first",
+         .sites = {{use}, {declared, {}, "the tile is declared here"}},
+         .severity = Severity::Warning});
+  }
   if (checks.has_dropped_an_instruction()) record.outcome = LaunchOutcome::Faulted;
   if (result.runaway || !result.deadlocked.empty()) record.outcome = LaunchOutcome::Hung;
   if (result.crash) record.outcome = LaunchOutcome::Crashed;

@@ -38,7 +38,10 @@ PipeTotals& PipeTotals::operator+=(const PipeTotals& other) {
 }
 
 void PipeUsage::on_event(const models::Event& event) {
-  CoreTotals& core = cores_[event.id.core];
+  const size_t index = event.id.core.index();
+  if (index >= by_index_.size()) by_index_.resize(index + 1);
+  if (by_index_[index] == nullptr) by_index_[index] = &cores_[event.id.core];
+  CoreTotals& core = *by_index_[index];
   if (event.kind == EventKind::Block) {
     if (core.blocks++ == 0) core.first_block = event.block;
     core.in_blocks += event.end - event.begin;
@@ -46,6 +49,7 @@ void PipeUsage::on_event(const models::Event& event) {
   }
   PipeTotals& totals = core.pipes[isa::index_of(event.id.pipe)];
   if (event.kind == EventKind::Work || event.kind == EventKind::Issue) totals.busy += event.end - event.begin;
+  if (event.kind == EventKind::QueueFull) totals.busy += event.end - event.begin - event.stalled;
   if (event.kind == EventKind::Work || event.kind == EventKind::Sync) ++instructions_;
   if (event.flops > 0) {
     const auto width = static_cast<uint64_t>(size_of(std::get<isa::CubeWork>(event.plan->work).input));
@@ -57,7 +61,10 @@ void PipeUsage::on_event(const models::Event& event) {
     traffic_ += event.traffic;
   }
   if (event.stalled == Cycles(0)) return;
-  totals.stalls[stall_reason(event)] += event.stalled;
+  const std::string_view reason = stall_reason(event);
+  const auto known =
+      std::ranges::find_if(totals.stalls, [&](const auto& stall) { return stall.first.begin() == reason.begin(); });
+  (known != totals.stalls.end() ? known->second : totals.stalls[reason]) += event.stalled;
   if (event.stall == Stall::QueueFull && event.waker)
     core.held_by_queue[isa::index_of(event.waker->pipe)] += event.stalled;
   if (event.stall == Stall::CrossCore && event.id.pipe == isa::Pipe::Scalar)

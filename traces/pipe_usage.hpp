@@ -2,8 +2,10 @@
 #pragma once
 
 #include <array>
+#include <boost/container/flat_map.hpp>
 #include <map>
 #include <string_view>
+#include <vector>
 
 #include "models/event.hpp"
 
@@ -14,7 +16,7 @@ using models::Cycles;
 struct PipeTotals {
   Cycles busy;  // includes waits on the unit flag, which are also among the stalls
   isa::Bytes bytes;
-  std::map<std::string_view, Cycles> stalls;
+  boost::container::flat_map<std::string_view, Cycles> stalls;
 
   PipeTotals& operator+=(const PipeTotals& other);
 };
@@ -31,6 +33,7 @@ struct CoreTotals {
 class PipeUsage : public models::Listener {
  public:
   void on_event(const models::Event& event) override;
+  void on_launch_end(std::span<const models::PathStep> /*critical_path*/) override { by_index_ = {}; }
 
   // Those that ran.
   const std::map<models::CoreId, CoreTotals>& cores() const { return cores_; }
@@ -49,6 +52,7 @@ class PipeUsage : public models::Listener {
 
  private:
   std::map<models::CoreId, CoreTotals> cores_;
+  std::vector<CoreTotals*> by_index_;  // during the launch
   int64_t instructions_ = 0;
   std::array<int64_t, 3> flops_ = {};
   std::array<isa::Bytes, isa::kPathCount> bytes_ = {};

@@ -93,6 +93,7 @@ void Recording::extend(Issuing& issuing, const Event& event) {
     issuing.held->end = event.end;
     issuing.held->finished = event.finished;
     issuing.held->stalled += event.stalled;
+    issuing.held->calls += event.calls;
     issuing.held->waker = event.waker;
     if (issuing.run) issuing.held->calls += issuing.run->calls;
     issuing.run.reset();
@@ -133,10 +134,13 @@ void Recording::make_room(Cycles time) {
     return;
   }
   // The last core stays, since it starts last, and so has the critical path if the work is even.
-  const auto dropped = std::prev(events_.end(), 2);
-  dropped_cores_.insert(dropped->first);
-  size_ -= dropped->second.size();
-  events_.erase(dropped);
+  // Half go at once, or many would be recorded only to be dropped.
+  for (size_t left = events_.size() / 2; left > 0; --left) {
+    const auto dropped = std::prev(events_.end(), 2);
+    dropped_cores_.insert(dropped->first);
+    size_ -= dropped->second.size();
+    events_.erase(dropped);
+  }
 }
 
 size_t Recording::HashOfWords::operator()(const std::vector<int64_t>& words) const {

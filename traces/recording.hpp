@@ -14,7 +14,7 @@ namespace ascsim::traces {
 
 struct TraceChoice {
   // About 250 bytes of trace.json each.
-  static constexpr size_t kDefaultSlices = 300'000, kMostSlices = 1'000'000;
+  static constexpr size_t kDefaultSlices = 200'000, kMostSlices = 1'000'000;
 
   std::optional<std::set<int>> ai_cores;  // none for as many as fit
   Cycles begin;

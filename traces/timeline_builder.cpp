@@ -31,18 +31,24 @@ class Builder {
       std::vector<Slice>& slices = timeline_.tracks[track].slices;
       ids.push_back({track, static_cast<uint32_t>(slices.size())});
       slices.push_back(slice_of(recorded));
-      by_id_[key_of(recorded.launch, recorded.event.id)] = ids.back();
+      if (recorded.event.kind <= EventKind::Sync)
+        calls_[track].push_back({key_of(recorded.launch, recorded.event.id), ids.back().slice});
     }
     for (size_t i = 0; i < ids.size(); ++i) {
-      if (const auto& waker = events[i].event.waker) woken_.emplace_back(ids[i], key_of(events[i].launch, *waker));
+      if (const auto& waker = events[i].event.waker)
+        woken_.push_back({ids[i], lane_of(waker->core, waker->pipe), key_of(events[i].launch, *waker)});
     }
   }
 
   // Last, as a waker may finish after what it woke, or lie on a later core.
   void link_wakers() {
-    for (const auto& [id, key] : woken_) {
-      const auto waker = by_id_.find(key);
-      if (waker != by_id_.end()) timeline_.tracks[id.track].slices[id.slice].waker = waker->second;
+    for (const auto& [id, lane, key] : woken_) {
+      const auto track = tracks_.find(lane);
+      if (track == tracks_.end()) continue;
+      const std::vector<Call>& calls = calls_[track->second];
+      const auto waker = std::ranges::lower_bound(calls, key, {}, &Call::key);
+      if (waker != calls.end() && waker->key == key)
+        timeline_.tracks[id.track].slices[id.slice].waker = {track->second, waker->slice};
     }
   }
 
@@ -58,14 +64,18 @@ class Builder {
   }
 
  private:
-  using Key = std::pair<uint64_t, uint64_t>;
-  struct HashOfKey {
-    size_t operator()(const Key& key) const { return key.first * 1'000'003 + key.second; }
+  using Key = std::pair<uint32_t, uint64_t>;  // rises along a track
+  struct Call {
+    Key key;
+    uint32_t slice;
+  };
+  struct Woken {
+    SliceId id;
+    size_t lane;  // with the key, of its waker
+    Key key;
   };
 
-  static Key key_of(uint32_t launch, const models::EventId& id) {
-    return {uint64_t{launch} << 16 | id.core.index(), id.sequence};
-  }
+  static Key key_of(uint32_t launch, const models::EventId& id) { return {launch, id.sequence}; }
 
   void add_tracks(const std::deque<Recorded>& events) {
     std::array<std::array<size_t, isa::kPipeCount>, models::kCoresPerAiCore> counts = {};
@@ -77,6 +87,7 @@ class Builder {
         if (count == 0) continue;
         const models::CoreId core{events.front().event.id.core.ai_core, part};
         tracks_[lane_of(core, pipe)] = static_cast<uint32_t>(timeline_.tracks.size());
+        calls_.emplace_back();
         timeline_.tracks.emplace_back(Track{core, pipe}).slices.reserve(count);
       }
     }
@@ -110,7 +121,11 @@ class Builder {
     return entry->second;
   }
 
-  TextId text(const char* words) { return words == nullptr ? TextId::Empty : text(std::string_view(words)); }
+  TextId text(const char* words) {
+    const auto [entry, is_new] = by_address_.try_emplace(words);
+    if (is_new && words != nullptr) entry->second = text(std::string_view(words));
+    return entry->second;
+  }
 
   TextId text(std::string_view words) {
     if (const auto known = texts_.find(words); known != texts_.end()) return known->second;
@@ -122,8 +137,9 @@ class Builder {
   std::unordered_map<size_t, uint32_t> tracks_;  // by lane
   std::map<std::string, TextId, std::less<>> texts_ = {{"", TextId::Empty}};
   std::map<std::tuple<SyncKind, int, int, int, int>, TextId> syncs_;
-  std::unordered_map<Key, SliceId, HashOfKey> by_id_;
-  std::vector<std::pair<SliceId, Key>> woken_;
+  std::vector<std::vector<Call>> calls_;  // by track
+  std::vector<Woken> woken_;
+  std::unordered_map<const char*, TextId> by_address_;
 };
 
 }  // namespace

@@ -101,8 +101,12 @@ std::vector<std::byte> drain_accumulator(const Instruction& instruction, const C
     for (int64_t row = 0; row < part.rows; ++row) {
       const std::byte* line = element(memory, accumulator, part.row + row, part.col);
       for (size_t col = 0; col < lanes.size(); col += kFractalLines, line += strip_bytes) {
-        read_lanes(accumulator.type, line,
-                   std::span(lanes).subspan(col, std::min<size_t>(kFractalLines, lanes.size() - col)));
+        const size_t count = std::min<size_t>(kFractalLines, lanes.size() - col);
+        if (accumulator.type == DType::F32 && count == kFractalLines) {
+          std::memcpy(&lanes[col], line, kFractalLines * sizeof(float));  // inlined, as the size is known
+        } else {
+          read_lanes(accumulator.type, line, std::span(lanes).subspan(col, count));
+        }
       }
       if (instruction.relu) apply(Binary::Max, lanes.data(), zeros.data(), std::span(lanes));
       std::byte* out = result.data() + row * part.cols * size_of(to);

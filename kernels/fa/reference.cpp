@@ -88,9 +88,8 @@ class Reference {
   std::vector<double> scores_of(int64_t row) const {
     std::vector<double> scores(static_cast<size_t>(shape_.s1));
     for (int64_t d = 0; d < shape_.head; ++d) {
-      const double query = element_of(run_.tensor("q"), first_row_ + row, d);
-      const float* keys = keys_by_dimension_.data() + d * shape_.s1;
-      for (size_t key = 0; key < scores.size(); ++key) scores[key] += query * keys[key];
+      add_multiple(scores, element_of(run_.tensor("q"), first_row_ + row, d),
+                   keys_by_dimension_.data() + d * shape_.s1);
     }
     return scores;
   }
@@ -99,7 +98,8 @@ class Reference {
     std::vector<double> sums(static_cast<size_t>(shape_.head));
     const float* value = values_.data() + first_key * shape_.head;
     for (const double weight : weights) {
-      for (double& sum : sums) sum += weight * *value++;
+      add_multiple(sums, weight, value);
+      value += shape_.head;
     }
     return sums;
   }
@@ -150,7 +150,7 @@ sim::CheckResult check_attention(const Workload& run, const AttentionCase& shape
   const std::vector<int64_t> rows = rows_to_check(shape);
   for (int64_t matrix = 0; matrix < shape.matrices(); ++matrix) {
     const Reference reference(run, shape, options, matrix);
-    for (const int64_t row : rows) reference.check_row(row, comparison);
+    comparison.in_parts(rows.size(), [&](size_t i, Comparison& part) { reference.check_row(rows[i], part); });
   }
 
   const int64_t checked = std::ssize(rows) * shape.matrices(), all = shape.s0 * shape.matrices();

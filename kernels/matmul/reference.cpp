@@ -54,20 +54,13 @@ sim::CheckResult check_product(const sim::Matrix& a, const sim::Matrix& b, bool 
 
   Comparison comparison;
   comparison.require_written(c);
-  for (const int64_t row : rows) {
+  comparison.in_parts(rows.size(), [&](size_t i, Comparison& part) {
     std::vector<double> sums(cols.size()), largest(cols.size());
-    const float* right = chosen_b.data();
-    for (int64_t k = 0; k < depth; ++k) {
-      const double left = element_of(a, row, k);
-      for (size_t j = 0; j < cols.size(); ++j) {
-        sums[j] += left * *right++;
-        largest[j] = std::max(largest[j], std::abs(sums[j]));
-      }
-    }
-    for (size_t j = 0; j < cols.size(); ++j) {
-      comparison.compare(c, row, cols[j], as_stored(c.type, sums[j]), tolerance(c.type, sums[j], largest[j], depth));
-    }
-  }
+    for (int64_t k = 0; k < depth; ++k)
+      add_multiple(sums, element_of(a, rows[i], k), chosen_b.data() + k * std::ssize(cols), largest.data());
+    for (size_t j = 0; j < cols.size(); ++j)
+      part.compare(c, rows[i], cols[j], as_stored(c.type, sums[j]), tolerance(c.type, sums[j], largest[j], depth));
+  });
   return comparison.result(is_cheap
                                ? fmt::format("all {} elements", c.rows * c.cols)
                                : fmt::format("{} elements, one from every 16 x 16 block", rows.size() * cols.size()));

@@ -27,6 +27,8 @@ void Unmapper::operator()(std::byte* data) const { munmap(data, size); }
 Mapping map_memory(Bytes size) {
   Mapping mapping = try_map(0, size);
   if (!mapping) fail(size);
+  constexpr Bytes kLarge(8 << 20);
+  if (size >= kLarge) madvise(mapping.get(), static_cast<size_t>(size.count()), MADV_HUGEPAGE);  // far fewer faults
   return mapping;
 }
 

@@ -36,7 +36,7 @@ CrossCoreFlags::Outcome CrossCoreFlags::send(const isa::Sync& sync, const Signal
   return outcome;
 }
 
-std::deque<CrossCoreFlags::Count>& CrossCoreFlags::counter(CoreId core, const isa::Sync& wait) {
+Fifo<CrossCoreFlags::Count>& CrossCoreFlags::counter(CoreId core, const isa::Sync& wait) {
   return counters_[{core, wait.kind == isa::SyncKind::WaitIntraBlock, wait.id}];
 }
 
@@ -45,23 +45,21 @@ std::vector<UntakenSignals> CrossCoreFlags::untaken() const {
   for (const auto& [key, counts] : counters_) {
     const auto& [core, intra_block, id] = key;
     const isa::Sync wait{.kind = intra_block ? isa::SyncKind::WaitIntraBlock : isa::SyncKind::WaitCores, .id = id};
-    if (!counts.empty()) left.push_back({core, wait, counts.back().last.sender, std::ssize(counts)});
+    if (!counts.empty()) left.push_back({core, wait, counts.back().last.sender, static_cast<int64_t>(counts.size())});
   }
   return left;
 }
 
 void CrossCoreFlags::gather(Group group, int ai_core, int id, int64_t members, const Signal& signal, Outcome& outcome) {
   Gathering& gathering = gatherings_[{group, ai_core, id}];
-  std::deque<Signal>& own = gathering[signal.sender.core];
+  Fifo<Signal>& own = gathering[signal.sender.core];
   own.push_back(signal);
   outcome.overflowed = own.size() > kCounterLimit;
   if (std::ranges::count_if(gathering, [](const auto& sender) { return !sender.second.empty(); }) < members) return;
 
-  std::vector<Signal> round;
+  boost::container::small_vector<Signal, 2> round;
   for (auto& [core, signals] : gathering) {
-    if (signals.empty()) continue;
-    round.push_back(signals.front());
-    signals.pop_front();
+    if (!signals.empty()) round.push_back(signals.take_front());
   }
   Count count{*std::ranges::max_element(round, {}, [](const Signal& member) { return member.arrives.time(); }), {}};
   const bool chip_wide = group == Group::AllCubes || group == Group::AllVectors;
@@ -76,7 +74,7 @@ void CrossCoreFlags::gather(Group group, int ai_core, int id, int64_t members, c
 }
 
 void CrossCoreFlags::raise(CoreId core, bool intra_block, int id, const Count& count, Outcome& outcome) {
-  std::deque<Count>& counts = counters_[{core, intra_block, id}];
+  Fifo<Count>& counts = counters_[{core, intra_block, id}];
   counts.push_back(count);
   outcome.raised.push_back(core);
   outcome.overflowed = outcome.overflowed || counts.size() > kCounterLimit;

@@ -1,10 +1,11 @@
 // The counters between cores: FFTS modes 0, 1 and 2, and the intra-block flags of A5.
 #pragma once
 
-#include <deque>
+#include <boost/container/small_vector.hpp>
 #include <map>
 #include <vector>
 
+#include "models/fifo.hpp"
 #include "models/launch.hpp"
 #include "models/sync/flag_bank.hpp"
 
@@ -22,8 +23,8 @@ class CrossCoreFlags {
   };
 
   struct Outcome {
-    int receivers = 0;           // how many waits will name the signal as a sender
-    std::vector<CoreId> raised;  // the cores whose counter rose
+    int receivers = 0;                                 // how many waits will name the signal as a sender
+    boost::container::small_vector<CoreId, 2> raised;  // the cores whose counter rose
     bool overflowed = false;
   };
 
@@ -33,7 +34,7 @@ class CrossCoreFlags {
   Outcome send(const isa::Sync& sync, const Signal& signal);
 
   // The counts that a waiting instruction on `core` takes from, oldest first.
-  std::deque<Count>& counter(CoreId core, const isa::Sync& wait);
+  Fifo<Count>& counter(CoreId core, const isa::Sync& wait);
 
   std::vector<UntakenSignals> untaken() const;
 
@@ -41,14 +42,14 @@ class CrossCoreFlags {
   enum class Group : uint8_t { AllCubes, AllVectors, VectorPair, VectorsToCube };
 
   // Signals are counted per sender, so that one core cannot stand in for another.
-  using Gathering = std::map<CoreId, std::deque<Signal>>;
+  using Gathering = std::map<CoreId, Fifo<Signal>>;
 
   void gather(Group group, int ai_core, int id, int64_t members, const Signal& signal, Outcome& outcome);
   void raise(CoreId core, bool intra_block, int id, const Count& count, Outcome& outcome);
 
   int64_t cube_instances_ = 0;
   int64_t vector_instances_ = 0;
-  std::map<std::tuple<CoreId, bool, int>, std::deque<Count>> counters_;
+  std::map<std::tuple<CoreId, bool, int>, Fifo<Count>> counters_;
   std::map<std::tuple<Group, int, int>, Gathering> gatherings_;
 };
 

@@ -22,7 +22,10 @@ class UnitFlags {
     std::optional<EventId> flipped_by;
   };
 
-  void reset(Bytes capacity) { bits_.assign(static_cast<size_t>(capacity.count() / kBlockBytes), {}); }
+  void reset(Bytes capacity) {
+    bits_.assign(static_cast<size_t>(capacity.count() / kBlockBytes), {});
+    note_flip();
+  }
 
   // The bits of a region of L0C, in the order in which both units walk it: by rising address.
   void collect(const isa::Region& region, std::vector<Bit*>& bits) {
@@ -35,6 +38,10 @@ class UnitFlags {
     });
   }
 
+  // Rises whenever a unit may have flipped a bit.
+  int64_t version() const { return version_; }
+  void note_flip() { ++version_; }
+
   int64_t address_of(const Bit* bit) const { return (bit - bits_.data()) * kBlockBytes; }
 
   std::optional<isa::Region::Extent> first_readable_run() const {
@@ -46,6 +53,7 @@ class UnitFlags {
 
  private:
   std::vector<Bit> bits_;
+  int64_t version_ = 0;
 };
 
 }  // namespace ascsim::models

@@ -19,10 +19,18 @@ QueuedUnit::Occupancy Cube::occupy(Operation& operation) {
 }
 
 Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying) {
-  core_.unit_flags.collect(operation.plan.footprint.front(), bits_);
   Unit& fixpipe = core_.unit(isa::Pipe::Fix);
   Event& event = operation.event;
   const bool marks_readable = operation.instruction.unit_flag == isa::UnitFlag::Flip;
+  const isa::Region& result = operation.plan.footprint.front();
+  event.stall = Stall::UnitFlag;
+  // A further step of K finds the blocks as the step before left them.
+  if (!marks_readable && last_.version == core_.unit_flags.version() && last_.result.has_bytes_of(result)) {
+    operation.values_after = last_.values_after;
+    event.stall_begin = event.stall_end = start;
+    return start + multiplying;
+  }
+  core_.unit_flags.collect(result, bits_);
 
   // Time runs in 1 / blocks of a cycle from `start`, so that each block takes a whole number of steps.
   const int64_t blocks = std::ssize(bits_);
@@ -49,9 +57,10 @@ Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying
     *bit = {true, free_.until(std::max(time() + spec().cube.drain, now() + Cycles(1))), now(), event.id};
   }
   if (marks_readable) fixpipe.wake();
+  last_ = {marks_readable ? -1 : core_.unit_flags.version(), result, operation.values_after};
+  if (marks_readable) core_.unit_flags.note_flip();
 
   const Cycles free = std::max(time(), now());
-  event.stall = Stall::UnitFlag;
   event.stalled = free - start - multiplying;
   return free;
 }

@@ -16,6 +16,11 @@ class Cube : public QueuedUnit {
   Cycles write_blocks(Operation& operation, Cycles start, Cycles multiplying);
 
   std::vector<UnitFlags::Bit*> bits_;
+  struct {
+    int64_t version = -1;  // of the unit flags
+    isa::Region result;
+    std::optional<EventId> values_after;
+  } last_;
 };
 
 }  // namespace ascsim::models

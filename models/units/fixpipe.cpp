@@ -82,7 +82,9 @@ void FixPipe::carry_run(Operation& operation, Bits run, Bytes bytes, double byte
     if (flips) *run[i] = {false, free_.until(read), now(), operation.event.id};
   }
   end_limit(operation, limit);
-  if (flips) core_.unit(isa::Pipe::Cube).wake();
+  if (!flips) return;
+  core_.unit_flags.note_flip();
+  core_.unit(isa::Pipe::Cube).wake();
 }
 
 }  // namespace ascsim::models

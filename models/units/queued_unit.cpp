@@ -35,7 +35,7 @@ void QueuedUnit::run() {
       made_room_ = free_;
       scalar.wake();
     }
-    queue_.pop_front();
+    queue_.take_front();
     last_dequeued_ = operation.event.id;
     operation.event.started = now();
 

@@ -1,8 +1,6 @@
 // A pipe: it takes instructions from a bounded queue, in order, and may start one before the last has finished.
 #pragma once
 
-#include <deque>
-
 #include "models/units/unit.hpp"
 
 namespace ascsim::models {
@@ -33,7 +31,7 @@ class QueuedUnit : public Unit {
  private:
   void run() override;
 
-  std::deque<Operation*> queue_;
+  Fifo<Operation*> queue_;
   std::optional<EventId> last_dequeued_;
   Cause made_room_;
   bool running_ = false;

@@ -14,6 +14,7 @@ Scalar::Scalar(const sc_core::sc_module_name& name, CoreState& core)
 void Scalar::begin_launch() {
   Unit::begin_launch();
   unretired_calls_ = 0;
+  held_up_ = nullptr;
   sequence_ = 0;
 }
 
@@ -53,8 +54,8 @@ void Scalar::run() {
   time_ += jitter_.delay();
   bool finished = run_kernel(*program_);
   if (time_ > free_.time()) note_issue(last_call_);
+  if (finished || held_up_ != nullptr) retire_issue_run();
   if (finished) {
-    retire_issue_run();
     try {
       for (const isa::Pipe pipe : isa::kPipes) {
         const QueuedUnit* unit = queued_unit(pipe);
@@ -223,8 +224,9 @@ void Scalar::note_issue(const Event& call) {
   free_ = free_.then(issuing, time_);
 }
 
-// Calls that follow each other without a wait make one event.
+// Calls that follow each other without a wait make one event, and so do those between waits on one queue.
 void Scalar::retire_issue_run() {
+  if (Operation* const wait = std::exchange(held_up_, nullptr)) retire(*wait, wait->event.end);
   if (unretired_calls_ == 0) return;
   Operation& run = new_operation(EventKind::Issue, {});
   run.event.calls = std::exchange(unretired_calls_, 0);
@@ -255,16 +257,21 @@ void Scalar::wait_for_room(const QueuedUnit& unit, const Event& call) {
   const auto retire_wait = [&](bool finished) {
     held_call_ = nullptr;
     if (now() == time_) return;
-    retire_issue_run();
-    Operation& wait = new_operation(EventKind::QueueFull, call.site);
-    wait.event.started = std::exchange(time_, now());
-    wait.event.stall = Stall::QueueFull;
-    wait.event.finished = finished;
+    if (held_up_ == nullptr || held_up_->event.waker->pipe != call.id.pipe || !finished) {
+      retire_issue_run();
+      held_up_ = &new_operation(EventKind::QueueFull, call.site);
+      held_up_->event.started = time_;
+      held_up_->event.stall = Stall::QueueFull;
+    }
+    Event& wait = held_up_->event;
+    wait.calls += std::exchange(unretired_calls_, 0);
+    wait.stalled += now() - time_;
+    wait.end = time_ = now();
+    wait.finished = finished;
     if (finished) {
-      wait.event.waker = unit.last_dequeued();
+      wait.waker = unit.last_dequeued();
       free_.take_if_later(unit.made_room());
     }
-    retire(wait, time_);
   };
   held_call_ = &call;
   try {
@@ -293,7 +300,7 @@ void Scalar::access_memory(Operation& operation) {
       refuse(operation.event, "reads a value, and --timing-only computes none; drop the option");
     }
   }
-  operation.take_effect();
+  core_.chip.retirement.take_effect(operation);
   time_ += work.memory_accesses * spec().scalar.memory_access;
   if (work.waits_for_l2) time_ += spec().l2.latency;
   free_ = free_.then(activity_of(operation.event), time_);

@@ -89,6 +89,7 @@ class Scalar : public Unit, private isa::Executor {
   Cycles time_;
   int64_t unretired_calls_ = 0;
   uint64_t sequence_ = 0;
+  Operation* held_up_ = nullptr;      // its waits on a full queue, while more may follow
   const Event* held_call_ = nullptr;  // the call that a full queue has no room for
 };
 

@@ -59,7 +59,10 @@ void Unit::run_sync(Operation& operation) {
 void Unit::finish_sync(Operation& operation) {
   if (pipe_ == isa::Pipe::Scalar) {
     core_.chip.retirement.retire_before(now());
-    operation.take_effect();
+    core_.chip.retirement.take_effect(operation);
+    // A library that the kernel now calls may read the results unannounced.
+    if (operation.event.sync.kind == SyncKind::WaitFlag || operation.event.sync.kind == SyncKind::Barrier)
+      core_.chip.retirement.finish_values();
   }
   retire(operation, now());
 }
@@ -123,8 +126,7 @@ void Unit::wait_for_cores(Operation& operation) {
   auto& counter = core_.chip.cross_core.counter(core_.id, operation.event.sync);
   operation.event.stall = Stall::CrossCore;
   block_until(operation, Stall::CrossCore, [&] { return !counter.empty(); });
-  const CrossCoreFlags::Count count = counter.front();
-  counter.pop_front();
+  const CrossCoreFlags::Count count = counter.take_front();
   receive(operation, count.last);
   operation.event.senders = count.senders;
 }
@@ -161,7 +163,7 @@ void Unit::retire(Operation& operation, Cycles done) {
     const Cycles hidden = std::clamp(event.begin, event.stall_begin, event.stall_end) - event.stall_begin;
     event.stall_begin += hidden;
     event.stalled = std::min(event.stalled - hidden, event.end - event.begin);
-  } else if (event.stall != Stall::None) {
+  } else if (event.kind == EventKind::Sync && event.stall != Stall::None) {
     event.stalled = event.end - event.begin;
   }
   drained_.take_if_later(free_);

@@ -28,6 +28,7 @@ struct CheckOptions {
   std::vector<Silence> silences;
   std::optional<uint64_t> jitter_seed;
   int64_t runaway_limit = models::kDefaultRunawayLimit;
+  int host_threads = 0;         // for the default
   bool replaces_flags = false;  // the kernel's own, by those that the data needs
 };
 

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "models/host_threads.hpp"
 #include "sim/files/gzip.hpp"
 #include "sim/files/profiler_csv.hpp"
 #include "sim/files/staging.hpp"
@@ -67,11 +68,12 @@ void Results::commit(Json& summary) {
   add(kSummary).write(summary_text);
   add(kOpSummary).write(op_summary_csv(session_));
   add(kPipeUtilization).write(pipe_utilization_csv(session_));
+  OutputFile* const trace = options_.trace ? &add(trace_name(options_)) : nullptr;
+  const std::vector<Finding> findings = session_.findings();
+  models::ParallelWork tracing(options_.trace ? 1 : 0, [&](size_t) { write_trace(*trace, findings); });
   const traces::Timeline drawn = timeline();
-  if (options_.trace) {
-    write_trace(add(trace_name(options_)));
-    add(kReport).write(traces::render_report(drawn, summary_text));
-  }
+  if (options_.trace) add(kReport).write(traces::render_report(drawn, summary_text));
+  tracing.finish();
   if (options_.svg) {
     const traces::Panel panel{summary["kernel"].get<std::string>() + " on " + session_.chip().name, &drawn};
     add(kPipeline).write(traces::draw_pipeline({&panel, 1}));
@@ -84,7 +86,7 @@ void Results::commit(Json& summary) {
   staging.publish();
 }
 
-void Results::write_trace(OutputFile& file) const {
+void Results::write_trace(OutputFile& file, const std::vector<Finding>& findings) const {
   std::optional<Gzip> gzip;
   if (options_.gzip) gzip.emplace(file);
   traces::ChromeTrace trace(recording_, session_.chip().clock_mhz,
@@ -92,7 +94,7 @@ void Results::write_trace(OutputFile& file) const {
   for (const LaunchRecord& launch : session_.launches()) {
     if (shows_launches_) trace.add_launch(launch.kernel, launch.begin, launch.begin + launch.duration);
   }
-  for (const Finding& finding : session_.findings()) {
+  for (const Finding& finding : findings) {
     for (const FindingMark& mark : finding.marks)
       trace.add_finding(mark.id, mark.time, name_of(finding.kind), name_of(finding.severity), finding.message());
   }

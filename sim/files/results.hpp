@@ -32,7 +32,7 @@ class Results {
   void commit(Json& summary);
 
  private:
-  void write_trace(OutputFile& file) const;
+  void write_trace(OutputFile& file, const std::vector<Finding>& findings) const;
   traces::Timeline timeline() const;
 
   std::filesystem::path folder_;

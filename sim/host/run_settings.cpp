@@ -8,6 +8,7 @@
 
 #include "isa/errors.hpp"
 #include "models/chip_catalog.hpp"
+#include "models/host_threads.hpp"
 #include "models/spelling.hpp"
 #include "sim/host/trace_choice.hpp"
 
@@ -59,6 +60,7 @@ RunSettings RunSettings::from_environment() {
           .silences = list_in("ASCSIM_SILENCE"),
           .jitter = variable("ASCSIM_JITTER"),
           .runaway_limit = variable("ASCSIM_RUNAWAY_LIMIT"),
+          .threads = variable("ASCSIM_THREADS"),
           .auto_sync = is_on("ASCSIM_AUTO_SYNC"),
           .mailbox = variable("ASCSIM_MAILBOX")};
 }
@@ -79,6 +81,8 @@ ResultOptions RunSettings::result_options(const models::ChipSpec& spec) const {
 CheckOptions RunSettings::check_options() const {
   CheckOptions options{.enabled = checks, .warnings_are_errors = warnings_as_errors, .replaces_flags = auto_sync};
   for (const std::string& silence : silences) options.silences.push_back(Silence::parse(silence));
+  if (!threads.empty())
+    options.host_threads = static_cast<int>(parse_count("--threads", threads, 1, models::kMostHostThreads));
   if (!jitter.empty()) options.jitter_seed = parse_count("--jitter", jitter, 0, UINT64_MAX);
   if (!runaway_limit.empty()) {
     options.runaway_limit =
@@ -115,6 +119,7 @@ std::vector<std::string> RunSettings::to_environment() const {
           "ASCSIM_JITTER=" + jitter,
           "ASCSIM_RUNAWAY_LIMIT=" + runaway_limit,
           fmt::format("ASCSIM_AUTO_SYNC={:d}", auto_sync),
+          "ASCSIM_THREADS=" + threads,
           "ASCSIM_MAILBOX=" + mailbox.string()};
 }
 

@@ -28,6 +28,7 @@ struct RunSettings {
   std::vector<std::string> silences;
   std::string jitter;         // empty for none
   std::string runaway_limit;  // empty for the default
+  std::string threads;        // empty for the default
   bool auto_sync = false;
   // Where each process that simulated tells `ascsim exec` how it went; empty if there is none.
   std::filesystem::path mailbox;

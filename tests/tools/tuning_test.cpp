@@ -93,6 +93,16 @@ TEST_CASE("a sweep gives the options of a trace to its winner alone") {
   CHECK(fs::exists(folder / "s/winner/trace.json.gz"));
 }
 
+TEST_CASE("the built-in kernels give the same files on any number of threads") {
+  const auto [kernel, output] = GENERATE(table<std::string, std::string>(
+      {{"fa --s0 512 --s1 512 --causal", "o.npy"}, {"matmul --m 512 --k 512 --n 1024", "c.npy"}}));
+  const ScratchFolder folder;
+  for (const std::string threads : {"1", "5"})
+    REQUIRE(command("run " + kernel + " --save --threads " + threads + " --out", {folder / threads}).status == 0);
+  for (const std::string& file : {output, std::string("trace.json")})
+    CHECK((folder.read("1/" + file) == folder.read("5/" + file)));
+}
+
 TEST_CASE("a gzipped trace holds the plain one") {
   const ScratchFolder folder;
   REQUIRE(command("run fa --timing-only --out", {folder / "out"}).status == 0);

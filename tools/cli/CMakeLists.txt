@@ -1,7 +1,8 @@
 add_library(ascsim_cli STATIC calibration_commands.cpp chip_listing.cpp command_line.cpp pto_command.cpp pto_data.cpp reruns.cpp runner.cpp tensors.cpp user_program.cpp)
 target_link_libraries(ascsim_cli PUBLIC ascsim_kernels ascsim_compiler ascsim_calibration ascsim_compare PRIVATE ascsim_sweep CLI11::CLI11 ${CMAKE_DL_LIBS})
-# Parsing options takes no time, and optimising CLI11 takes much.
-set_source_files_properties(calibration_commands.cpp command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+# Only tensors take time here, and optimising CLI11 takes much.
+target_compile_options(ascsim_cli PRIVATE -O0)
+set_source_files_properties(pto_data.cpp tensors.cpp PROPERTIES COMPILE_OPTIONS -O3)
 
 add_executable(ascsim main.cpp)
 target_link_libraries(ascsim PRIVATE ascsim_cli)

@@ -62,6 +62,10 @@ void add_run_options(CLI::App& command, RunArguments& arguments, bool has_tensor
       command.add_flag("--svg", settings.svg, "Draw them as DIR/pipeline.svg, coloured by stage"),
       command.add_flag("--auto-sync", settings.auto_sync,
                        "Replace the kernel's flags by those that the data needs, and time both"),
+      command
+          .add_option("--threads", settings.threads,
+                      "Host threads for the values; by default one a processor, up to 16")
+          ->type_name("N"),
       command.add_flag("--what-if", arguments.common.what_if, "Rerun with each resource doubled, and rank the gains"),
       command.add_flag_callback(
           "--no-checks", [&settings] { settings.checks = false; }, "Look only for hangs and bad operands"),

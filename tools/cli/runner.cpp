@@ -16,6 +16,7 @@
 #include "tools/cli/tensors.hpp"
 #include "tools/compiler/build_cache.hpp"
 #include "tools/compiler/installation.hpp"
+#include "tools/compiler/instrumentation.hpp"
 
 namespace ascsim::cli {
 namespace {
@@ -71,7 +72,7 @@ sim::Json rerun(const Variation& variation, Workload& workload, const RunOptions
 void compile_on_demand(kernels::OnDemand& wanted, const models::ChipSpec& chip, const Console& console) {
   compiler::CompileOptions options{
       .sources = {{compiler::installation().kernels / wanted.source, compiler::Language::Device}},
-      .flags = {"-O1", "-D" + wanted.definition,
+      .flags = {"-O1", std::string(compiler::kNoPlainPointers), "-D" + wanted.definition,
                 "-ffile-prefix-map=" + compiler::installation().kernels.string() + "=kernels"},
       .architectures = {chip.architecture},
       .product = compiler::Product::SharedLibrary};

@@ -62,6 +62,7 @@ class Reruns {
                            .checks = false,
                            .jitter = settings_.jitter,
                            .runaway_limit = settings_.runaway_limit,
+                           .threads = settings_.threads,
                            .auto_sync = variation.replaces_flags,
                            .mailbox = workshop_.file(".mailbox")};
     fs::create_directory(again.mailbox);

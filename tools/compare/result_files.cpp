@@ -1,6 +1,7 @@
 // Finds the files of one side, and puts them together.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <fstream>
 
 #include "isa/errors.hpp"

@@ -1,5 +1,3 @@
-find_package(Threads REQUIRED)
-
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(ascsim_compiler STATIC ${sources})

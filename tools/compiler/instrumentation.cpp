@@ -12,6 +12,9 @@ Command instrumentation_flags(bool for_clang, const Command& user_flags) {
                    "-fno-finite-loops", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"};
   const auto asks_for_debugging = [](const std::string& flag) { return flag.starts_with("-g") && flag != "-g0"; };
   if (std::ranges::none_of(user_flags, asks_for_debugging)) flags.emplace_back("-g1");
+  const bool has_pointers = std::ranges::count(user_flags, kNoPlainPointers) == 0;
+  if (!has_pointers) std::erase(flags, "-fsanitize=thread");
+  if (for_clang && !has_pointers) return flags + Command{"-mllvm", "-enable-tail-merge=false"};
   if (for_clang) {
     return flags + Command{"-fno-sanitize-thread-func-entry-exit",
                            "-fno-sanitize-thread-atomics",

@@ -5,6 +5,9 @@
 
 namespace ascsim::compiler {
 
+// Promises that the kernel follows no pointer into global memory or UB, so that its accesses need not be announced.
+inline constexpr std::string_view kNoPlainPointers = "-DASCSIM_NO_PLAIN_POINTERS";
+
 // They follow the user's own flags.
 Command instrumentation_flags(bool for_clang, const Command& user_flags);
 

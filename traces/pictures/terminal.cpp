@@ -133,7 +133,7 @@ std::string draw_in_terminal(std::span<const Panel> panels, int columns) {
   std::string text, all_rows;
   for (const Panel& panel : panels) {
     const std::string rows = draw_core(*panel.timeline, first_ai_core(*panel.timeline), axis);
-    text += (text.empty() ? "" : "\n") + printable(panel.title) + "\n" + rows;
+    text += fmt::format("{}{}\n{}", text.empty() ? "" : "\n", printable(panel.title), rows);
     all_rows += rows;
   }
   return text + draw_axis(axis) + draw_legend(all_rows, usable(columns));

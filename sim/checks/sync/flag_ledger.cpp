@@ -36,7 +36,7 @@ FlagLedger::FlagLedger(int ai_cores, Findings* findings)
 
 FlagLedger::Account* FlagLedger::account_of(const Event& event) {
   Accounts& accounts = cores_[event.id.core.index()];
-  accounts.resize(kAccounts);
+  if (accounts.empty()) accounts.resize(kAccounts);
   const isa::Sync& sync = event.sync;
   const auto peer = [&] { return isa::pipe_from_cce(sync.peer).value_or(isa::Pipe::Scalar); };
   switch (sync.kind) {

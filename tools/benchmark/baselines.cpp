@@ -1,0 +1,82 @@
+#include "tools/benchmark/baselines.hpp"
+
+#include <dlfcn.h>
+#include <fmt/format.h>
+
+#include <deque>
+#include <systemc>
+
+extern "C" int sc_main(int /*argc*/, char** /*argv*/) { return 1; }  // the library refers to it
+
+namespace ascsim::benchmark {
+namespace {
+
+constexpr int kCores = 72, kPipes = 4, kQueueDepth = 32, kInstructionsPerCore = 40'000;
+
+// A core issues instructions into bounded queues, and each pipe spends a few cycles on one.
+class EmptyCore : public sc_core::sc_module {
+ public:
+  explicit EmptyCore(const sc_core::sc_module_name& name) : sc_module(name) {
+    for (int pipe = 0; pipe < kPipes; ++pipe) {
+      sc_core::sc_fifo<int>& queue = queues_.emplace_back(kQueueDepth);
+      sc_core::sc_spawn([&queue] {
+        for (;;) sc_core::wait(queue.read(), sc_core::SC_NS);
+      });
+    }
+    sc_core::sc_spawn([this] {
+      for (int i = 0; i < kInstructionsPerCore; ++i) queues_[static_cast<size_t>(i % kPipes)].write(10 + i % 7);
+    });
+  }
+
+ private:
+  std::deque<sc_core::sc_fifo<int>> queues_;
+};
+
+// OpenBLAS falls back on a slow kernel where it does not know the processor, as in many virtual machines.
+void choose_openblas_kernel() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx512vl")) setenv("OPENBLAS_CORETYPE", "SkylakeX", 0);
+  if (__builtin_cpu_supports("avx2")) setenv("OPENBLAS_CORETYPE", "Haswell", 0);
+#endif
+}
+
+}  // namespace
+
+std::optional<double> openblas_gflops(int side) {
+  choose_openblas_kernel();
+  void* library = dlopen("libopenblas.so.0", RTLD_NOW);
+  if (library == nullptr) {
+    fmt::print("OpenBLAS is not installed (Debian: libopenblas0), so values have no baseline\n");
+    return std::nullopt;
+  }
+  using Sgemm = void(int, int, int, int, int, int, float, const float*, int, const float*, int, float, float*, int);
+  auto* sgemm = reinterpret_cast<Sgemm*>(dlsym(library, "cblas_sgemm"));
+  auto* core_name = reinterpret_cast<const char* (*)()>(dlsym(library, "openblas_get_corename"));
+  auto* threads = reinterpret_cast<int (*)()>(dlsym(library, "openblas_get_num_threads"));
+  if (sgemm == nullptr || core_name == nullptr || threads == nullptr)
+    throw std::runtime_error("this OpenBLAS has no CBLAS interface");
+
+  constexpr int kRowMajor = 101, kPlain = 111;
+  const auto elements = static_cast<size_t>(side) * static_cast<size_t>(side);
+  const std::vector<float> a(elements, 0.5F), b(elements, 0.25F);
+  std::vector<float> c(elements);
+  const double seconds = best_seconds(3, [&] {
+    sgemm(kRowMajor, kPlain, kPlain, side, side, side, 1, a.data(), side, b.data(), side, 0, c.data(), side);
+  });
+  const double gflops = 2.0 * static_cast<double>(elements) * side / seconds / 1e9;
+  fmt::print("OpenBLAS sgemm at {}, {} threads, {} kernel: {:.1f} GFLOP/s\n", side, threads(), core_name(), gflops);
+  return gflops;
+}
+
+double bare_systemc_instructions_per_second() {
+  setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
+  // Never destroyed: SystemC does not take its modules down once a simulation has run.
+  auto& cores = *new std::deque<EmptyCore>;
+  for (int core = 0; core < kCores; ++core) cores.emplace_back(sc_core::sc_gen_unique_name("core"));
+  sc_core::sc_start(sc_core::SC_ZERO_TIME);
+  const double rate = kCores * kInstructionsPerCore / best_seconds(1, [] { sc_core::sc_start(); });
+  fmt::print("Bare SystemC, {} cores of {} pipes: {:.0f} empty instructions/s\n", kCores, kPipes, rate);
+  return rate;
+}
+
+}  // namespace ascsim::benchmark
