@@ -68,6 +68,7 @@ target_precompile_headers(ascsim_runtime PRIVATE tools/package/libraries.hpp)
 target_link_options(ascsim_runtime PRIVATE LINKER:-z,nodelete,-Bsymbolic-functions)
 
 include(tools/package/ascsim-kernels.cmake)
+include(tools/package/light-optimisation.cmake)
 # The project's own device code is held to the same warnings as the rest.
 set(ASCSIM_KERNEL_OPTIONS -O1 ${ASCSIM_WARNINGS} -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 
@@ -75,6 +76,7 @@ add_subdirectory(isa)
 add_subdirectory(models)
 add_subdirectory(traces)
 add_subdirectory(sim)
+ascsim_optimise_lightly()
 add_subdirectory(tools)
 add_subdirectory(kernels)
 

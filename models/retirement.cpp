@@ -45,6 +45,7 @@ void Retirement::schedule(Operation& operation, Cycles now) {
 void Retirement::retire_before(Cycles time) {
   while (!pending_.empty() && pending_.top().time < time) {
     Operation& operation = *pending_.top().operation;
+    operation.prefetch();
     pending_.pop();
     if (operation.event.finished && operation.event.id.pipe != isa::Pipe::Scalar)
       take_effect_through(operation.event.id);

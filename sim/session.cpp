@@ -7,8 +7,8 @@
 
 #include "isa/simd/target.hpp"
 #include "models/chip.hpp"
-#include "models/spelling.hpp"
 #include "models/host_threads.hpp"
+#include "models/spelling.hpp"
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
 #include "sim/interruption.hpp"

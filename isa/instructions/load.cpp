@@ -1,6 +1,7 @@
 // TLOAD of a Tile.
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "isa/errors.hpp"
@@ -73,22 +74,28 @@ Plan plan_load(const Instruction& issued, Architecture architecture) {
                    .makes_fractals = makes_fractals(instruction)}};
 }
 
+// A few rows at a time, so that each strip gets whole lines of the host's cache.
 void load_fractals(const GlobalTransfer& transfer, const CoreMemory& memory) {
+  constexpr int64_t kRowsAtOnce = 4, kRowsAhead = 8;
   const int64_t row_bytes = transfer.global.burst, strip_bytes = transfer.local.repetitions[0].stride;
-  std::byte* first_strip = memory.at(Space::L1, transfer.local.base);
-  transfer.global.for_each_burst([&](int64_t address) {
-    const std::byte* row = memory.at(Space::Gm, address);
-    std::byte* line = first_strip;
-    int64_t done = 0;
-    for (; done + kBlockBytes <= row_bytes; done += kBlockBytes, line += strip_bytes) {
-      std::memcpy(line, row + done, kBlockBytes);
+  const auto [rows, pitch] = transfer.global.repetitions[0];
+  const int64_t whole = row_bytes / kBlockBytes * kBlockBytes;
+  for (int64_t first = 0; first < rows && row_bytes > 0; first += kRowsAtOnce) {
+    const int64_t count = std::min(kRowsAtOnce, rows - first);
+    const std::byte* from = memory.at(Space::Gm, transfer.global.base + first * pitch);
+    std::byte* lines = memory.at(Space::L1, transfer.local.base + first * kBlockBytes);
+    const int64_t ahead = first + kRowsAhead + kRowsAtOnce <= rows ? kRowsAhead * pitch : 0;
+    for (int64_t done = 0; done < whole; done += kBlockBytes, lines += strip_bytes) {
+      for (int64_t row = 0; row < count; ++row) {
+        __builtin_prefetch(from + row * pitch + done + ahead);
+        std::memcpy(lines + row * kBlockBytes, from + row * pitch + done, kBlockBytes);
+      }
     }
-    if (done < row_bytes) {
-      std::memset(line, 0, kBlockBytes);
-      copy_bytes(row + done, line, row_bytes - done);
+    for (int64_t row = 0; row < count && whole < row_bytes; ++row) {
+      std::memset(lines + row * kBlockBytes, 0, kBlockBytes);
+      copy_bytes(from + row * pitch + whole, lines + row * kBlockBytes, row_bytes - whole);
     }
-    first_strip += kBlockBytes;
-  });
+  }
 }
 
 void load_values(const Instruction& issued, const CoreMemory& memory) {

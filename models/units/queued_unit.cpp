@@ -29,6 +29,7 @@ void QueuedUnit::run() {
     while (queue_.empty()) sleep();
     running_ = true;
     Operation& operation = *queue_.front();
+    operation.prefetch();
     sleep_until(std::max(now(), operation.issued.time()) + jitter_.delay());
     free_.take_if_later(std::exchange(operation.issued, {}));
     if (is_full()) {
@@ -36,6 +37,7 @@ void QueuedUnit::run() {
       scalar.wake();
     }
     queue_.take_front();
+    if (!queue_.empty()) queue_.front()->prefetch();
     last_dequeued_ = operation.event.id;
     operation.event.started = now();
 

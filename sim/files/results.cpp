@@ -52,7 +52,7 @@ Results::Results(std::filesystem::path folder, Session& session, ResultOptions o
     : folder_(std::move(folder)),
       session_(session),
       options_(std::move(options)),
-      summary_file_(folder_ / kSummary),  // never committed: it only shows that the folder can be written
+      probe_(folder_ / kSummary),  // never committed: it only shows that the folder can be written
       recording_(options_.choice, tensor_finder(session.memory())) {
   if (options_.trace || options_.svg || options_.timeline) session.listen(recording_);
 }

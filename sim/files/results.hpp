@@ -38,7 +38,7 @@ class Results {
   std::filesystem::path folder_;
   const Session& session_;
   ResultOptions options_;
-  OutputFile summary_file_;
+  OutputFile probe_;  // only shows that the folder can be written
   traces::Recording recording_;
   bool shows_launches_ = false;
 };

@@ -49,7 +49,8 @@ inline std::string csv_cell(std::string_view text) {
   const size_t first = cell.find_first_not_of(' ');
   if (first != std::string::npos && std::string_view("=+-@").find(cell[first]) != std::string_view::npos) {
     const bool is_signed = cell[first] == '+' || cell[first] == '-';
-    if (!is_signed || cell.find_first_not_of("0123456789.", first + 1) != std::string::npos) cell.insert(cell.begin(), '\'');
+    if (!is_signed || cell.find_first_not_of("0123456789.", first + 1) != std::string::npos)
+      cell.insert(cell.begin(), '\'');
   }
   if (cell.find_first_of(",;\"") == std::string::npos && !cell.starts_with(' ') && !cell.ends_with(' ')) return cell;
   std::string quoted = "\"";
