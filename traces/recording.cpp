@@ -134,8 +134,9 @@ void Recording::make_room(Cycles time) {
     return;
   }
   // The last core stays, since it starts last, and so has the critical path if the work is even.
-  // Half go at once, or many would be recorded only to be dropped.
-  for (size_t left = events_.size() / 2; left > 0; --left) {
+  // Most go at once, or many would be recorded only to be dropped.
+  const size_t staying = events_.size() == 2 ? 1 : std::max<size_t>(events_.size() / 4, 2);
+  while (events_.size() > staying) {
     const auto dropped = std::prev(events_.end(), 2);
     dropped_cores_.insert(dropped->first);
     size_ -= dropped->second.size();

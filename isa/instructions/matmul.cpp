@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstring>
 #include <limits>
+#include <memory>
 
 #include "isa/errors.hpp"
 #include "isa/tile_geometry.hpp"
@@ -109,7 +111,10 @@ void unpack_left(const CoreMemory& memory, const TileOperand& a, std::vector<flo
     for (int64_t col = 0; col < a.cols; col += width) {
       widen(a.type, element(memory, a, row, col), std::span(fractal).first(static_cast<size_t>(kFractalLines * width)));
       for (int64_t line = 0; line < kFractalLines; ++line) {
-        std::copy_n(fractal.data() + line * width, width, rows.data() + (row + line) * a.cols + col);
+        const float* from = fractal.data() + line * width;
+        float* to = rows.data() + (row + line) * a.cols + col;
+        // A known length is copied inline.
+        width == kFractalLines ? std::memcpy(to, from, kFractalLines * sizeof(float)) : std::copy_n(from, width, to);
       }
     }
   }
@@ -138,7 +143,9 @@ void unpack_right(const CoreMemory& memory, const TileOperand& b, std::vector<fl
 }
 
 void multiply_reals(const CoreMemory& memory, const Product& product, bool accumulate, Rounding hf32) {
-  thread_local std::vector<float> rows, panels;
+  // Behind a pointer, so that the loops do not look up the thread's storage again and again.
+  thread_local const auto kScratch = std::make_unique<std::array<std::vector<float>, 2>>();
+  auto& [rows, panels] = *kScratch;
   unpack_left(memory, product.a, rows);
   unpack_right(memory, product.b, panels);
   if (product.a.type == DType::F32 && hf32 != Rounding::Default) {

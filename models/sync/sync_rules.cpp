@@ -18,6 +18,8 @@ SyncProblem no_such_pipe(isa::CoreKind core, std::string_view what) {
                   cube ? "S, M, MTE1, MTE2, MTE3, FIX" : "S, V, MTE2, MTE3", cube ? "__DAV_VEC__" : "__DAV_CUBE__")};
 }
 
+SyncProblem needs_a5() { return {"only A5 has this form", "use ffts_cross_core_sync and wait_flag_dev(id) on A2/A3"}; }
+
 std::optional<SyncProblem> check_id(int id, int count) {
   if (id >= 0 && id < count) return std::nullopt;
   return SyncProblem{fmt::format("there is no id {}", id), fmt::format("use an id from 0 to {}", count - 1)};
@@ -30,7 +32,6 @@ std::optional<SyncProblem> check_sync(const isa::Sync& sync, isa::CoreKind core,
   const auto pipe = isa::pipe_from_cce(sync.pipe), peer = isa::pipe_from_cce(sync.peer);
   if (!pipe || !has_pipe(core, *pipe)) return no_such_pipe(core, "pipe");
   const bool on_scalar = pipe == isa::Pipe::Scalar;
-  SyncProblem needs_a5{"only A5 has this form", "use ffts_cross_core_sync and wait_flag_dev(id) on A2/A3"};
 
   switch (sync.kind) {
     case SyncKind::SetFlag:
@@ -50,11 +51,11 @@ std::optional<SyncProblem> check_sync(const isa::Sync& sync, isa::CoreKind core,
       }
       return std::nullopt;
     case SyncKind::WaitCores:
-      if (!on_scalar && architecture != isa::Architecture::A5) return needs_a5;
+      if (!on_scalar && architecture != isa::Architecture::A5) return needs_a5();
       return std::nullopt;
     case SyncKind::SetIntraBlock:
     case SyncKind::WaitIntraBlock:
-      if (architecture != isa::Architecture::A5) return needs_a5;
+      if (architecture != isa::Architecture::A5) return needs_a5();
       return check_id(sync.id, CrossCoreFlags::kIds * (core == isa::CoreKind::Cube ? 2 : 1));
     case SyncKind::GetBuffer:
     case SyncKind::ReleaseBuffer:

@@ -56,7 +56,7 @@ TEST_CASE("A bad table is refused with its cause") {
                                                           {"run,board\nfa,12,5\n", "'5' stands under no heading"},
                                                           {"run,board\n\"fa,1\n", "a quote is never closed"},
                                                           {"run,board\nfa --chip 950,1\n", "has the column 'chip'"},
-                                                          {"run,board\nfa --s1 7,1\n", "cannot run"}}));
+                                                          {"run,board\nfa --s1 0,1\n", "cannot run"}}));
   const CommandResult result = command("validate", {folder.write("board.csv", table)});
   CAPTURE(table, result.err);
   CHECK(result.status == 2);

@@ -186,9 +186,9 @@ void add_on_cores(Bench& bench, int64_t blocks) {
 
 TEST_CASE("A trace that reaches its limit is whole JSON, and says where it was cut") {
   const Trace trace(round_chip(), [](Bench& bench) { add_on_cores(bench, 1); }, {.slices = 50});
-  // With the slice of issue, the 50th add passes the limit.
-  CHECK(Json::parse(trace.text).at("cut_at_cycle") == 2 + 10 + 50 * 32 + 20);
-  CHECK_THAT(trace.note, Mentions("ends at 1.63 us"));
+  // The 51st add passes the limit.
+  CHECK(Json::parse(trace.text).at("cut_at_cycle") == 2 + 10 + 51 * 32 + 20);
+  CHECK_THAT(trace.note, Mentions("ends at 1.66 us"));
 }
 
 TEST_CASE("A trace that is cut before a hang says where that is") {

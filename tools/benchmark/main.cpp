@@ -60,7 +60,7 @@ class Benchmark {
 
   void memory(const std::string& arguments) const {
     const Measurement run = measure(arguments + " --timing-only", 1);
-    show(arguments, run, fmt::format("{:.0f} instructions", run.instructions()));
+    show(arguments, run, fmt::format("{:.0f} instructions, {:.0f} MiB", run.instructions(), run.peak_mib));
   }
 
  private:
@@ -82,8 +82,7 @@ class Benchmark {
   }
 
   static void show(const std::string& arguments, const Measurement& run, const std::string& remark) {
-    std::cout << fmt::format("  {:<50}{:6.2f} s {:5.0f} MiB  {}", arguments, run.seconds, run.peak_mib, remark)
-              << std::endl;
+    std::cout << fmt::format("  {:<50}{:6.2f} s  {}", arguments, run.seconds, remark) << std::endl;
   }
 
   std::string ascsim_;
