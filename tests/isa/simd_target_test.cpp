@@ -19,11 +19,11 @@ TEST_CASE("ASCSIM_SIMD chooses among the host's targets, and refuses any other")
   CHECK_THROWS_WITH(Bench(), Mentions("ASCSIM_SIMD is 'mmx', but this host has: " + names.front()));
 
   // The best comes last, and so stays chosen.
-  for (auto name = names.rbegin(); name != names.rend(); ++name) {
-    setenv("ASCSIM_SIMD", name->c_str(), 1);
+  for (const std::string& name : std::vector<std::string>(names.rbegin(), names.rend())) {
+    setenv("ASCSIM_SIMD", name.c_str(), 1);
     const Bench bench;
     const std::string used = models::lower_case(simd::target_name());
-    CHECK((used == "emu128" ? "scalar" : used) == *name);
+    CHECK((used == "emu128" ? "scalar" : used) == name);
   }
   unsetenv("ASCSIM_SIMD");
 }

@@ -333,6 +333,7 @@ class Mutator {
   // Changes one operand, or in the same way all that have its element type, which more often passes the rules.
   void mutate(Example& example) {
     std::vector<Given*> operands;
+    operands.reserve(example.ins.size() + example.outs.size());
     for (Given& in : example.ins) operands.push_back(&in);
     for (Given& out : example.outs) operands.push_back(&out);
     const Given* chosen = operands[random_() % operands.size()];

@@ -42,7 +42,7 @@ TEST_CASE("zero, negative, huge and non-numeric values of every option are refus
       ++options;
       for (const std::string& value : std::vector<std::string>{"0", "-1", kHuge, kHuge + "0", "abc", "1.5", "nan"}) {
         const bool is_an_offset = option.ends_with("-at") || option.ends_with("-stride");
-        if (valid.contains(option + " " + value) || (is_an_offset && value == "0")) continue;
+        if (valid.contains(std::string(option).append(" ").append(value)) || (is_an_offset && value == "0")) continue;
         std::vector<std::string> line = words;
         line.insert(line.end(), {option, value});
         const CommandResult result = command("", line);

@@ -32,7 +32,8 @@ class Job {
     std::vector<char*> pointers;
     for (std::string& word : words) pointers.push_back(word.data());
     pointers.push_back(nullptr);
-    if ((pid_ = fork()) != 0) return;
+    pid_ = fork();
+    if (pid_ != 0) return;
     setpgid(0, 0);
     std::signal(SIGINT, SIG_DFL);
     const int output = creat(log.c_str(), 0666);
@@ -130,9 +131,10 @@ struct UsedFolder : ScratchFolder {
 };
 
 TEST_CASE_METHOD(UsedFolder, "Ctrl-C keeps the run so far beside the earlier result") {
-  const Command kernel = GENERATE(Command{"fa", "--s0", "32768", "--s1", "262144", "--trace-window", ":30"},
-                                  Command{ASCSIM_SOURCE_DIR "/kernels/softmax/softmax.pto", "--arg", "rows=7000000",
-                                          "--arg", "cols=1024", "--blocks", "48", "--trace-window", ":30"});
+  const Command kernel =
+      GENERATE(Command{"fa", "--s0", "32768", "--s1", "262144", "--trace-window", ":30"},
+               Command{std::string(ASCSIM_SOURCE_DIR) + "/kernels/softmax/softmax.pto", "--arg", "rows=7000000",
+                       "--arg", "cols=1024", "--blocks", "48", "--trace-window", ":30"});
   Job job = start(Command{"run"} + kernel + Command{"--timing-only", "--what-if", "--out", out});
   await([&] { return job.is_simulating(); });
   await([&, enough = job.processor_time() + 150ms] { return job.processor_time() > enough; });

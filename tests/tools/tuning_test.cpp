@@ -98,7 +98,7 @@ TEST_CASE("the built-in kernels give the same files on any number of threads") {
       {{"fa --s0 512 --s1 512 --causal", "o.npy"}, {"matmul --m 512 --k 512 --n 1024", "c.npy"}}));
   const ScratchFolder folder;
   for (const std::string threads : {"1", "5"})
-    REQUIRE(command("run " + kernel + " --save --threads " + threads + " --out", {folder / threads}).status == 0);
+    REQUIRE(command("run " + kernel, {"--save", "--threads", threads, "--out", folder / threads}).status == 0);
   for (const std::string& file : {output, std::string("trace.json")})
     CHECK((folder.read("1/" + file) == folder.read("5/" + file)));
 }

@@ -115,7 +115,7 @@ Bytes convert(Bytes stored, const sim::NpyHeader& header, DType wanted) {
 std::string subscript(int64_t index, const std::vector<int64_t>& shape) {
   std::string text;
   for (auto extent = shape.rbegin(); extent != shape.rend(); index /= *extent++) {
-    text = std::to_string(index % *extent) + (text.empty() ? "" : ", ") + text;
+    text = fmt::format("{}{}{}", index % *extent, text.empty() ? "" : ", ", text);
   }
   return text;
 }
