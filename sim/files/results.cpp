@@ -1,6 +1,5 @@
 #include "sim/files/results.hpp"
 
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <fstream>
@@ -11,6 +10,7 @@
 #include "sim/files/profiler_csv.hpp"
 #include "sim/files/staging.hpp"
 #include "sim/interruption.hpp"
+#include "sim/terminal_width.hpp"
 #include "traces/chrome_trace.hpp"
 #include "traces/pictures/pictures.hpp"
 #include "traces/report/report.hpp"
@@ -23,12 +23,6 @@ constexpr std::string_view kSummary = "summary.json", kReport = "report.html", k
 constexpr std::string_view kOpSummary = "op_summary.csv", kPipeUtilization = "PipeUtilization.csv";
 
 std::string_view trace_name(const ResultOptions& options) { return options.gzip ? "trace.json.gz" : "trace.json"; }
-
-int terminal_columns() {
-  constexpr int kWithoutTerminal = 120;
-  winsize size{};
-  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kWithoutTerminal;
-}
 
 traces::Recording::FindTensor tensor_finder(const DeviceMemory& memory) {
   return [&memory](int64_t address) {
@@ -80,7 +74,8 @@ void Results::commit(Json& summary) {
   }
   if (options_.timeline) {
     const int first = drawn.tracks.empty() ? 0 : drawn.tracks.front().core.ai_core;
-    add(kTimelineFile).write(traces::draw_in_terminal(drawn, first, terminal_columns()));
+    const int columns = terminal_columns(STDERR_FILENO, /*without_terminal=*/120);
+    add(kTimelineFile).write(traces::draw_in_terminal(drawn, first, columns));
   }
   for (OutputFile& file : files) file.commit();
   staging.publish();

@@ -1,4 +1,6 @@
-add_library(ascsim_cli STATIC calibration_commands.cpp chip_listing.cpp command_line.cpp pto_command.cpp pto_data.cpp reruns.cpp runner.cpp tensors.cpp user_program.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+add_library(ascsim_cli STATIC ${sources})
 target_link_libraries(ascsim_cli PUBLIC ascsim_kernels ascsim_compiler ascsim_calibration ascsim_compare PRIVATE ascsim_sweep CLI11::CLI11 ${CMAKE_DL_LIBS})
 # Only tensors take time here, and optimising CLI11 takes much.
 target_compile_options(ascsim_cli PRIVATE -O0)

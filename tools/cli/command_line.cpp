@@ -9,9 +9,9 @@
 #include "models/spelling.hpp"
 #include "tools/cli/calibration_commands.hpp"
 #include "tools/cli/chip_listing.hpp"
+#include "tools/cli/compare_command.hpp"
 #include "tools/cli/pto_command.hpp"
 #include "tools/cli/user_program.hpp"
-#include "tools/compare/command.hpp"
 #include "tools/compiler/driver.hpp"
 #include "tools/sweep/sweep.hpp"
 
@@ -272,8 +272,8 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
       return run_pto_text(rest, console);
     if (words.front() == "exec" || (words.front() == "run" && names_a_source(rest)))
       return run_program(words.front() == "run", rest, console);
-    if (words.front() == "sweep") return sweep::run_sweep(rest, console);
-    if (words.front() == "compare") return compare::run_compare(rest, console);
+    if (words.front() == "sweep") return sweep::run_sweep(rest, console.out, console.err, console.shows_progress);
+    if (words.front() == "compare") return run_compare(rest, console);
     if (words.front() == "cc") {
       compiler::run_driver({rest.begin(), rest.end()}, console.out, console.err);
       return ExitStatus::Success;

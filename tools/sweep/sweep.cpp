@@ -6,7 +6,6 @@
 
 #include "isa/errors.hpp"
 #include "sim/files/output_file.hpp"
-#include "tools/cli/command_line.hpp"
 #include "tools/sweep/plot.hpp"
 #include "tools/sweep/point_keys.hpp"
 #include "tools/sweep/point_run.hpp"
@@ -36,8 +35,14 @@ std::string what_was_checked(const Result& winner) {
 // The reports come from the store alone, so they do not depend on which process ran a point, or when.
 class Sweep {
  public:
-  Sweep(const Request& request, const cli::Console& console)
-      : request_(request), grid_(request.grid), console_(console), keys_(grid_), store_(request.folder) {}
+  Sweep(const Request& request, std::ostream& out, std::ostream& err, bool shows_progress)
+      : request_(request),
+        grid_(request.grid),
+        out_(out),
+        err_(err),
+        shows_progress_(shows_progress),
+        keys_(grid_),
+        store_(request.folder) {}
 
   ExitStatus run() const {
     // A folder that cannot be written is refused before a long run.
@@ -55,7 +60,7 @@ class Sweep {
 
     sim::write_file(request_.folder / "sweep.csv", format_csv(grid_, ranking));
     sim::write_file(request_.folder / "sweep.svg", draw_plot(grid_, ranking));
-    console_.out << format_table(grid_, ranking) << '\n' << conclusion(ranking, has_winner);
+    out_ << format_table(grid_, ranking) << '\n' << conclusion(ranking, has_winner);
     if (!refusal.empty()) throw RequestError(refusal);
     return exit_status(ranking, is_complete);
   }
@@ -92,7 +97,7 @@ class Sweep {
         points.push_back(point);
       }
     }
-    if (reused > 0) console_.err << fmt::format("ascsim: stored points: {} reused, {} to run\n", reused, points.size());
+    if (reused > 0) err_ << fmt::format("ascsim: stored points: {} reused, {} to run\n", reused, points.size());
     in_parallel(points, [&](size_t point) {
       const Result result = time_point(request_, point);
       if (names_the_unknown(result)) throw RequestError(result.reason);
@@ -119,7 +124,7 @@ class Sweep {
       const std::string stamp = keys_[leader.point] + shell_line(request_.winner_options);
       if (leader.result.is_full_run && folder.has_stamp(stamp)) break;
 
-      if (console_.shows_progress) console_.err << "checking " << label << '\n';
+      if (shows_progress_) err_ << "checking " << label << '\n';
       folder.remove();
       folder.set_stamp("");
       const Result checked = check_point(request_, leader.point, folder.path());
@@ -130,8 +135,8 @@ class Sweep {
       if (checked.status == Status::Ok) {
         folder.set_stamp(stamp);
       } else {
-        console_.err << fmt::format("ascsim: {} led with {:.3f} us, but is out: {}\n", label, leader.result.time_us,
-                                    checked.reason);
+        err_ << fmt::format("ascsim: {} led with {:.3f} us, but is out: {}\n", label, leader.result.time_us,
+                            checked.reason);
       }
       ranking.front().result = *store_.find(keys_[leader.point]);
       sort_rows(ranking);
@@ -148,7 +153,7 @@ class Sweep {
       if (!ranking[row].result.is_full_run) rows.push_back(row);
     }
     if (rows.empty()) return false;
-    console_.err << "ascsim: the time differs once values are computed, so all points are run with them\n";
+    err_ << "ascsim: the time differs once values are computed, so all points are run with them\n";
     in_parallel(rows, [&](size_t row) { store_check(ranking[row], check_point(request_, ranking[row].point)); });
     ranking = stored_points();
     return true;
@@ -166,7 +171,7 @@ class Sweep {
   }
 
   void in_parallel(std::span<const size_t> items, const std::function<void(size_t)>& work) const {
-    for_each_in_parallel(items, request_.jobs, console_.shows_progress ? &console_.err : nullptr, work);
+    for_each_in_parallel(items, request_.jobs, shows_progress_ ? &err_ : nullptr, work);
   }
 
   std::string conclusion(const Ranking& ranking, bool has_winner) const {
@@ -184,8 +189,8 @@ class Sweep {
   ExitStatus exit_status(const Ranking& ranking, bool is_complete) const {
     for (const Row& row : ranking) {
       if (row.result.status != Status::Error || !request_.shard.has(row.point)) continue;
-      console_.err << fmt::format("ascsim: {} has no result: {}; the same command tries it again\n",
-                                  grid_.label_at(row.point), row.result.reason);
+      err_ << fmt::format("ascsim: {} has no result: {}; the same command tries it again\n", grid_.label_at(row.point),
+                          row.result.reason);
       return ExitStatus::InternalFault;
     }
     if (!is_complete || ranking.front().is_ok()) return ExitStatus::Success;
@@ -196,16 +201,19 @@ class Sweep {
 
   const Request& request_;
   const Grid& grid_;
-  const cli::Console& console_;
+  std::ostream& out_;
+  std::ostream& err_;
+  bool shows_progress_;
   PointKeys keys_;
   PointStore store_;
 };
 
 }  // namespace
 
-ExitStatus run_sweep(std::span<const std::string> words, const cli::Console& console) {
-  if (const std::optional<Request> request = parse_request(words)) return Sweep(*request, console).run();
-  console.out << help_text();
+ExitStatus run_sweep(std::span<const std::string> words, std::ostream& out, std::ostream& err, bool shows_progress) {
+  if (const std::optional<Request> request = parse_request(words))
+    return Sweep(*request, out, err, shows_progress).run();
+  out << help_text();
   return ExitStatus::Success;
 }
 

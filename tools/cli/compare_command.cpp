@@ -1,19 +1,19 @@
-#include "tools/compare/command.hpp"
+#include "tools/cli/compare_command.hpp"
 
 #include <fmt/format.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <CLI/CLI.hpp>
 
 #include "isa/errors.hpp"
 #include "sim/files/output_file.hpp"
+#include "sim/terminal_width.hpp"
 #include "tools/compare/comparison.hpp"
 #include "tools/compare/launches.hpp"
 #include "tools/compare/readers.hpp"
 #include "traces/pictures/pictures.hpp"
 
-namespace ascsim::compare {
+namespace ascsim::cli {
 namespace {
 
 constexpr std::string_view kExamples = R"(Examples:
@@ -30,7 +30,7 @@ struct Request {
 };
 
 // Nothing if the words only asked for help, which has then been printed.
-std::optional<Request> parse_request(std::span<const std::string> words, const cli::Console& console) {
+std::optional<Request> parse_request(std::span<const std::string> words, const Console& console) {
   Request request;
   CLI::App app("Show the times, pipes and source lines that differ between two results", "ascsim compare");
   app.footer(std::string(kExamples))->option_defaults()->take_last();
@@ -55,20 +55,14 @@ std::optional<Request> parse_request(std::span<const std::string> words, const c
   return request;
 }
 
-int terminal_columns() {
-  constexpr int kWithoutTerminal = 110;
-  winsize size = {};
-  return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : kWithoutTerminal;
-}
-
 }  // namespace
 
-cli::ExitStatus run_compare(std::span<const std::string> words, const cli::Console& console) {
+ExitStatus run_compare(std::span<const std::string> words, const Console& console) {
   const std::optional<Request> request = parse_request(words, console);
-  if (!request) return cli::ExitStatus::Success;
-  Result a = read_result(request->a), b = read_result(request->b);
+  if (!request) return ExitStatus::Success;
+  compare::Result a = compare::read_result(request->a), b = compare::read_result(request->b);
   align_launches(a, b, request->op);
-  const Comparison comparison = compare_results(a, b);
+  const compare::Comparison comparison = compare_results(a, b);
   std::vector<traces::Panel> panels;
   if (a.timeline) panels.push_back({"A: " + a.path, &*a.timeline});
   if (b.timeline) panels.push_back({"B: " + b.path, &*b.timeline});
@@ -85,14 +79,14 @@ cli::ExitStatus run_compare(std::span<const std::string> words, const cli::Conso
 
   if (request->json) {
     console.out << json;
-    return cli::ExitStatus::Success;
+    return ExitStatus::Success;
   }
-  const int columns = terminal_columns();
+  const int columns = sim::terminal_columns(STDOUT_FILENO, /*without_terminal=*/110);
   console.out << to_table(comparison, columns);
   if (!panels.empty()) console.out << '\n' << traces::draw_in_terminal(panels, columns);
   console.out << fmt::format("\nwrote {}{}\n", (folder / "compare.json").string(),
                              panels.empty() ? "" : " and compare.svg");
-  return cli::ExitStatus::Success;
+  return ExitStatus::Success;
 }
 
-}  // namespace ascsim::compare
+}  // namespace ascsim::cli
