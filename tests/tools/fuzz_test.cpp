@@ -6,7 +6,7 @@
 
 #include "isa/errors.hpp"
 #include "sim/files/matrix_file.hpp"
-#include "sim/files/npy_header.hpp"
+#include "sim/files/npy.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tools/cli/pto_data.hpp"

@@ -13,6 +13,7 @@
 #include "isa/text/limits.hpp"
 #include "isa/text/scalars.hpp"
 #include "models/spelling.hpp"
+#include "sim/files/npy.hpp"
 #include "tools/cli/pto_data.hpp"
 
 namespace ascsim::cli {
@@ -199,7 +200,8 @@ class TextWorkload : public kernels::Workload {
   std::vector<std::string> save(const fs::path& folder) const {
     std::vector<std::string> files;
     for (const Pointer& pointer : pointers_)
-      write_npy(folder / files.emplace_back(pointer.array.name + ".npy"), pointer.array);
+      sim::write_npy(folder / files.emplace_back(pointer.array.name + ".npy"), pointer.array.type, pointer.array.shape,
+                     pointer.array.data);
     return files;
   }
 

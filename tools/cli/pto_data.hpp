@@ -43,9 +43,6 @@ class ArrayFile {
 // By the array's name: reals are uniform in [-1, 1], and integers from 0 to 7, so that they can serve as indices.
 void fill_seeded(const Array& array);
 
-// NumPy has no bf16, so that is saved as float32; types of 8 bits and fewer are saved as their bytes.
-void write_npy(const std::filesystem::path& path, const Array& array);
-
 // An element may be off by tolerance x (1 + |expected|). Each type has a default, which for integers is 0.
 sim::CheckResult compare(const Array& result, const ArrayFile& expected, std::optional<double> tolerance);
 

@@ -11,6 +11,7 @@
 #include "models/host_threads.hpp"
 #include "models/spelling.hpp"
 #include "sim/files/matrix_file.hpp"
+#include "tools/cli/seeded_bits.hpp"
 
 namespace ascsim::cli {
 namespace {
@@ -49,23 +50,15 @@ void require_host_memory(const kernels::Workload& workload) {
                   needed.count() >> 20, available.count() >> 20));
 }
 
-// A hash of the name and the position, so that the data is the same with every compiler and library.
 void fill_uniform(const Tensor& tensor) {
-  uint32_t seed = 0;
-  for (const char letter : tensor.name) seed = (seed + static_cast<uint32_t>(letter)) * 0x9e3779b9U;
-  const float step = tensor.amplitude * 0x1p-31F;
+  const float amplitude = tensor.amplitude;
   const int64_t rows_at_once = isa::ceil_div(1 << 18, tensor.cols);
   models::in_parallel(static_cast<size_t>(isa::ceil_div(tensor.rows, rows_at_once)), [&](size_t part) {
     const int64_t first = static_cast<int64_t>(part) * rows_at_once;
-    uint32_t counter = seed + static_cast<uint32_t>(first * tensor.cols);
+    SeededBits bits(tensor.name, first * tensor.cols);
     std::vector<float> values(static_cast<size_t>(tensor.cols));
     for (int64_t row = first; row < std::min(first + rows_at_once, tensor.rows); ++row) {
-      for (float& value : values) {
-        uint32_t bits = ++counter;
-        bits = (bits ^ (bits >> 16)) * 0x85ebca6bU;
-        bits = (bits ^ (bits >> 13)) * 0xc2b2ae35U;
-        value = static_cast<float>(static_cast<int32_t>(bits ^ (bits >> 16))) * step;
-      }
+      for (float& value : values) value = bits.next_real() * amplitude;
       tensor.write_row(row, values);
     }
   });
