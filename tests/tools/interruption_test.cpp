@@ -86,6 +86,28 @@ void await(const std::function<bool()>& condition) {
   }
 }
 
+// As on a full disk, a write past that size of a file fails.
+CommandResult with_room_for(size_t bytes, const std::function<CommandResult()>& run) {
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit tight{bytes, usual.rlim_max};
+  std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &tight);
+  CommandResult result = run();
+  setrlimit(RLIMIT_FSIZE, &usual);
+  return result;
+}
+
+CommandResult with_read_only(const fs::path& folder, const std::function<CommandResult()>& run) {
+  fs::permissions(folder, fs::perms::owner_write, fs::perm_options::remove);
+  constexpr uid_t kNobody = 65534;
+  const bool has_stepped_down = geteuid() == 0 && seteuid(kNobody) == 0;  // root may write anywhere
+  CommandResult result = run();
+  if (has_stepped_down) REQUIRE(seteuid(0) == 0);
+  fs::permissions(folder, fs::perms::owner_write, fs::perm_options::add);
+  return result;
+}
+
 // Its `out` holds a complete earlier result.
 struct UsedFolder : ScratchFolder {
   UsedFolder() {
@@ -240,28 +262,76 @@ TEST_CASE_METHOD(UsedFolder, "kill -9 leaves the earlier result or the new one, 
 TEST_CASE_METHOD(UsedFolder, "a full disk or a read-only folder is refused and loses no earlier result") {
   const auto run = [&] { return command("run softmax --rows 16 --cols 64 --save --out", {out}); };
   SECTION("room for all but the report") {
-    rlimit usual{};
-    getrlimit(RLIMIT_FSIZE, &usual);
-    const rlimit tight{earlier["report.html"].size() / 2, usual.rlim_max};
-    std::signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &tight);
-    const CommandResult result = run();
-    setrlimit(RLIMIT_FSIZE, &usual);
+    const CommandResult result = with_room_for(earlier["report.html"].size() / 2, run);
     CHECK(result.status == 2);
     CHECK_THAT(result.err, Mentions("cannot write '" + out + "/report.html'"));
   }
   SECTION("read-only") {
-    fs::permissions(out, fs::perms::owner_write, fs::perm_options::remove);
-    constexpr uid_t kNobody = 65534;
-    const bool has_stepped_down = geteuid() == 0 && seteuid(kNobody) == 0;  // root may write anywhere
-    const CommandResult result = run();
-    if (has_stepped_down) REQUIRE(seteuid(0) == 0);
-    fs::permissions(out, fs::perms::owner_write, fs::perm_options::add);
+    const CommandResult result = with_read_only(out, run);
     CHECK(result.status == 2);
     CHECK_THAT(result.err, Mentions("Permission denied; choose another folder with --out"));
   }
   CHECK(holds_the_earlier_result());
   CHECK_FALSE(has_subfolder());
+}
+
+TEST_CASE_METHOD(UsedFolder, "with no room for its picture, a comparison or a sweep keeps its earlier table too") {
+  std::string first, second, picture;
+  SECTION("compare") {
+    REQUIRE(command("run fa --s1 2048 --timing-only --out", {*this / "fa"}).status == 0);
+    first = "compare " + out + " " + *this / "fa";
+    // Nothing differs, so the table is smaller than the picture.
+    second = "compare " + *this / "fa" + " " + *this / "fa";
+    picture = "compare.svg";
+  }
+  SECTION("sweep") {
+    // The second has the same winner, and finds all its points stored.
+    first = "sweep softmax --cols 64 --rows 8,16,32";
+    second = "sweep softmax --cols 64 --rows 8,16";
+    picture = "sweep.svg";
+  }
+  REQUIRE(command(second + " --out", {*this / "roomy"}).status == 0);
+  REQUIRE(command(first + " --out", {out}).status == 0);
+  earlier = files();
+  const CommandResult result =
+      with_room_for(read("roomy/" + picture).size() - 1, [&] { return command(second + " --out", {out}); });
+  CHECK(result.status == 2);
+  CHECK_THAT(result.err, Mentions("cannot write '" + out + "/" + picture + "'"));
+  CHECK(holds_the_earlier_result());
+}
+
+TEST_CASE_METHOD(UsedFolder, "a compile that is stopped or cannot be written spoils neither the cache nor the result") {
+  // While the file `cxx.stall` exists, this compiler leaves half an object, and waits.
+  const std::string wrapper = write("cxx", "#!/bin/sh\n" + compiler::host_compiler().string() + R"( "$@" || exit
+for last; do :; done
+case $last in "$ASCSIM_CACHE"/*) [ ! -e "$0.stall" ] || { echo half >"$last"; mv "$0.stall" "$0.waits"; sleep 100; } ;; esac
+)");
+  fs::permissions(wrapper, fs::perms::owner_all);
+  fs::create_directory(*this / "cache");
+  setenv("ASCSIM_CACHE", (*this / "cache").c_str(), 1);
+  const Command words = {"run", write("main.cpp", "int main() { return 0; }\n"), "--out", out};
+  const auto run = [&] { return command("", words); };
+
+  SECTION("by a signal") {
+    const int signal = GENERATE(SIGINT, SIGKILL);
+    setenv("ASCSIM_CXX", wrapper.c_str(), 1);
+    write("cxx.stall", "");
+    Job job = start(words);
+    await([&] { return fs::exists(wrapper + ".waits"); });
+    job.signal_group(signal);
+    CHECK(job.wait() == -signal);
+  }
+  SECTION("a full disk") { CHECK(with_room_for(512, run).status == 2); }
+  SECTION("a read-only cache") {
+    for (const std::string& folder : {*this / "", out}) fs::permissions(folder, fs::perms::all);
+    const CommandResult result = with_read_only(*this / "cache", run);
+    CHECK(result.status == 2);
+    CHECK_THAT(result.err, Mentions("Permission denied; name another folder in ASCSIM_CACHE"));
+  }
+  CHECK(holds_the_earlier_result());
+  CHECK(start(words).wait() == 0);
+  unsetenv("ASCSIM_CXX");
+  unsetenv("ASCSIM_CACHE");
 }
 
 TEST_CASE_METHOD(UsedFolder, "of several runs on one folder, one is left whole") {

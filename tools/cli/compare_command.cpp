@@ -7,6 +7,7 @@
 
 #include "isa/errors.hpp"
 #include "sim/files/output_file.hpp"
+#include "sim/files/staging.hpp"
 #include "sim/terminal_width.hpp"
 #include "tools/compare/comparison.hpp"
 #include "tools/compare/launches.hpp"
@@ -55,6 +56,19 @@ std::optional<Request> parse_request(std::span<const std::string> words, const C
   return request;
 }
 
+void write_files(const std::filesystem::path& folder, const std::string& json,
+                 const std::vector<traces::Panel>& panels) {
+  const sim::Staging staging(folder);
+  sim::write_file(staging.path() / "compare.json", json);
+  if (panels.empty()) {
+    std::error_code ignored;
+    std::filesystem::remove(folder / "compare.svg", ignored);  // it would be of another comparison
+  } else {
+    sim::write_file(staging.path() / "compare.svg", traces::draw_pipeline(panels));
+  }
+  staging.publish();
+}
+
 }  // namespace
 
 ExitStatus run_compare(std::span<const std::string> words, const Console& console) {
@@ -69,13 +83,7 @@ ExitStatus run_compare(std::span<const std::string> words, const Console& consol
 
   const std::filesystem::path folder = request->folder;
   const std::string json = to_json_text(comparison);
-  sim::write_file(folder / "compare.json", json);
-  if (panels.empty()) {
-    std::error_code ignored;
-    std::filesystem::remove(folder / "compare.svg", ignored);  // it would be of another comparison
-  } else {
-    sim::write_file(folder / "compare.svg", traces::draw_pipeline(panels));
-  }
+  write_files(folder, json, panels);
 
   if (request->json) {
     console.out << json;

@@ -6,6 +6,7 @@
 
 #include "isa/errors.hpp"
 #include "sim/files/output_file.hpp"
+#include "sim/files/staging.hpp"
 #include "tools/sweep/plot.hpp"
 #include "tools/sweep/point_keys.hpp"
 #include "tools/sweep/point_run.hpp"
@@ -58,8 +59,7 @@ class Sweep {
     const bool has_winner = is_complete && refusal.empty() && ranking.front().is_ok();
     if (!has_winner) winner_folder.remove();
 
-    sim::write_file(request_.folder / "sweep.csv", format_csv(grid_, ranking));
-    sim::write_file(request_.folder / "sweep.svg", draw_plot(grid_, ranking));
+    write_reports(ranking);
     out_ << format_table(grid_, ranking) << '\n' << conclusion(ranking, has_winner);
     if (!refusal.empty()) throw RequestError(refusal);
     return exit_status(ranking, is_complete);
@@ -172,6 +172,13 @@ class Sweep {
 
   void in_parallel(std::span<const size_t> items, const std::function<void(size_t)>& work) const {
     for_each_in_parallel(items, request_.jobs, shows_progress_ ? &err_ : nullptr, work);
+  }
+
+  void write_reports(const Ranking& ranking) const {
+    const sim::Staging staging(request_.folder);
+    sim::write_file(staging.path() / "sweep.csv", format_csv(grid_, ranking));
+    sim::write_file(staging.path() / "sweep.svg", draw_plot(grid_, ranking));
+    staging.publish();
   }
 
   std::string conclusion(const Ranking& ranking, bool has_winner) const {
