@@ -60,9 +60,18 @@ std::string plain_list(std::string_view list) {
   return text;
 }
 
+// A spreadsheet quotes cells, pads short rows with empty ones, and joins a copied row by tabs.
+std::string plain_entry(std::string entry) {
+  std::erase(entry, '"');
+  if (!is_tuple(entry)) boost::replace_all(entry, "\t", ",");
+  boost::trim_right_if(entry, boost::is_any_of(", \t"));
+  return entry;
+}
+
 std::vector<AttentionCase> parse_list(std::string_view list, const AttentionCase& base) {
   std::vector<AttentionCase> cases;
-  for (const std::string& entry : split(plain_list(list), ";\n")) {
+  for (const std::string& row : split(plain_list(list), ";\n")) {
+    const std::string entry = plain_entry(row);
     if (models::lower_case(entry) == "default") {
       for (const int64_t s0 : {128, 512}) {
         for (const int64_t s1 : {1024, 2048, 8192})

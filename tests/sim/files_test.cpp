@@ -72,6 +72,8 @@ TEST_CASE("a matrix file that cannot be used is refused with its cause") {
   CHECK_THROWS_WITH(read(npy("'<f4'", "2, 3", data, false, 4)), Mentions("version 4"));
   CHECK_THROWS_WITH(read(npy("'<f4'", "2, 3", bytes_of<float>({0, 0, 0, 0, 1e6, 0}))),
                     Mentions("[1, 1] is 1000000, which is too large for f16"));
+  CHECK_THROWS_WITH(read(std::string("\x93NUMPY\x02\x00\xff\xff\xff\xff", 12)), Mentions("larger than 64 KiB"));
+  CHECK_THROWS_WITH(read(npy("'<V2'", "2, 3", data.substr(12))), Mentions("its elements are '<V2'"));
   CHECK_THROWS_WITH(read(sound + "x"), Mentions("25 bytes of data"));
   CHECK_THROWS_WITH(read("twelve bytes", DType::F16, "x.NPY"), Mentions("not a .npy file"));
   for (size_t length = 0; length < sound.size(); ++length)

@@ -142,6 +142,8 @@ TEST_CASE("a case list reads the same however it was typed or saved") {
   CHECK(cases_of(kByteOrderMark +
                  "# head; rows\r\n128, 128,\t256, 128 # first\r\n\r\nCASE_float_h_64_S0_128_S1_256\r") == clean);
   CHECK(cases_of("128，128，256，128；64，128，256，128；") == clean);
+  CHECK(cases_of("128\t128\t256\t128\r\n\"64\",\"128\",\"256\",\"128\",\r\n,,,,\r\n") == clean);
+  CHECK_THAT(command("run fa --cases 128,,256,128").err, Mentions("each size in '128,,256,128'"));
   CHECK_THAT(command("run fa --cases \xff\xfe"
                      "128")
                  .err,
@@ -155,6 +157,70 @@ TEST_CASE(".pto text gives the same time with any line ends") {
     const std::string saved = kByteOrderMark + boost::replace_all_copy(compiler::read_text(kSoftmaxText), "\n", end);
     CHECK(time_of(folder.write("K.PTO", saved) + arguments) == time_of(kSoftmaxText + arguments));
   }
+}
+
+TEST_CASE(".pto text in UTF-16 or in capitals is refused with the cause") {
+  const ScratchFolder folder;
+  const auto refusal = [&](const std::string& text) {
+    const CommandResult result = command("run --arg rows=8 --arg cols=64", {folder.write("k.pto", text)});
+    CHECK(result.status == 2);
+    return result.err;
+  };
+  const std::string text = compiler::read_text(kSoftmaxText);
+  std::string wide = "\xff\xfe";
+  for (const char letter : text) wide += {letter, '\0'};
+  CHECK_THAT(refusal(wide), Mentions("k.pto' is UTF-16"));
+  CHECK_THAT(refusal(boost::replace_all_copy(text, "pto.tload", "PTO.TLOAD")), Mentions("the nearest is 'pto.tload'"));
+}
+
+TEST_CASE("a chip file gives the same time however it was typed or saved") {
+  const ScratchFolder folder;
+  const std::string run = "softmax --rows 8 --cols 64 --chip ";
+  const double clean = time_of(run + folder.write("clean.json", R"({"base": "910b4", "figures": {"clock_mhz": 900}})"));
+  CHECK(clean > time_of(run + "910b4"));
+  const std::string typed =
+      kByteOrderMark + "// slower\r\n{ \"base\" :\t\"Ascend910B4\",\r\n\r\n\"figures\": {\"Clock_MHz\": 9.0E2} } \r\n";
+  CHECK(time_of(run + folder.write("TYPED.JSON", typed)) == clean);
+  CHECK_THAT(command("chips", {folder.write("capital.json", R"({"Base": "910b4"})")}).err,
+             Mentions("the nearest is 'base'"));
+}
+
+TEST_CASE("a raw file gives what its .npy gives, and one of another size is refused") {
+  const ScratchFolder folder;
+  const std::string kernel =
+      GENERATE(as<std::string>(), "softmax --rows 8 --cols 64", kSoftmaxText + " --arg rows=8 --arg cols=64");
+  // Not the seeded x, which a run that ignored the file would also have.
+  REQUIRE(command("run " + kernel + " --no-trace --save --out", {folder / "seeded"}).status == 0);
+  const std::string npy = folder.read("seeded/y.npy"), raw = npy.substr(npy.size() - sizeof(float) * 8 * 64);
+  const auto run = [&](const std::string& name, const std::string& bytes) {
+    return command("run " + kernel + " --no-trace --save --out",
+                   {folder / "out", "--in", "x=" + folder.write(name, bytes)});
+  };
+  REQUIRE(run("X.BIN", raw).status == 0);
+  CHECK((folder.read("out/x.npy") == npy));
+  CHECK_THAT(run("short.bin", raw.substr(1)).err, Mentions("short.bin") && Mentions("2047 bytes"));
+  CHECK_THAT(run("marked.bin", kByteOrderMark + raw).err, Mentions("marked.bin") && Mentions("2051 bytes"));
+  CHECK_THAT(run("raw.npy", raw).err, Mentions("not a .npy file"));
+}
+
+TEST_CASE("a program's block count and variables are refused by name") {
+  const ScratchFolder folder;
+  const std::string source = folder.write("blocks.cpp", R"(#include <acl/acl.h>
+#include <stdlib.h>
+__global__ __aicore__ void idle() {}
+int main(int, char** argv) { idle<<<atol(argv[1]), nullptr, nullptr>>>(); })");
+  REQUIRE(command("cc -o", {folder / "blocks", source}).status == 0);
+  const auto refusal = [&](const std::string& variable, const std::string& blocks) {
+    const compiler::Ending ending = compiler::run_program(
+        {"env", "ASCSIM_OUT=" + folder / "out", variable, folder / "blocks", blocks}, {.output_file = folder / "log"});
+    CHECK(ending.status == 2);
+    return folder.read("log");
+  };
+  for (const std::string blocks : {"0", "-1", "65536", "4294967297"})
+    CHECK_THAT(refusal("ASCSIM_L2=warm", blocks), Mentions(blocks + " blocks, but a launch has from 1 to 65535"));
+  CHECK_THAT(refusal("ASCSIM_TIMING_ONLY=2", "1"), Mentions("ASCSIM_TIMING_ONLY is '2'"));
+  CHECK_THAT(refusal("ASCSIM_THREADS=0", "1"), Mentions("threads is '0'"));
+  CHECK_THAT(refusal("ASCSIM_SET=cores=-1", "1"), Mentions("cores"));
 }
 
 TEST_CASE("a kernel that was saved on Windows compiles, and keeps its lines and stages") {

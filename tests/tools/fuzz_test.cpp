@@ -149,6 +149,11 @@ std::string data_of(bool is_big_endian, bool by_columns) {
   return bytes;
 }
 
+std::string header_of(bool is_double, bool is_big_endian, bool by_columns, std::string_view shape) {
+  return fmt::format("{{'descr': '{}f{}', 'fortran_order': {}, 'shape': ({}), }}\n", is_big_endian ? '>' : '<',
+                     is_double ? 8 : 4, by_columns ? "True" : "False", shape);
+}
+
 std::string npy_file(char version, const std::string& header, const std::string& data) {
   std::string file = std::string(sim::kNpyMagic) + version + '\0';
   for (int byte = 0; byte < (version == 1 ? 2 : 4); ++byte) file += static_cast<char>(header.size() >> 8 * byte);
@@ -171,6 +176,26 @@ std::vector<float> read_as_array(const std::string& path) {
   return values;
 }
 
+TEST_CASE("both readers take every form of float32 and float64 where fp16 is wanted") {
+  const char version = GENERATE(as<char>(), 1, 2, 3);
+  const bool is_double = GENERATE(false, true), is_big_endian = GENERATE(false, true),
+             by_columns = GENERATE(false, true);
+  const std::string header = header_of(is_double, is_big_endian, by_columns, "2, 3");
+  const ScratchFolder folder;
+  const std::string path = folder.write(
+      "x.npy", npy_file(version, header, (is_double ? data_of<double> : data_of<float>)(is_big_endian, by_columns)));
+  CAPTURE(header);
+
+  const std::vector<uint16_t> halves = {0x3c00, 0x4000, 0x4200, 0x4400, 0x4500, 0xc680};
+  std::vector<uint16_t> matrix(halves.size()), array(halves.size());
+  sim::read_matrix(path, {"x", DType::F16, 2, 3, reinterpret_cast<std::byte*>(matrix.data())});
+  const cli::ArrayFile file(path, {"x", DType::F16});
+  REQUIRE(file.shape() == std::vector<int64_t>{2, 3});
+  file.copy_to({"x", DType::F16, file.shape(), reinterpret_cast<std::byte*>(array.data())});
+  CHECK(matrix == halves);
+  CHECK(array == halves);
+}
+
 TEST_CASE("a fuzzed .npy file is read whole, or refused by its name") {
   const ScratchFolder folder;
   int accepted = 0;
@@ -179,8 +204,7 @@ TEST_CASE("a fuzzed .npy file is read whole, or refused by its name") {
     const bool is_double = dice.below(2) == 0, is_big_endian = dice.below(2) == 0, by_columns = dice.below(2) == 0;
     const auto version = static_cast<char>(1 + dice.below(3));
     const std::string header =
-        fmt::format("{{'descr': '{}f{}', 'fortran_order': {}, 'shape': ({}), }}\n", is_big_endian ? '>' : '<',
-                    is_double ? 8 : 4, by_columns ? "True" : "False", dice.one_of({"2, 3", "1, 2, 3", "2L, 1L, 3L"}));
+        header_of(is_double, is_big_endian, by_columns, dice.one_of({"2, 3", "1, 2, 3", "2L, 1L, 3L"}));
     const std::string data = (is_double ? data_of<double> : data_of<float>)(is_big_endian, by_columns);
     const std::string sound = npy_file(version, header, data);
     // Damage to the header alone leaves its length right, and so gets further.

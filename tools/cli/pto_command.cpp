@@ -31,6 +31,8 @@ std::string read_source(const std::string& path) {
   if (!std::ifstream(path, std::ios::binary).read(source.data(), std::ssize(source))) {
     throw RequestError(fmt::format("cannot read '{}'", path));
   }
+  if (source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff"))
+    throw RequestError(fmt::format("'{}' is UTF-16; save it as UTF-8", path));
   // With CR alone at the ends of lines, the first comment would swallow the file.
   if (source.find('\n') == std::string::npos) std::ranges::replace(source, '\r', '\n');
   return source;
