@@ -42,6 +42,7 @@ class Cause {
   static void fold_if_crowded(std::span<Listener* const> listeners);
 
  private:
+  friend class DeferredCause;
   struct Link;
   class Pool;
 
@@ -68,8 +69,31 @@ inline Cause::~Cause() {
   if (link_ != nullptr && --link_->holders == 0) free_chain(link_);
 }
 
-inline Activity activity_of(const Event& event, Activity::Kind kind = Activity::Kind::Pipe) {
-  return {kind, event.id.pipe, event.site.line, event.id.core, event.site.file, call_name(event), event.stage};
+// A cause whose last link is made only if someone asks for it. Of the unit flag's many blocks, few are ever waited for.
+class DeferredCause {
+ public:
+  DeferredCause() = default;
+  explicit DeferredCause(const Cause& cause) : before_(cause), last_(cause.time()) {}
+  // `before`, and then the last activity of `model`.
+  DeferredCause(const Cause& before, const Cause& model) : before_(before), last_(model.until(before.time())) {}
+
+  Cycles time() const { return last_.time(); }
+  DeferredCause until(Cycles end) const {
+    DeferredCause later = *this;
+    later.last_.time_ = end;
+    return later;
+  }
+  Cause get() const {
+    return last_.link_ == nullptr ? before_.until(time()) : before_.then(last_.link_->activity, time());
+  }
+
+ private:
+  Cause before_;
+  Cause last_;
+};
+
+inline Activity activity_of(const Event& event, Activity::Kind kind = Activity::Kind::Pipe, Limit limit = Limit::Own) {
+  return {kind, event.id.pipe, event.site.line, event.id.core, event.site.file, call_name(event), event.stage, limit};
 }
 
 }  // namespace ascsim::models

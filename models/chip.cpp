@@ -46,13 +46,13 @@ class Chip : public sc_core::sc_module {
     state_.cross_core.begin_launch(launch.blocks, launch.blocks * (launch.cube ? 2 : 1));
     global_memory_.begin_launch(*launch.l2);
     const std::vector<Core*> used = dispatcher_.begin_launch();
+    prefer_huge_pages_for_heap();  // after the threads have their stacks, which are mostly never touched
 
     const CrashGuard guard(Scalar::escape_from_kernel);
     const SpinGuard spin_guard(std::chrono::microseconds(std::max(launch.runaway_limit, kShortestSpin) / 2),
                                Scalar::escape_if_spinning);
     // This returns when no event is left: either the launch is over or everyone waits.
-    sc_core::sc_start();
-    show_host_stack_to_sanitizer();
+    simulate();
 
     LaunchResult result{.end = dispatcher_.last_finish().time(),
                         .unstarted_blocks = dispatcher_.unstarted_blocks(),
@@ -68,12 +68,12 @@ class Chip : public sc_core::sc_module {
       for (const Core* core : used) core->collect_blocked(result.deadlocked);
       // Let work that is in flight land, so that the unfinished waits reach the end of the timeline.
       result.end = std::max(state_.clock.now(), state_.retirement.latest());
+      for (Core* core : used) result.end = std::max(result.end, core->scalar().earliest_wake());
       state_.clock.set(result.end);
       for (Core* core : used) ending.take_if_later(core->scalar().core_drained());
       ending = ending.then({.kind = Activity::Kind::Hang, .name = "hang"}, std::max(result.end, ending.time()));
       for (Core* core : used) core->abandon();
-      sc_core::sc_start();
-      show_host_stack_to_sanitizer();
+      simulate();
     }
     state_.retirement.retire_before(Cycles(INT64_MAX));
     state_.retirement.finish_values();
@@ -84,6 +84,12 @@ class Chip : public sc_core::sc_module {
   }
 
  private:
+  void simulate() {
+    sc_core::sc_start();
+    show_host_stack_to_sanitizer();
+    state_.clock.catch_up();
+  }
+
   ChipState state_;
   std::vector<std::unique_ptr<Core>> cores_;
   GlobalMemory global_memory_;
@@ -95,8 +101,7 @@ Chip& the_chip() {
   static Chip* const kChip = [] {
     setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
     auto* chip = new Chip("chip");
-    sc_core::sc_start(sc_core::SC_ZERO_TIME);  // every thread runs up to its first sleep
-    show_host_stack_to_sanitizer();
+    sc_core::sc_start(sc_core::SC_ZERO_TIME);  // ends the elaboration
     return chip;
   }();
   return *kChip;

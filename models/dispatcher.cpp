@@ -31,13 +31,14 @@ std::vector<Core*> Dispatcher::begin_launch() {
   for (const Seat& seat : seats_) {
     for (const CoreId id : seat.cores) used.emplace_back(cores_[id.index()].get())->begin_launch();
   }
+  start_thread();
   wake_at(first_start);
   return used;
 }
 
 // Among seats that come free in the same cycle, the lowest takes the lowest block.
 void Dispatcher::run() {
-  sleep();
+  await(this);
   std::optional<Cycles> next;
   for (Seat& seat : seats_) {
     if (seat.running != 0 || next_block_ == chip_.launch->blocks || chip_.refusal || chip_.crash || chip_.runaway)
@@ -89,7 +90,7 @@ void Dispatcher::on_core_finished(Seat& seat, CoreId core) {
   if (--seat.running != 0) return;
   ++finished_blocks_;
   seat.free_at = now() + chip_.spec.launch.block_dispatch;
-  wake();
+  wake(this);
 }
 
 }  // namespace ascsim::models

@@ -27,11 +27,17 @@ struct Operation {
   isa::Plan plan;
 
   // It has left the host's cache while it was queued, and its lines come back faster together.
-  void prefetch() const {
+  void prefetch() const { prefetch_lines(this, &instruction); }
+  void prefetch_work() const {
+    constexpr size_t kUsualRegions = 3;
+    prefetch_lines(&instruction.unit_flag, plan.footprint.data() + kUsualRegions);
+    prefetch_lines(plan.footprint.data() + plan.footprint.capacity(), this + 1);
+  }
+
+ private:
+  static void prefetch_lines(const void* first, const void* end) {
     constexpr size_t kLine = 64;
-    const auto* first = reinterpret_cast<const char*>(this);
-    for (const char* line = first; line < reinterpret_cast<const char*>(&instruction); line += kLine)
-      __builtin_prefetch(line, 1);
+    for (const auto* line = static_cast<const char*>(first); line < end; line += kLine) __builtin_prefetch(line, 1);
   }
 };
 

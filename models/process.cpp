@@ -1,5 +1,7 @@
 #include "models/process.hpp"
 
+#include <sysc/kernel/sc_spawn.h>
+
 #include <utility>
 
 // The library refers to this entry point, though ascsim starts the simulation from its own main().
@@ -12,10 +14,15 @@ sc_core::sc_time duration(Cycles cycles) { return sc_core::sc_time::from_value(s
 
 }  // namespace
 
-Process::Process(const sc_core::sc_module_name& name, const Clock& clock, size_t stack_bytes)
-    : sc_module(name), clock_(clock) {
-  SC_THREAD(thread);
-  set_stack_size(stack_bytes);
+Process::Process(const sc_core::sc_module_name& name, Clock& clock, size_t stack_bytes)
+    : sc_module(name), clock_(clock), stack_bytes_(stack_bytes) {}
+
+void Process::start_thread() {
+  if (std::exchange(has_thread_, true)) return;
+  sc_core::sc_spawn_options options;
+  options.set_stack_size(static_cast<int>(stack_bytes_));
+  options.set_sensitivity(&wake_);
+  sc_core::sc_spawn([this] { thread(); }, nullptr, &options);
 }
 
 void Process::abandon() {
@@ -23,15 +30,24 @@ void Process::abandon() {
   wake_.notify(sc_core::SC_ZERO_TIME);
 }
 
-void Process::sleep() {
-  asleep_ = true;
-  wait(wake_);
-  asleep_ = false;
+void Process::await(const void* change, Cycles earliest) {
+  awaited_ = change;
+  earliest_wake_ = earliest;
+  wait();
+  clock_.catch_up();
+  awaited_ = nullptr;
   if (std::exchange(abandoned_, false)) throw Abandoned{};
 }
 
-void Process::sleep_until(Cycles time) {
-  if (time > now()) wait(duration(time - now()));
+void Process::resume_at(Cycles time) {
+  awaited_ = nullptr;
+  time > now() ? wake_.notify(duration(time - now())) : wake_.notify();
+}
+
+void Process::sleep_for(Cycles cycles) {
+  wake_.notify(duration(cycles));
+  wait();
+  clock_.catch_up();
 }
 
 void Process::wake_at(Cycles time) {

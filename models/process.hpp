@@ -1,10 +1,11 @@
-// The little of SystemC that the modules need: a thread that sleeps until a cycle, or until it is woken.
+// The little of SystemC that the modules need: a thread that sleeps until a cycle, or until what it awaits has changed.
 #pragma once
 
-#define SC_ALLOW_DEPRECATED_IEEE_API  // SystemC 2 needs the SC_HAS_PROCESS that 3 warns of
 #include <sysc/kernel/sc_event.h>
 #include <sysc/kernel/sc_module.h>
 #include <sysc/kernel/sc_simcontext.h>
+
+#include <algorithm>
 
 #include "models/cycles.hpp"
 
@@ -13,22 +14,31 @@ namespace ascsim::models {
 // One tick of SystemC's time is one cycle, whatever the chip's clock.
 class Clock {
  public:
-  Cycles now() const { return ticks() - origin_; }
+  Cycles now() const { return now_; }
   // SystemC's time cannot be turned back, so each launch says what cycle it is.
-  void set(Cycles now) { origin_ = ticks() - now; }
+  void set(Cycles now) {
+    origin_ = ticks() - now;
+    now_ = now;
+  }
+  // For whoever SystemC has just resumed.
+  void catch_up() { now_ = ticks() - origin_; }
 
  private:
   static Cycles ticks() { return Cycles(static_cast<int64_t>(sc_core::sc_time_stamp().value())); }
 
   Cycles origin_;
+  Cycles now_;
 };
 
+// A switch between threads costs more than most instructions do. So a sleeper names what it awaits, by its address,
+// and a waker names the cycle from which it is of use.
 class Process : public sc_core::sc_module {
  public:
-  // Callers check their condition again after every wake, so a needless one does no harm.
-  void wake() {
-    if (asleep_) wake_.notify();
+  void wake(const void* changed, Cycles from = {}) {
+    if (awaited_ == changed) resume_at(std::max(from, earliest_wake_));
   }
+  // Of the present sleep, or else of the last.
+  Cycles earliest_wake() const { return earliest_wake_; }
 
   // Makes the present sleep throw Abandoned. Called between runs of the simulation.
   void abandon();
@@ -40,27 +50,36 @@ class Process : public sc_core::sc_module {
   static constexpr size_t kSmallStack = size_t{256} << 10;
   static constexpr size_t kKernelStack = size_t{1} << 20;
 
-  Process(const sc_core::sc_module_name& name, const Clock& clock, size_t stack_bytes);
+  Process(const sc_core::sc_module_name& name, Clock& clock, size_t stack_bytes);
 
+  // Makes the thread, unless it exists. A run pays only for the units that it uses.
+  void start_thread();
   // The thread's body. It is entered again after it returns or is abandoned.
   virtual void run() = 0;
 
   Cycles now() const { return clock_.now(); }
-  void sleep();
-  void sleep_until(Cycles time);
+  // Callers check their condition again afterwards.
+  void await(const void* change, Cycles earliest = {});
+  void sleep_until(Cycles time) {
+    if (time > now()) sleep_for(time - now());
+  }
   // Returns in the same cycle, once every process that can run in it has run.
   void let_others_run() { wait(sc_core::SC_ZERO_TIME); }
-  // Replaces any wake that was planned before.
+  // Ends any sleep at that time, and replaces a wake that was planned before.
   void wake_at(Cycles time);
 
  private:
-  SC_HAS_PROCESS(Process);
   [[noreturn]] void thread();
+  void resume_at(Cycles time);
+  void sleep_for(Cycles cycles);
 
-  const Clock& clock_;
-  sc_core::sc_event wake_;
-  bool asleep_ = false;
+  Clock& clock_;
+  const void* awaited_ = nullptr;
+  Cycles earliest_wake_;
   bool abandoned_ = false;
+  bool has_thread_ = false;
+  sc_core::sc_event wake_;
+  size_t stack_bytes_;
 };
 
 }  // namespace ascsim::models

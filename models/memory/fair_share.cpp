@@ -34,10 +34,6 @@ void FairShare::advance(Cycles now, std::vector<Flow>& finished) {
 
 // What a slow transfer cannot use of its share is left for the others.
 void FairShare::limit_by(Limit limit, double Flow::*cost, double capacity) {
-  double demand = 0;
-  for (const Flow& flow : flows_) demand += flow.rate * flow.*cost;
-  if (demand <= capacity) return;
-
   double share = capacity / static_cast<double>(flows_.size());
   for (size_t limited = flows_.size(), before = 0; limited != before;) {
     before = std::exchange(limited, 0);
@@ -59,12 +55,19 @@ void FairShare::limit_by(Limit limit, double Flow::*cost, double capacity) {
 
 std::optional<Cycles> FairShare::reallocate() {
   if (flows_.empty()) return std::nullopt;
+  double hbm_demand = 0, l2_demand = 0;
   for (Flow& flow : flows_) {
     flow.rate = flow.most_per_cycle;
     flow.limit = Limit::Own;
+    hbm_demand += flow.rate * flow.hbm_bytes;
+    l2_demand += flow.rate * flow.l2_bytes;
   }
-  limit_by(Limit::Hbm, &Flow::hbm_bytes, hbm_);
-  limit_by(Limit::L2, &Flow::l2_bytes, l2_);
+  if (hbm_demand > hbm_) {
+    limit_by(Limit::Hbm, &Flow::hbm_bytes, hbm_);
+    l2_demand = 0;
+    for (const Flow& flow : flows_) l2_demand += flow.rate * flow.l2_bytes;
+  }
+  if (l2_demand > l2_) limit_by(Limit::L2, &Flow::l2_bytes, l2_);
   double soonest = flows_.front().bytes / flows_.front().rate;
   for (const Flow& flow : flows_) {
     if (flow.bytes < soonest * flow.rate) soonest = flow.bytes / flow.rate;

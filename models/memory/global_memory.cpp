@@ -5,7 +5,7 @@
 
 namespace ascsim::models {
 
-GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, const Clock& clock, const ChipSpec& chip, size_t ports)
+GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip, size_t ports)
     : Process(name, clock, kSmallStack), chip_(chip), ports_(ports) {}
 
 void GlobalMemory::begin_launch(L2Cache& l2) {
@@ -18,6 +18,7 @@ void GlobalMemory::begin_launch(L2Cache& l2) {
   }
   waiting_.clear();
   active_.clear();
+  start_thread();
 }
 
 void GlobalMemory::open(size_t port, const Transfer& transfer) {
@@ -37,13 +38,13 @@ void GlobalMemory::start(size_t port, Process& owner, Bytes bytes, double port_b
 }
 
 void GlobalMemory::run() {
-  sleep();
+  await(this);
   finished_.clear();
   bandwidth_.advance(now(), finished_);
   for (const FairShare::Flow& flow : finished_) {
     active_.erase(std::ranges::find(active_, flow.port, &Active::port));
     ports_[flow.port].limit = flow.longest_limit();
-    std::exchange(ports_[flow.port].owner, nullptr)->wake();
+    std::exchange(ports_[flow.port].owner, nullptr)->wake(this);
   }
   // Those that were woken may start their next part in this very cycle, and so may units that have not run yet.
   if (!finished_.empty() || !waiting_.empty()) let_others_run();
@@ -57,27 +58,34 @@ void GlobalMemory::admit_waiting() {
     Port& port = ports_[index];
     if (!std::exchange(port.is_looked_up, true))
       port.cost = look_up(port.transfer, index / isa::kPipeCount, *l2_, chip_);
-    active_.push_back({index, port.transfer.region.base, port.cost.foreign, port.cost.missed});
+    active_.push_back(as_active(index));
   }
   for (const size_t index : waiting_) {
     Port& port = ports_[index];
     bandwidth_.add(
-        {index, port.part.real(), port.part.real() / least_cycles(port), port.cost.hbm_bytes, port.cost.l2_bytes});
+        {index, port.part.real(), port.part.real() / least_cycles(index), port.cost.hbm_bytes, port.cost.l2_bytes});
   }
   waiting_.clear();
 }
 
+GlobalMemory::Active GlobalMemory::as_active(size_t index) const {
+  const Port& port = ports_[index];
+  const int64_t address = port.transfer.region.base;
+  return {index, address / chip_.l2.line_bytes, address / (int64_t{chip_.hbm.page_kib} * 1024), port.cost.foreign,
+          port.cost.missed};
+}
+
 // The longest of three times: that of the port, of its window of requests, and of the queue where others want the same
 // lines, or the same page of HBM.
-double GlobalMemory::least_cycles(Port& port) {
-  const int64_t address = port.transfer.region.base, line = chip_.l2.line_bytes;
-  const int64_t page = int64_t{chip_.hbm.page_kib} * 1024;
+double GlobalMemory::least_cycles(size_t index) {
+  Port& port = ports_[index];
+  const Active own = as_active(index);
   double crowd = -port.cost.foreign, rivals = -1;
   for (const Active& other : active_) {
     crowd += other.foreign;
-    if (other.address / line == address / line) {
+    if (other.line == own.line) {
       rivals += 1;
-    } else if (other.address / page == address / page) {
+    } else if (other.page == own.page) {
       rivals += other.missed * port.cost.missed;
     }
   }

@@ -11,11 +11,11 @@ namespace ascsim::models {
 
 class GlobalMemory : public Process {
  public:
-  GlobalMemory(const sc_core::sc_module_name& name, const Clock& clock, const ChipSpec& chip, size_t ports);
+  GlobalMemory(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip, size_t ports);
 
   void begin_launch(L2Cache& l2);
 
-  // A port carries one transfer at a time, in one part or several. Its `owner` is woken when a part has ended.
+  // A port carries one transfer at a time, in one part or several. Its `owner` awaits this for a part to end.
   void open(size_t port, const Transfer& transfer);
   void start(size_t port, Process& owner, Bytes bytes, double port_bytes_per_cycle);
   bool is_busy(size_t port) const { return ports_[port].owner != nullptr; }
@@ -40,9 +40,18 @@ class GlobalMemory : public Process {
     double answered_at = 0;  // when its requests so far will have been answered, one window after another
   };
 
+  struct Active {
+    size_t port;
+    int64_t line;
+    int64_t page;  // of HBM
+    double foreign;
+    double missed;
+  };
+
   void run() override;
   void admit_waiting();
-  double least_cycles(Port& port);
+  Active as_active(size_t index) const;
+  double least_cycles(size_t index);
 
   const ChipSpec& chip_;
   L2Cache* l2_ = nullptr;
@@ -50,13 +59,6 @@ class GlobalMemory : public Process {
   std::vector<Port> ports_;
   std::vector<size_t> waiting_;
   std::vector<FairShare::Flow> finished_;
-
-  struct Active {
-    size_t port;
-    int64_t address;
-    double foreign;
-    double missed;
-  };
   std::vector<Active> active_;
 };
 

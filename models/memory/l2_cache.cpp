@@ -11,13 +11,17 @@ L2Cache::L2Cache(const ChipSpec& chip, L2Start start)
       line_shift_(std::countr_zero(static_cast<uint64_t>(chip.l2.line_bytes))),
       dirty_(static_cast<size_t>(chip.l2.capacity.count() >> line_shift_)) {}
 
-L2Cache::Line& L2Cache::line_at(int64_t number) {
-  if (std::exchange(last_page_number_, number >> kPageShift) != number >> kPageShift) {
-    std::unique_ptr<Page>& page = pages_[number >> kPageShift];
-    if (!page) page = std::make_unique<Page>();
-    last_page_ = page.get();
-  }
-  return (*last_page_)[static_cast<size_t>(number) % last_page_->size()];
+L2Cache::Page& L2Cache::page_at(int64_t number) {
+  std::unique_ptr<Page>& page = pages_[number];
+  if (!page) page = std::make_unique<Page>();
+  return *page;
+}
+
+inline L2Cache::Line& L2Cache::line_at(int64_t number) {
+  const int64_t page = number >> kPageShift;
+  KnownPage& known = recent_pages_[static_cast<size_t>(page) % recent_pages_.size()];
+  if (known.number != page) known = {page, &page_at(page)};
+  return (*known.page)[static_cast<size_t>(number) % known.page->size()];
 }
 
 void L2Cache::bring_in(Line& line, Lookup& lookup) {
@@ -25,27 +29,30 @@ void L2Cache::bring_in(Line& line, Lookup& lookup) {
   lookup.written_back += std::exchange(dirty_[arrivals_ % dirty_.size()], 0);
 }
 
-void L2Cache::touch(int64_t number, size_t core, bool writes, Lookup& lookup) {
-  Line& line = line_at(number);
-  ++lookup.lines;
-  if (!holds(line)) {
-    const bool is_given = start_ == L2Start::Warm && line.arrival == 0 && lines_given_ < std::ssize(dirty_);
-    lines_given_ += is_given ? 1 : 0;
-    lookup.missed += is_given || writes ? 0 : 1;
-    bring_in(line, lookup);
-  }
-  lookup.foreign += line.core != 0 && line.core != core + 1 ? 1 : 0;
-  line.core = core + 1;
-  if (writes) dirty_[line.arrival % dirty_.size()] = 1;
+void L2Cache::fetch(Line& line, bool writes, Lookup& lookup) {
+  const bool is_given = start_ == L2Start::Warm && line.arrival == 0 && lines_given_ < std::ssize(dirty_);
+  lines_given_ += is_given ? 1 : 0;
+  lookup.missed += is_given || writes ? 0 : 1;
+  bring_in(line, lookup);
 }
 
 L2Cache::Lookup L2Cache::access(const isa::Region& region, size_t core) {
   Lookup lookup;
+  int64_t lines = 0, foreign = 0;
   const bool writes = region.access != isa::Access::Read;
-  region.for_each_burst([&](int64_t address) {
-    const int64_t last = (address + region.burst - 1) >> line_shift_;
-    for (int64_t number = address >> line_shift_; number <= last; ++number) touch(number, core, writes, lookup);
+  region.for_each_burst([&, shift = line_shift_, burst = region.burst](int64_t address) {
+    const int64_t first = address >> shift, last = (address + burst - 1) >> shift;
+    lines += last - first + 1;
+    for (int64_t number = first; number <= last; ++number) {
+      Line& line = line_at(number);
+      if (!holds(line)) fetch(line, writes, lookup);
+      foreign += static_cast<int64_t>(line.core != 0) & static_cast<int64_t>(line.core != core + 1);
+      line.core = core + 1;
+      if (writes) dirty_[line.arrival % dirty_.size()] = 1;
+    }
   });
+  lookup.lines = lines;
+  lookup.foreign = foreign;
   return lookup;
 }
 

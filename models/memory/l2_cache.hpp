@@ -41,9 +41,15 @@ class L2Cache {
   static constexpr int kPageShift = 9;
   using Page = std::array<Line, size_t{1} << kPageShift>;
 
+  struct KnownPage {
+    int64_t number = -1;
+    Page* page = nullptr;
+  };
+
   Line& line_at(int64_t number);
+  Page& page_at(int64_t number);
   bool holds(const Line& line) const { return line.arrival != 0 && arrivals_ - line.arrival < dirty_.size(); }
-  void touch(int64_t number, size_t core, bool writes, Lookup& lookup);
+  void fetch(Line& line, bool writes, Lookup& lookup);
   void bring_in(Line& line, Lookup& lookup);
 
   L2Start start_;
@@ -52,8 +58,7 @@ class L2Cache {
   uint64_t arrivals_ = 0;
   std::vector<uint8_t> dirty_;  // by arrival, round and round
   std::unordered_map<int64_t, std::unique_ptr<Page>> pages_;
-  int64_t last_page_number_ = -1;
-  Page* last_page_ = nullptr;
+  std::array<KnownPage, 512> recent_pages_;
 };
 
 }  // namespace ascsim::models

@@ -1,7 +1,12 @@
 #include "models/memory/mapping.hpp"
 
 #include <fmt/format.h>
+#include <malloc.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+
+#include <cstdlib>
+#include <utility>
 
 #include "isa/errors.hpp"
 
@@ -45,6 +50,25 @@ Mapping map_memory_at_4gib_boundary(Bytes size) {
     return mapping;
   }
   fail(size);
+}
+
+void prefer_huge_pages_for_heap() {
+#ifdef M_TRIM_THRESHOLD
+  static bool is_done = false;
+  rlimit addresses{};
+  if (std::exchange(is_done, true) || getrlimit(RLIMIT_AS, &addresses) != 0 || addresses.rlim_cur != RLIM_INFINITY)
+    return;
+
+  // Takes the room from the top of the heap, and gives it back to malloc but not to the system.
+  constexpr int kRoom = 256 << 20, kLargestFromHeap = 16 << 20, kUsualMappings = 1 << 16;
+  constexpr size_t kHugePage = 2 << 20;
+  mallopt(M_TRIM_THRESHOLD, 2 * kRoom);
+  mallopt(M_MMAP_THRESHOLD, kLargestFromHeap);
+  mallopt(M_MMAP_MAX, 0);
+  const std::unique_ptr<void, decltype(&std::free)> room(std::aligned_alloc(kHugePage, kRoom), &std::free);
+  mallopt(M_MMAP_MAX, kUsualMappings);
+  if (room) madvise(room.get(), kRoom, MADV_HUGEPAGE);
+#endif
 }
 
 }  // namespace ascsim::models

@@ -21,4 +21,8 @@ Mapping map_memory(Bytes size);
 // At an address whose low 32 bits are zero, so that a pointer into it, cut to 32 bits, is an offset.
 Mapping map_memory_at_4gib_boundary(Bytes size);
 
+// Asks for huge pages under what malloc hands out next. A simulation hops about in its heap, and each hop would
+// otherwise miss the host's TLB. Only the first call counts.
+void prefer_huge_pages_for_heap();
+
 }  // namespace ascsim::models

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "models/cause.hpp"
@@ -27,7 +28,9 @@ class FlagBank {
   };
 
   Flag& flag(isa::Pipe source, isa::Pipe destination, int id) {
-    return flags_[isa::index_of(source)][isa::index_of(destination)][static_cast<size_t>(id)];
+    std::unique_ptr<Flag>& flag = flags_[isa::index_of(source)][isa::index_of(destination)][static_cast<size_t>(id)];
+    if (!flag) flag = std::make_unique<Flag>();
+    return *flag;
   }
 
   static constexpr bool pair_exists(isa::CoreKind core, isa::Pipe a, isa::Pipe b) {
@@ -39,7 +42,7 @@ class FlagBank {
   template <typename T>
   using PerPipe = std::array<T, isa::kPipeCount>;
 
-  PerPipe<PerPipe<std::array<Flag, kIdsWithInserted>>> flags_ = {};
+  PerPipe<PerPipe<std::array<std::unique_ptr<Flag>, kIdsWithInserted>>> flags_ = {};  // a kernel uses few
 };
 
 }  // namespace ascsim::models

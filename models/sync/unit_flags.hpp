@@ -17,9 +17,9 @@ class UnitFlags {
   // A unit flips a bit as soon as it knows when that will happen, so that nobody has to wake for every block.
   struct Bit {
     bool readable = false;
-    Cause since;     // when the bit takes that value; this may lie ahead
-    Cycles decided;  // when that became known
-    std::optional<EventId> flipped_by;
+    DeferredCause since;                 // when the bit takes that value; this may lie ahead
+    Cycles decided;                      // when that became known
+    std::optional<uint64_t> flipped_by;  // the sequence number of a product if it is readable, and else of a store
   };
 
   void reset(Bytes capacity) {

@@ -36,27 +36,33 @@ Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying
   const int64_t blocks = std::ssize(bits_);
   int64_t elapsed = 0;
   const auto time = [&] { return start + Cycles(isa::ceil_div(elapsed, blocks)); };
+  const Cause writing = Cause().then(activity_of(event), {});
+  DeferredCause going_on(free_);
+  std::optional<uint64_t> last_store;
   for (UnitFlags::Bit* bit : bits_) {
     if (bit->readable) {
-      fixpipe.wake();
+      fixpipe.wake(&core_.unit_flags);
       awaited_l0c_ = core_.unit_flags.address_of(bit);
-      block_until(operation, Stall::UnitFlag, [&] { return !bit->readable; });
+      free_ = going_on.get();
+      block_until(operation, Stall::UnitFlag, &core_.unit_flags, [&] { return !bit->readable; });
     }
     if (const int64_t writable = (bit->since.time() - start).count() * blocks; writable > elapsed) {
       elapsed = writable;
-      event.waker = bit->flipped_by;
-      resume(operation, bit->since);
+      event.waker = id_on(isa::Pipe::Fix, bit->flipped_by);
+      going_on = {bit->since.get(), writing};
     }
     if (bit == bits_.front()) {
       event.stall_begin = start;
       event.stall_end = time();
     }
     elapsed += multiplying.count();
-    operation.values_after = std::max(operation.values_after, bit->flipped_by);
+    last_store = std::max(last_store, bit->flipped_by);
     if (!marks_readable) continue;
-    *bit = {true, free_.until(std::max(time() + spec().cube.drain, now() + Cycles(1))), now(), event.id};
+    *bit = {true, going_on.until(std::max(time() + spec().cube.drain, now() + Cycles(1))), now(), event.id.sequence};
   }
-  if (marks_readable) fixpipe.wake();
+  free_ = going_on.get();
+  operation.values_after = id_on(isa::Pipe::Fix, last_store);
+  if (marks_readable) fixpipe.wake(&core_.unit_flags);
   last_ = {marks_readable ? -1 : core_.unit_flags.version(), result, operation.values_after};
   if (marks_readable) core_.unit_flags.note_flip();
 

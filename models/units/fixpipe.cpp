@@ -36,12 +36,12 @@ void FixPipe::follow_cube(Operation& operation, const isa::MoveWork& work, doubl
   for (size_t first = 0; first < bits_.size();) {
     const Cycles asked = now();
     awaited_l0c_ = core_.unit_flags.address_of(bits_[first]);
-    block_until(operation, Stall::UnitFlag, [&] { return bits_[first]->readable; });
+    block_until(operation, Stall::UnitFlag, &core_.unit_flags, [&] { return bits_[first]->readable; });
     sleep_until(bits_[first]->since.time());
     event.stalled += now() - asked;
     if (now() > asked) {
-      event.waker = bits_[first]->flipped_by;
-      resume(operation, bits_[first]->since);
+      event.waker = id_on(isa::Pipe::Cube, bits_[first]->flipped_by);
+      resume(operation, bits_[first]->since.get());
     }
     if (first == 0) {
       event.stall_begin = asked;
@@ -64,11 +64,13 @@ void FixPipe::carry_run(Operation& operation, Bits run, Bytes bytes, double byte
   const double unhindered = bytes.real() / bytes_per_cycle;
   std::array<double, kLongestRun> read_by{};
   double paced = 0;
+  std::optional<uint64_t> last_product;
   for (size_t i = 0; i < run.size(); ++i) {
     paced = std::max(paced, (run[i]->since.time() - start).real()) + unhindered / static_cast<double>(run.size());
     read_by[i] = paced;
-    operation.values_after = std::max(operation.values_after, run[i]->flipped_by);
+    last_product = std::max(last_product, run[i]->flipped_by);
   }
+  operation.values_after = std::max(operation.values_after, id_on(isa::Pipe::Cube, last_product));
   operation.event.stalled += Cycles(std::llround(paced - unhindered));
 
   // Other cores' traffic can stretch that schedule.
@@ -76,15 +78,18 @@ void FixPipe::carry_run(Operation& operation, Bits run, Bytes bytes, double byte
   const bool flips = operation.instruction.unit_flag == isa::UnitFlag::Flip;
   const double stretch = paced > 0 ? (now() - start).real() / paced : 0;
   Cycles read = start;
+  const Cause reading = Cause().then(activity_of(operation.event, Activity::Kind::Pipe, limit), {});
+  DeferredCause going_on(free_);
   for (size_t i = 0; i < run.size(); ++i) {
-    if (run[i]->since.time() > read) resume(operation, run[i]->since, limit);
+    if (run[i]->since.time() > read) going_on = {run[i]->since.get(), reading};
     read = start + whole_cycles(read_by[i] * stretch);
-    if (flips) *run[i] = {false, free_.until(read), now(), operation.event.id};
+    if (flips) *run[i] = {false, going_on.until(read), now(), operation.event.id.sequence};
   }
+  free_ = going_on.get();
   end_limit(operation, limit);
   if (!flips) return;
   core_.unit_flags.note_flip();
-  core_.unit(isa::Pipe::Cube).wake();
+  core_.unit(isa::Pipe::Cube).wake(&core_.unit_flags);
 }
 
 }  // namespace ascsim::models

@@ -52,7 +52,7 @@ Limit Mte::carry(const Operation& operation, Bytes bytes, double bytes_per_cycle
 
   GlobalMemory& memory = *core_.chip.global_memory;
   memory.start(port(), *this, bytes, bytes_per_cycle);
-  while (memory.is_busy(port())) sleep();
+  while (memory.is_busy(port())) await(&memory);
   if (memory.limit(port()) != Limit::Own) resume(operation, free_.until(start), memory.limit(port()));
   return memory.limit(port());
 }

@@ -16,7 +16,7 @@ void QueuedUnit::begin_launch() {
 
 void QueuedUnit::enqueue(Operation& operation) {
   queue_.push_back(&operation);
-  if (!running_) wake();
+  wake(&queue_, operation.issued.time());
 }
 
 void QueuedUnit::run() {
@@ -26,7 +26,7 @@ void QueuedUnit::run() {
   Unit& scalar = core_.unit(isa::Pipe::Scalar);
 
   for (;;) {
-    while (queue_.empty()) sleep();
+    while (queue_.empty()) await(&queue_);
     running_ = true;
     Operation& operation = *queue_.front();
     operation.prefetch();
@@ -34,10 +34,9 @@ void QueuedUnit::run() {
     free_.take_if_later(std::exchange(operation.issued, {}));
     if (is_full()) {
       made_room_ = free_;
-      scalar.wake();
+      scalar.wake(&made_room_);
     }
     queue_.take_front();
-    if (!queue_.empty()) queue_.front()->prefetch();
     last_dequeued_ = operation.event.id;
     operation.event.started = now();
 
@@ -45,6 +44,7 @@ void QueuedUnit::run() {
     if (operation.event.kind == EventKind::Sync) {
       run_sync(operation);
     } else {
+      operation.prefetch_work();
       resume(operation, free_);
       const Occupancy occupancy = occupy(operation);
       drained_.take_if_later(free_.until(occupancy.done));
@@ -53,7 +53,7 @@ void QueuedUnit::run() {
       sleep_until(occupancy.free);
     }
     running_ = false;
-    if (queue_.empty()) scalar.wake();
+    if (queue_.empty()) scalar.wake(this);
   }
 }
 

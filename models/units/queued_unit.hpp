@@ -12,7 +12,7 @@ class QueuedUnit : public Unit {
   bool is_full() const { return queue_.size() >= spec().queue_depth[isa::index_of(pipe_)]; }
   bool is_idle() const { return queue_.empty() && !running_; }
   const std::optional<EventId>& last_dequeued() const { return last_dequeued_; }
-  // Of when a full queue last got room.
+  // Of when a full queue last got room. The scalar unit awaits this for room, and the unit for it to be idle.
   const Cause& made_room() const { return made_room_; }
 
   void enqueue(Operation& operation);

@@ -35,7 +35,7 @@ void Scalar::start_block(const Program& program, const isa::CoreRegisters& regis
   stage_ = nullptr;
   free_ = dispatched;
   on_finish_ = std::move(on_finish);
-  wake();
+  wake(this);
 }
 
 Cause Scalar::core_drained() const {
@@ -47,7 +47,7 @@ Cause Scalar::core_drained() const {
 }
 
 void Scalar::run() {
-  if (!on_finish_) return sleep();
+  if (!on_finish_) return await(this);
   const std::function<void()> on_finish = std::exchange(on_finish_, nullptr);
   const Cycles began = time_ = now();
 
@@ -59,7 +59,7 @@ void Scalar::run() {
     try {
       for (const isa::Pipe pipe : isa::kPipes) {
         const QueuedUnit* unit = queued_unit(pipe);
-        while (unit != nullptr && !unit->is_idle()) sleep();
+        while (unit != nullptr && !unit->is_idle()) await(unit);
         if (unit != nullptr) time_ = std::max(time_, unit->drained_at());
       }
       sleep_until(time_);
@@ -246,8 +246,6 @@ void Scalar::enqueue(Operation& operation, isa::Pipe pipe) {
   QueuedUnit& unit = *queued_unit(pipe);
   operation.event.id.pipe = pipe;
   note_issue(operation.event);
-  // The queue may only look full because the simulation lags behind.
-  if (unit.is_full()) sleep_until(time_);
   if (unit.is_full()) wait_for_room(unit, operation.event);
   operation.issued = free_.until(time_);
   unit.enqueue(operation);
@@ -275,7 +273,8 @@ void Scalar::wait_for_room(const QueuedUnit& unit, const Event& call) {
   };
   held_call_ = &call;
   try {
-    while (unit.is_full()) sleep();
+    // The queue may only look full because the simulation lags behind.
+    while (unit.is_full()) await(&unit.made_room(), time_);
   } catch (const Abandoned&) {
     retire_wait(false);
     retire_issue_run();
@@ -313,7 +312,7 @@ void Scalar::wait_for_pipes(Operation& operation, std::span<const isa::Pipe> pip
   for (const isa::Pipe pipe : pipes) {
     const QueuedUnit* unit = queued_unit(pipe);
     if (unit == nullptr) continue;
-    block_until(operation, Stall::Barrier, [&] { return unit->is_idle(); });
+    block_until(operation, Stall::Barrier, unit, [&] { return unit->is_idle(); });
     if (const Cycles heard = unit->drained_at() + spec().sync.flag; unit->latest() && heard > time_) {
       time_ = heard;
       operation.event.waker = unit->latest();

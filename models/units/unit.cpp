@@ -21,6 +21,7 @@ Unit::Unit(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe,
 }
 
 void Unit::begin_launch() {
+  start_thread();
   drained_at_ = now();
   free_ = drained_ = Cause(now());
   latest_.reset();
@@ -83,25 +84,25 @@ void Unit::receive(Operation& operation, const Signal& signal) {
 void Unit::set_flag(Operation& operation) {
   const isa::Pipe destination = peer_of(operation.event.sync);
   FlagBank::Flag& flag = core_.flags.flag(pipe_, destination, operation.event.sync.id);
-  block_until(operation, Stall::FlagStillSet, [&] { return !flag.raised.has_value(); });
+  block_until(operation, Stall::FlagStillSet, &flag, [&] { return !flag.raised.has_value(); });
   operation.event.stall = Stall::FlagStillSet;
   if (now() > operation.event.started) operation.event.waker = flag.last_taker;
   free_.take_if_later(std::exchange(flag.taken, {}));
   flag.raised = signal_after_earlier_work(operation, Activity::Kind::Flag);
   operation.event.receivers = 1;
-  core_.unit(destination).wake();
+  core_.unit(destination).wake(&flag, flag.raised->arrives.time());
 }
 
 void Unit::wait_flag(Operation& operation) {
   const isa::Pipe source = peer_of(operation.event.sync);
   FlagBank::Flag& flag = core_.flags.flag(source, pipe_, operation.event.sync.id);
   operation.event.stall = Stall::Flag;
-  block_until(operation, Stall::Flag, [&] { return flag.raised.has_value(); });
+  block_until(operation, Stall::Flag, &flag, [&] { return flag.raised.has_value(); });
   const Signal signal = flag.raised.value_or(Signal{});
   receive(operation, signal);
   operation.event.senders = {signal.sender};
   flag = {.last_taker = operation.event.id, .taken = free_};
-  core_.unit(source).wake();
+  core_.unit(source).wake(&flag);
 }
 
 void Unit::signal_cores(Operation& operation) {
@@ -117,7 +118,7 @@ void Unit::signal_cores(Operation& operation) {
   }
   for (const CoreId core : outcome.raised) {
     for (Unit* unit : chip.cores[core.index()]->units) {
-      if (unit != nullptr) unit->wake();
+      if (unit != nullptr) unit->wake(&chip.cross_core);
     }
   }
 }
@@ -125,7 +126,7 @@ void Unit::signal_cores(Operation& operation) {
 void Unit::wait_for_cores(Operation& operation) {
   auto& counter = core_.chip.cross_core.counter(core_.id, operation.event.sync);
   operation.event.stall = Stall::CrossCore;
-  block_until(operation, Stall::CrossCore, [&] { return !counter.empty(); });
+  block_until(operation, Stall::CrossCore, &core_.chip.cross_core, [&] { return !counter.empty(); });
   const CrossCoreFlags::Count count = counter.take_front();
   receive(operation, count.last);
   operation.event.senders = count.senders;
@@ -134,7 +135,8 @@ void Unit::wait_for_cores(Operation& operation) {
 void Unit::wait_for_releases(Operation& operation) {
   const BufferMutexes::Mutex& mutex = core_.mutexes.mutex(operation.event.sync.id);
   operation.event.stall = Stall::Mutex;
-  block_until(operation, Stall::Mutex, [&] { return mutex.releases_run == operation.earlier_releases; });
+  block_until(operation, Stall::Mutex, &core_.mutexes,
+              [&] { return mutex.releases_run == operation.earlier_releases; });
   // A pipe does not wait for its own release, so a mutex is no barrier.
   if (!mutex.last_release || mutex.last_release->sender.pipe == pipe_) return;
   const Signal release = *mutex.last_release;
@@ -149,7 +151,7 @@ void Unit::release_buffer(Operation& operation) {
                                                   signal_after_earlier_work(operation, Activity::Kind::Flag)};
   operation.event.receivers = 1;
   for (Unit* unit : core_.units) {
-    if (unit != nullptr && unit != this) unit->wake();
+    if (unit != nullptr) unit->wake(&core_.mutexes);
   }
 }
 

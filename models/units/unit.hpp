@@ -27,14 +27,14 @@ class Unit : public Process {
   void run_sync(Operation& operation);
   void finish_sync(Operation& operation);
 
-  // Sleeps until `ready()`. If that never happens, the operation is retired as unfinished.
+  // Awaits changes of `subject` until `ready()`. If that never happens, the operation is retired as unfinished.
   template <typename Ready>
-  void block_until(Operation& operation, Stall reason, Ready ready) {
+  void block_until(Operation& operation, Stall reason, const void* subject, Ready ready) {
     if (ready()) return;
     operation.event.stall = reason;
     blocked_on_ = &operation;
     try {
-      while (!ready()) sleep();
+      while (!ready()) await(subject);
     } catch (const Abandoned&) {
       retire_unfinished();
       throw;
@@ -47,9 +47,11 @@ class Unit : public Process {
 
   // The instruction goes on from `ready`.
   void resume(const Operation& operation, const Cause& ready, Limit limit = Limit::Own) {
-    Activity activity = activity_of(operation.event);
-    activity.limit = limit;
-    free_ = ready.then(activity, ready.time());
+    free_ = ready.then(activity_of(operation.event, Activity::Kind::Pipe, limit), ready.time());
+  }
+
+  std::optional<EventId> id_on(isa::Pipe pipe, std::optional<uint64_t> sequence) const {
+    return sequence ? std::optional(EventId{core_.id, pipe, *sequence}) : std::nullopt;
   }
 
   Cause free_;  // of when the unit can go on
