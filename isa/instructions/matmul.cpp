@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/align/aligned_allocator.hpp>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -19,6 +20,9 @@ namespace ascsim::isa {
 namespace {
 
 constexpr int64_t kLargestSide = 4095;
+
+// No vector of the host then lies across two lines of its cache.
+using Floats = std::vector<float, boost::alignment::aligned_allocator<float, 64>>;
 
 // In GEMV mode the left operand is one plain row, without fractals.
 enum class Left : uint8_t { Matrix, Vector };
@@ -88,7 +92,7 @@ void widen(DType type, const std::byte* from, std::span<float> to) {
 }
 
 // HF32 keeps 11 bits of a float's mantissa on A2/A3, and 10 on A5.
-void shorten(std::vector<float>& values, Rounding rounding, Architecture architecture) {
+void shorten(Floats& values, Rounding rounding, Architecture architecture) {
   const uint32_t unit = architecture == Architecture::A5 ? 1U << 13 : 1U << 12;
   for (float& value : values) {
     if (std::isnan(value)) continue;
@@ -99,52 +103,55 @@ void shorten(std::vector<float>& values, Rounding rounding, Architecture archite
 }
 
 // A as plain rows.
-void unpack_left(const CoreMemory& memory, const TileOperand& a, std::vector<float>& rows) {
+void unpack_left(const CoreMemory& memory, const TileOperand& a, Floats& rows) {
   if (!has_fractals(a)) {
     rows.assign(static_cast<size_t>(kFractalLines * a.cols), 0);
     return widen(a.type, element(memory, a, 0, 0), std::span(rows).first(static_cast<size_t>(a.cols)));
   }
   rows.resize(static_cast<size_t>(a.rows) * static_cast<size_t>(a.cols));
-  std::array<float, kFractalBytes> fractal{};
   const int64_t width = a.fractal_cols;
   for (int64_t row = 0; row < a.rows; row += kFractalLines) {
     for (int64_t col = 0; col < a.cols; col += width) {
-      widen(a.type, element(memory, a, row, col), std::span(fractal).first(static_cast<size_t>(kFractalLines * width)));
-      for (int64_t line = 0; line < kFractalLines; ++line) {
-        const float* from = fractal.data() + line * width;
-        float* to = rows.data() + (row + line) * a.cols + col;
-        // A known length is copied inline.
-        width == kFractalLines ? std::memcpy(to, from, kFractalLines * sizeof(float)) : std::copy_n(from, width, to);
+      const std::byte* from = element(memory, a, row, col);
+      float* to = rows.data() + row * a.cols + col;
+      if (width == kFractalLines) {
+        simd::widen_fractal(a.type, from, to, a.cols);
+      } else {
+        for (int64_t line = 0; line < kFractalLines; ++line)
+          widen(a.type, from + line * kBlockBytes, {to + line * a.cols, static_cast<size_t>(width)});
       }
     }
   }
 }
 
 // B as panels of 16 columns, each row by row.
-void unpack_right(const CoreMemory& memory, const TileOperand& b, std::vector<float>& panels) {
+void unpack_right(const CoreMemory& memory, const TileOperand& b, Floats& panels) {
   panels.resize(static_cast<size_t>(b.rows) * static_cast<size_t>(b.cols));
-  std::array<std::byte, kFractalBytes> by_rows{};
-  const int64_t height = b.fractal_rows, size = size_of(b.type);
-  for (int64_t row = 0; row < b.rows; row += height) {
-    for (int64_t col = 0; col < b.cols; col += kFractalLines) {
+  constexpr int64_t kFractalsAtOnce = 8;
+  alignas(64) std::array<std::byte, kFractalsAtOnce * kFractalBytes> by_rows{};
+  const int64_t height = b.fractal_rows, size = size_of(b.type), step = b.cols * kBlockBytes;
+  for (int64_t col = 0; col < b.cols; col += kFractalLines) {
+    for (int64_t row = 0; row < b.rows; row += kFractalsAtOnce * height) {
+      const int64_t rows = std::min(kFractalsAtOnce * height, b.rows - row);
       const std::byte* by_columns = element(memory, b, row, col);
       if (height == kFractalLines) {
-        simd::transpose_fractal(by_columns, by_rows.data());
+        simd::transpose_fractals(by_columns, step, by_rows.data(), kFractalBytes, rows / height);
       } else {
-        for (int64_t i = 0; i < height * kFractalLines; ++i) {
-          copy_bytes(by_columns + (i % kFractalLines * height + i / kFractalLines) * size, by_rows.data() + i * size,
-                     size);
+        for (int64_t k = 0; k < rows; ++k) {
+          const std::byte* first = by_columns + k / height * step + k % height * size;
+          for (int64_t n = 0; n < kFractalLines; ++n)
+            copy_bytes(first + n * kBlockBytes, by_rows.data() + (k * kFractalLines + n) * size, size);
         }
       }
       widen(b.type, by_rows.data(),
-            {panels.data() + col * b.rows + row * kFractalLines, static_cast<size_t>(height * kFractalLines)});
+            {panels.data() + col * b.rows + row * kFractalLines, static_cast<size_t>(rows * kFractalLines)});
     }
   }
 }
 
 void multiply_reals(const CoreMemory& memory, const Product& product, bool accumulate, Rounding hf32) {
   // Behind a pointer, so that the loops do not look up the thread's storage again and again.
-  thread_local const auto kScratch = std::make_unique<std::array<std::vector<float>, 2>>();
+  thread_local const auto kScratch = std::make_unique<std::array<Floats, 2>>();
   auto& [rows, panels] = *kScratch;
   unpack_left(memory, product.a, rows);
   unpack_right(memory, product.b, panels);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "isa/errors.hpp"
 #include "isa/instructions/global_transfer.hpp"
@@ -87,13 +88,29 @@ Plan plan_store(const Instruction& instruction, Architecture architecture) {
       Pipe::Mte3, {transfer.global, transfer.local}, MoveWork{path, transfer.instructions(), transfer.global.bytes()}};
 }
 
+// Each burst of the target is a row of whole fractals.
+void copy_rows(const TileOperand& accumulator, const Region& target, const CoreMemory& memory) {
+  constexpr int64_t kLineBytes = kFractalLines * sizeof(float);
+  const std::byte* row = element(memory, accumulator, 0, 0);
+  target.for_each_burst([&](int64_t address) {
+    std::byte* to = memory.at(Space::Gm, address);
+    for (int64_t done = 0; done < target.burst; done += kLineBytes)
+      std::memcpy(to + done, row + done * accumulator.rows, kLineBytes);
+    row += kLineBytes;
+  });
+}
+
 void store_accumulator(const Instruction& instruction, const CoreMemory& memory) {
   const TileOperand& tile = instruction.tiles[0];
   const DType type = instruction.global.type;
   const Rectangle part = valid_part(tile);
+  const Region target = accumulator_target(instruction);
+  const bool is_plain_copy = type == tile.type && !instruction.relu && !instruction.atomic_add &&
+                             quantisation_of(instruction).kind == Quantisation::Kind::None;
+  if (is_plain_copy && target.repetitions[1].count == 1 && part.cols % kFractalLines == 0)
+    return copy_rows(as_stored(tile), target, memory);
   const std::vector<std::byte> rows =
       drain_accumulator(instruction, memory, as_stored(tile), part, type, quantisation_of(instruction));
-  const Region target = accumulator_target(instruction);
   int64_t burst = 0;
   target.for_each_burst([&](int64_t address) {
     const int64_t row = burst % part.rows, strip = burst / part.rows;

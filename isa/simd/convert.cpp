@@ -84,6 +84,16 @@ void widen_16(DType type, const uint16_t* from, float* to, size_t count) {
   type == DType::F16 ? widen_from<Half>(from, to, count) : widen_from<BFloat16>(from, to, count);
 }
 
+template <typename Narrow>
+HWY_INLINE void widen_rows(const uint16_t* from, float* to, int64_t pitch) {
+  constexpr int64_t kSide = 16;
+  for (int64_t row = 0; row < kSide; ++row) widen_from<Narrow>(from + row * kSide, to + row * pitch, kSide);
+}
+
+void widen_16x16(DType type, const uint16_t* from, float* to, int64_t pitch) {
+  type == DType::F16 ? widen_rows<Half>(from, to, pitch) : widen_rows<BFloat16>(from, to, pitch);
+}
+
 void narrow_16(DType type, const float* from, uint16_t* to, size_t count) {
   type == DType::F16 ? narrow_to<Half>(from, to, count) : narrow_to<BFloat16>(from, to, count);
 }
@@ -97,6 +107,7 @@ HWY_AFTER_NAMESPACE();
 namespace ascsim::isa::simd {
 
 HWY_EXPORT(widen_16);
+HWY_EXPORT(widen_16x16);
 HWY_EXPORT(narrow_16);
 HWY_EXPORT(chosen_target);
 
@@ -108,6 +119,10 @@ void widen(DType type, const std::byte* from, std::span<float> to) {
   } else {
     HWY_DYNAMIC_DISPATCH(widen_16)(type, reinterpret_cast<const uint16_t*>(from), to.data(), to.size());
   }
+}
+
+void widen_fractal(DType type, const std::byte* from, float* to, int64_t pitch) {
+  HWY_DYNAMIC_DISPATCH(widen_16x16)(type, reinterpret_cast<const uint16_t*>(from), to, pitch);
 }
 
 void narrow(DType type, std::span<const float> from, std::byte* to) {

@@ -55,14 +55,17 @@ void multiply_panels(const PanelProduct& product) {
 }
 
 #if HWY_TARGET == HWY_SCALAR
-void transpose_16x16(const uint16_t* from, uint16_t* to) {
+HWY_INLINE void transpose_16x16(const uint16_t* from, uint16_t* to) {
   for (int64_t i = 0; i < kPanel * kPanel; ++i) to[i] = from[i % kPanel * kPanel + i / kPanel];
 }
 #else
-// Three rounds of interleaving the first four rows with the last four transpose 8 x 8.
-HWY_INLINE void transpose_8x8(const uint16_t* from, uint16_t* to) {
-  const hn::Full128<uint16_t> d;
-  hn::Vec<decltype(d)> rows[2][8];
+using Shorts = hn::CappedTag<uint16_t, kPanel>;
+constexpr int64_t kShorts = hn::MaxLanes(Shorts());
+
+// Three rounds of interleaving the first four rows with the last four transpose 8 x 8, in each 128 bits of a vector.
+HWY_INLINE void transpose_8_rows(const uint16_t* from, uint16_t* to) {
+  const Shorts d;
+  hn::Vec<Shorts> rows[2][8];
 #pragma GCC unroll 8
   for (int64_t i = 0; i < 8; ++i) rows[0][i] = hn::LoadU(d, from + i * kPanel);
 #pragma GCC unroll 12
@@ -72,15 +75,31 @@ HWY_INLINE void transpose_8x8(const uint16_t* from, uint16_t* to) {
     rows[1 - source][2 * i + 1] = hn::InterleaveUpper(d, rows[source][i], rows[source][i + 4]);
   }
 #pragma GCC unroll 8
-  for (int64_t i = 0; i < 8; ++i) hn::StoreU(rows[1][i], d, to + i * kPanel);
+  for (int64_t i = 0; i < 8; ++i) {
+    if constexpr (kShorts == 8) {
+      hn::StoreU(rows[1][i], d, to + i * kPanel);
+    } else {
+      const hn::Half<Shorts> half;
+      hn::StoreU(hn::LowerHalf(half, rows[1][i]), half, to + i * kPanel);
+      hn::StoreU(hn::UpperHalf(half, rows[1][i]), half, to + (i + 8) * kPanel);
+    }
+  }
 }
 
-void transpose_16x16(const uint16_t* from, uint16_t* to) {
+HWY_INLINE void transpose_16x16(const uint16_t* from, uint16_t* to) {
   for (int64_t row = 0; row < kPanel; row += 8) {
-    for (int64_t col = 0; col < kPanel; col += 8) transpose_8x8(from + row * kPanel + col, to + col * kPanel + row);
+    for (int64_t col = 0; col < kPanel; col += kShorts)
+      transpose_8_rows(from + row * kPanel + col, to + col * kPanel + row);
   }
 }
 #endif
+
+void transpose_blocks(const std::byte* from, int64_t from_step, std::byte* to, int64_t to_step, int64_t count) {
+  for (int64_t i = 0; i < count; ++i) {
+    transpose_16x16(reinterpret_cast<const uint16_t*>(from + i * from_step),
+                    reinterpret_cast<uint16_t*>(to + i * to_step));
+  }
+}
 
 }  // namespace ascsim::isa::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -89,12 +108,12 @@ HWY_AFTER_NAMESPACE();
 namespace ascsim::isa::simd {
 
 HWY_EXPORT(multiply_panels);
-HWY_EXPORT(transpose_16x16);
+HWY_EXPORT(transpose_blocks);
 
 void multiply(const PanelProduct& product) { HWY_DYNAMIC_DISPATCH(multiply_panels)(product); }
 
-void transpose_fractal(const std::byte* from, std::byte* to) {
-  HWY_DYNAMIC_DISPATCH(transpose_16x16)(reinterpret_cast<const uint16_t*>(from), reinterpret_cast<uint16_t*>(to));
+void transpose_fractals(const std::byte* from, int64_t from_step, std::byte* to, int64_t to_step, int64_t count) {
+  HWY_DYNAMIC_DISPATCH(transpose_blocks)(from, from_step, to, to_step, count);
 }
 
 }  // namespace ascsim::isa::simd

@@ -33,8 +33,11 @@ void multiply_add(std::span<float> values, const float* factors, const float* ad
 // out[i] = in[2i] op in[2i + 1]. `out` may start at `in`.
 void fold_pairs(Binary operation, const float* in, std::span<float> out);
 
-// Transposes a 16 x 16 block of 16-bit elements.
-void transpose_fractal(const std::byte* from, std::byte* to);
+// Transposes 16 x 16 blocks of 16-bit elements. The steps are the bytes from one block to the next.
+void transpose_fractals(const std::byte* from, int64_t from_step, std::byte* to, int64_t to_step, int64_t count);
+
+// Widens such a block of F16 or BF16 values into 16 rows that lie `pitch` floats apart.
+void widen_fractal(DType type, const std::byte* from, float* to, int64_t pitch);
 
 // C (+)= A x B, with the sum over k taken in order, so that every target gives the same bits for 16-bit inputs.
 struct PanelProduct {

@@ -168,12 +168,18 @@ TEST_CASE("Every SIMD target takes exp of the special values in its body and its
   });
 }
 
-TEST_CASE("Every SIMD target transposes a fractal") {
-  std::array<uint16_t, 256> from{}, expected{};
-  for (uint16_t i = 0; i < 256; ++i) from[i] = expected[i % 16U * 16 + i / 16U] = static_cast<uint16_t>(i * 251);
+TEST_CASE("Every SIMD target transposes fractals") {
+  // The first and the third of the source become neighbours.
+  std::array<uint16_t, 768> from{};
+  std::array<uint16_t, 512> expected{};
+  for (size_t i = 0; i < expected.size(); ++i) {
+    const size_t fractal = i / 256, row = i / 16 % 16, col = i % 16;
+    from[fractal * 512 + col * 16 + row] = expected[i] = static_cast<uint16_t>(i * 251);
+  }
   on_every_target([&] {
-    std::array<uint16_t, 256> to{};
-    simd::transpose_fractal(reinterpret_cast<const std::byte*>(from.data()), reinterpret_cast<std::byte*>(to.data()));
+    std::array<uint16_t, 512> to{};
+    simd::transpose_fractals(reinterpret_cast<const std::byte*>(from.data()), 1024,
+                             reinterpret_cast<std::byte*>(to.data()), 512, 2);
     CHECK(to == expected);
   });
 }
