@@ -30,6 +30,7 @@ bool WrittenBytes::mark(Extent bytes, bool written) {
   int64_t changed = 0;
   for (int64_t index = bytes.first / kBits; bytes.first < bytes.end && index * kBits < bytes.end; ++index) {
     uint64_t& word = words()[static_cast<size_t>(index)];
+    if (word == (written ? ~uint64_t{0} : 0)) continue;
     const uint64_t flipped = (written ? ~word : word) & mask_of(index, bytes);
     if (flipped == 0) continue;
     word ^= flipped;
@@ -46,6 +47,7 @@ void WrittenBytes::clear() {
 int64_t WrittenBytes::find(Extent bytes, bool written) const {
   for (int64_t index = bytes.first / kBits; bytes.first < bytes.end && index * kBits < bytes.end; ++index) {
     const uint64_t word = words()[static_cast<size_t>(index)];
+    if (word == (written ? 0 : ~uint64_t{0})) continue;
     const uint64_t found = (written ? word : ~word) & mask_of(index, bytes);
     if (found != 0) return index * kBits + std::countr_zero(found);
   }

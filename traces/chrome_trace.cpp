@@ -92,7 +92,7 @@ void ChromeTrace::write_bandwidth(const Bandwidth& bandwidth) {
 }
 
 // A FIFO between cores is a counter of signals: each counts from when it is sent to when a wait has taken it.
-void ChromeTrace::write_fifo_fill(const std::deque<Recorded>& events) {
+void ChromeTrace::write_fifo_fill(const RecordedEvents& events) {
   std::map<models::EventId, Cycles> sent;
   std::map<std::tuple<models::CoreId, SyncKind, int>, std::map<Cycles, int64_t>> changes;
   for (const Recorded& recorded : events) {

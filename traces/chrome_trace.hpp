@@ -49,7 +49,7 @@ class ChromeTrace {
   void write_sync(Track& track, const models::Event& event);
 
   void write_bandwidth(const Bandwidth& bandwidth);
-  void write_fifo_fill(const std::deque<Recorded>& events);
+  void write_fifo_fill(const RecordedEvents& events);
   void write_counter(std::string_view process, std::string_view name, std::string_view key, models::Cycles time,
                      int64_t value);
 

@@ -3,41 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <boost/container_hash/hash.hpp>
-
 #include "isa/definition.hpp"
 
 namespace ascsim::traces {
-namespace {
 
 using models::Event;
 using models::EventKind;
-
-models::CoreId owner_of(const Event& event, isa::Owner owner) {
-  return owner == isa::Owner::Issuer ? event.id.core : models::CoreId{event.id.core.ai_core, static_cast<int>(owner)};
-}
-
-bool is_in_buffer(const isa::Region& region) { return region.space != isa::Space::Gm && !region.empty(); }
-
-TileSet describe_tiles(const Event& event) {
-  TileSet set;
-  for (const isa::TileOperand& tile : event.instruction->tiles) {
-    if (tile.rows == 0) continue;
-    set.tiles.push_back(fmt::format("{} {:#x}: {}x{} {}", name_of(tile.space), tile.address, tile.valid_rows,
-                                    tile.valid_cols, name_of(tile.type)));
-  }
-  for (const isa::Region& region : event.plan->footprint) {
-    if (!is_in_buffer(region)) continue;
-    const auto add = [&, extent = region.extent()](bool writes) {
-      set.uses.push_back({owner_of(event, region.owner), region.space, writes, extent.first, extent.end});
-    };
-    if (region.access != isa::Access::Write) add(false);
-    if (region.access != isa::Access::Read) add(true);
-  }
-  return set;
-}
-
-}  // namespace
 
 Recording::Recording(TraceChoice choice, FindTensor find_tensor)
     : choice_(std::move(choice)), find_tensor_(std::move(find_tensor)), bandwidth_(choice_.begin) {}
@@ -111,7 +82,7 @@ void Recording::flush(Issuing& issuing) {
 
 void Recording::keep(const Event& event) {
   if (!keeps(event.id.core.ai_core)) return;
-  Recorded& kept = events_[event.id.core.ai_core].emplace_back(Recorded{event, launch_});
+  Recorded& kept = events_[event.id.core.ai_core].emplace_back(event, launch_);
   ++size_;
   kept.event.site.file = kept.event.sync.site.file = own_copy(event.site.file);
   kept.event.stage = own_copy(event.stage);
@@ -119,7 +90,7 @@ void Recording::keep(const Event& event) {
   kept.event.plan = nullptr;
   if (event.plan == nullptr) return;
 
-  kept.tiles = tile_set_of(event);
+  kept.tiles = tile_sets_.number_of(event);
   const auto global = std::ranges::find(event.plan->footprint, isa::Space::Gm, &isa::Region::space);
   if (global == event.plan->footprint.end() || !find_tensor_) return;
   const TensorPlace place = find_tensor_(global->base);
@@ -142,27 +113,6 @@ void Recording::make_room(Cycles time) {
     size_ -= dropped->second.size();
     events_.erase(dropped);
   }
-}
-
-size_t Recording::HashOfWords::operator()(const std::vector<int64_t>& words) const {
-  return boost::hash_range(words.begin(), words.end());
-}
-
-uint32_t Recording::tile_set_of(const Event& event) {
-  tile_key_.assign(1, static_cast<int64_t>(event.id.core.index()));
-  for (const isa::TileOperand& tile : event.instruction->tiles) {
-    if (tile.rows == 0) continue;
-    tile_key_.insert(tile_key_.end(), {static_cast<int64_t>(tile.space), static_cast<int64_t>(tile.type), tile.address,
-                                       tile.valid_rows, tile.valid_cols});
-  }
-  for (const isa::Region& region : event.plan->footprint) {
-    if (!is_in_buffer(region)) continue;
-    tile_key_.insert(tile_key_.end(), {static_cast<int64_t>(region.access), static_cast<int64_t>(region.owner),
-                                       region.base, region.extent().end});
-  }
-  const auto [entry, is_new] = tile_set_ids_.try_emplace(tile_key_, static_cast<uint32_t>(tile_sets_.size()));
-  if (is_new) tile_sets_.push_back(describe_tiles(event));
-  return entry->second;
 }
 
 const char* Recording::own_copy(const char* literal) {

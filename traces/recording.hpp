@@ -1,14 +1,14 @@
 // Keeps the events of some cores and some time for the trace and the report, within a bound that viewers can open.
 #pragma once
 
-#include <deque>
+#include <boost/container/deque.hpp>
 #include <functional>
 #include <map>
 #include <set>
 #include <unordered_map>
 
 #include "traces/bandwidth.hpp"
-#include "traces/timeline.hpp"
+#include "traces/tile_sets.hpp"
 
 namespace ascsim::traces {
 
@@ -28,12 +28,18 @@ struct TensorPlace {
 };
 
 struct Recorded {
+  Recorded(const models::Event& kept, uint32_t its_launch) : event(kept), launch(its_launch) {}
+
   models::Event event;  // its texts are the recording's own copies
   uint32_t launch = 0;
-  uint32_t tiles = 0;
+  uint32_t tiles = 0;  // a number of TileSets, or 0
   const char* tensor = nullptr;
   int64_t tensor_offset = 0;
 };
+
+// std::deque would allocate for each.
+using RecordedEvents =
+    boost::container::deque<Recorded, void, boost::container::deque_options_t<boost::container::block_size<128>>>;
 
 class Recording : public models::Listener {
  public:
@@ -46,8 +52,8 @@ class Recording : public models::Listener {
   bool draws(models::CoreId core, Cycles time) const override;
 
   // By AI core, in the order of their completion.
-  const std::map<int, std::deque<Recorded>>& events() const { return events_; }
-  const std::vector<TileSet>& tile_sets() const { return tile_sets_; }
+  const std::map<int, RecordedEvents>& events() const { return events_; }
+  const TileSets& tile_sets() const { return tile_sets_; }
   const std::vector<models::PathStep>& critical_path() const { return critical_path_; }
   const Bandwidth& bandwidth() const { return bandwidth_; }
   const TraceChoice& choice() const { return choice_; }
@@ -63,15 +69,11 @@ class Recording : public models::Listener {
     std::optional<models::Event> held;
     std::optional<models::Event> run;
   };
-  struct HashOfWords {
-    size_t operator()(const std::vector<int64_t>& words) const;
-  };
 
   void extend(Issuing& issuing, const models::Event& event);
   void flush(Issuing& issuing);
   void keep(const models::Event& event);
   void make_room(Cycles time);
-  uint32_t tile_set_of(const models::Event& event);
   const char* own_copy(const char* literal);
 
   TraceChoice choice_;
@@ -84,14 +86,12 @@ class Recording : public models::Listener {
   std::optional<Cycles> cut_at_;
   uint32_t launch_ = 0;
   size_t size_ = 0;
-  std::map<int, std::deque<Recorded>> events_;
+  std::map<int, RecordedEvents> events_;
   std::map<models::CoreId, Issuing> issuing_;
   std::vector<models::PathStep> critical_path_;  // only their cores, pipes and times may be read
   Bandwidth bandwidth_;
 
-  std::vector<TileSet> tile_sets_ = {{}};
-  std::unordered_map<std::vector<int64_t>, uint32_t, HashOfWords> tile_set_ids_;
-  std::vector<int64_t> tile_key_;
+  TileSets tile_sets_;
   // A kernel's library may be unloaded before the results are written.
   std::set<std::string, std::less<>> texts_;
   std::unordered_map<const char*, const char*> copies_;

@@ -24,7 +24,7 @@ struct LaunchTotals {
   Cycles waiting;
 };
 
-// Whole cycles are summed first, so that the order of a hash table cannot move a mean's last digit.
+// Whole cycles are summed first, so that their order cannot move a mean's last digit.
 template <typename Key>
 void add_means(const std::map<Key, LaunchTotals>& launch, const std::array<std::set<models::CoreId>, 2>& cores,
                std::map<Key, CallTotals>& run) {
@@ -38,19 +38,19 @@ void add_means(const std::map<Key, LaunchTotals>& launch, const std::array<std::
 
 }  // namespace
 
-size_t SourceProfile::HashOfKey::operator()(const Key& key) const {
-  return reinterpret_cast<size_t>(key.file) + reinterpret_cast<size_t>(key.name) * 31 +
-         static_cast<size_t>(key.line) * 1021 + static_cast<size_t>(key.sync_id) * 7;
-}
-
 void SourceProfile::on_event(const models::Event& event) {
   const isa::CoreKind core = event.id.core.kind();
   if (event.kind == EventKind::Block) cores_[isa::index_of(core)].insert(event.id.core);
   if (event.kind != EventKind::Work && event.kind != EventKind::Sync) return;
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): only the address is used
-  Tally& tally = tallies_[{event.site.file, call_name(event).data(), event.stage, event.site.line, event.sync.id,
-                           event.sync.peer, core, event.id.pipe}];
-  if (tally.count++ == 0) tally.first = event;
+  const Key key{event.site.file, call_name(event).data(), event.stage, event.site.line,
+                event.sync.id,   event.sync.peer,         core,        event.id.pipe};
+  const uint64_t hash = reinterpret_cast<uintptr_t>(key.name) + reinterpret_cast<uintptr_t>(key.stage) * 31 +
+                        static_cast<uint64_t>(key.line) * 1021 +
+                        static_cast<uint64_t>(key.sync_id * 64 + key.sync_peer * 8) + isa::index_of(key.pipe);
+  const auto is_same = [&](const Tally& known) { return known.key == key; };
+  Tally& tally = tallies_.find_or_add(hash, is_same, [&] { return Tally{.key = key, .first = event}; }).first;
+  ++tally.count;
   tally.busy += event.end - event.begin - event.stalled;
   tally.waiting += event.stalled;
 }
@@ -58,19 +58,20 @@ void SourceProfile::on_event(const models::Event& event) {
 void SourceProfile::on_launch_end(std::span<const models::PathStep> critical_path) {
   std::map<CallSite, LaunchTotals> calls;
   std::map<AwaitedSync, LaunchTotals> waits;
-  for (const auto& [key, tally] : tallies_) {
-    const auto add_to = [&from = tally](LaunchTotals& sum) {
-      sum = {sum.count + from.count, sum.busy + from.busy, sum.waiting + from.waiting};
+  for (size_t i = 0; i < tallies_.size(); ++i) {
+    const Tally& tally = tallies_[i];
+    const auto add_to = [&](LaunchTotals& sum) {
+      sum = {sum.count + tally.count, sum.busy + tally.busy, sum.waiting + tally.waiting};
     };
     const models::Event& event = tally.first;
     add_to(calls[site_of(activity_of(event))]);
     if (event.stall == models::Stall::None && tally.waiting == Cycles(0)) continue;
-    add_to(waits[{event.kind == EventKind::Sync ? describe(event.sync) : "unit flag", key.core, key.pipe}]);
+    add_to(waits[{event.kind == EventKind::Sync ? describe(event.sync) : "unit flag", tally.key.core, tally.key.pipe}]);
   }
   std::erase_if(waits, [](const auto& wait) { return wait.second.waiting == Cycles(0); });
   add_means(calls, cores_, calls_);
   add_means(waits, cores_, waits_);
-  tallies_.clear();
+  tallies_ = {};
   cores_ = {};
   for (const models::PathStep& step : critical_path) critical_[site_of(step.activity)] += step.end - step.begin;
 }

@@ -4,9 +4,9 @@
 #include <map>
 #include <set>
 #include <string>
-#include <unordered_map>
 
 #include "models/event.hpp"
+#include "traces/hash_index.hpp"
 
 namespace ascsim::traces {
 
@@ -64,17 +64,15 @@ class SourceProfile : public models::Listener {
 
     bool operator==(const Key&) const = default;
   };
-  struct HashOfKey {
-    size_t operator()(const Key& key) const;
-  };
   struct Tally {
-    models::Event first;
+    Key key;
     int64_t count = 0;
     Cycles busy;
     Cycles waiting;
+    models::Event first;
   };
 
-  std::unordered_map<Key, Tally, HashOfKey> tallies_;
+  HashIndex<Tally> tallies_;
   std::array<std::set<models::CoreId>, 2> cores_;  // by kind
 
   std::map<CallSite, CallTotals> calls_;

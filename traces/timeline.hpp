@@ -33,6 +33,8 @@ struct BufferUse {
   bool writes = false;
   int64_t first = 0;
   int64_t end = 0;
+
+  bool operator==(const BufferUse&) const = default;
 };
 
 // Shared by all the slices that have the same tiles.

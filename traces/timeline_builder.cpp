@@ -21,9 +21,10 @@ SliceKind kind_of(const Event& event) {
 
 class Builder {
  public:
-  explicit Builder(Timeline& timeline) : timeline_(timeline) {}
+  Builder(Timeline& timeline, const TileSets& tile_sets)
+      : timeline_(timeline), tile_sets_(tile_sets), tile_indices_(tile_sets.size() + 1) {}
 
-  void add_ai_core(const std::deque<Recorded>& events) {
+  void add_ai_core(const RecordedEvents& events) {
     add_tracks(events);
     std::vector<SliceId> ids;
     for (const Recorded& recorded : events) {
@@ -77,7 +78,7 @@ class Builder {
 
   static Key key_of(uint32_t launch, const models::EventId& id) { return {launch, id.sequence}; }
 
-  void add_tracks(const std::deque<Recorded>& events) {
+  void add_tracks(const RecordedEvents& events) {
     std::array<std::array<size_t, isa::kPipeCount>, models::kCoresPerAiCore> counts = {};
     for (const Recorded& recorded : events)
       ++counts[static_cast<size_t>(recorded.event.id.core.part)][isa::index_of(recorded.event.id.pipe)];
@@ -104,12 +105,22 @@ class Builder {
             .line = event.site.line,
             .stage = text(event.stage),
             .block = event.block,
-            .tiles = recorded.tiles,
+            .tiles = tile_index(recorded.tiles),
             .tensor = text(recorded.tensor),
             .tensor_offset = recorded.tensor_offset,
             .bytes = event.bytes,
             .waited = event.stalled,
             .held_until = event.stall_end > event.stall_begin ? event.stall_end : event.begin};
+  }
+
+  // Those of cores that were dropped stay out.
+  uint32_t tile_index(uint32_t number) {
+    uint32_t& index = tile_indices_[number];
+    if (number != 0 && index == 0) {
+      index = static_cast<uint32_t>(timeline_.tile_sets.size());
+      timeline_.tile_sets.push_back(tile_sets_.describe(number));
+    }
+    return index;
   }
 
   TextId name_of(const Event& event) {
@@ -134,6 +145,8 @@ class Builder {
   }
 
   Timeline& timeline_;
+  const TileSets& tile_sets_;
+  std::vector<uint32_t> tile_indices_;           // by number
   std::unordered_map<size_t, uint32_t> tracks_;  // by lane
   std::map<std::string, TextId, std::less<>> texts_ = {{"", TextId::Empty}};
   std::map<std::tuple<SyncKind, int, int, int, int>, TextId> syncs_;
@@ -148,10 +161,9 @@ Timeline build_timeline(const Recording& recording, double clock_mhz, Cycles end
   const TraceChoice& choice = recording.choice();
   Timeline timeline{.clock_mhz = clock_mhz,
                     .begin = choice.begin,
-                    .end = std::max(choice.begin, std::min(end, recording.cut_at().value_or(choice.end))),
-                    .tile_sets = recording.tile_sets()};
+                    .end = std::max(choice.begin, std::min(end, recording.cut_at().value_or(choice.end)))};
   if (const std::string note = recording.note(clock_mhz); !note.empty()) timeline.note = "The timeline " + note + ".";
-  Builder builder(timeline);
+  Builder builder(timeline, recording.tile_sets());
   for (const auto& [ai_core, events] : recording.events()) builder.add_ai_core(events);
   builder.link_wakers();
   for (const models::PathStep& step : recording.critical_path()) builder.add_critical_step(step);

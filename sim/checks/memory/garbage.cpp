@@ -90,10 +90,10 @@ void Garbage::on_work(const models::Operation& operation) {
 }
 
 std::optional<Region::Extent> Garbage::first_gap(const Event& event, const Region& region) {
+  const Bits bits = bits_of(event, region);
+  if (bits.written == nullptr || bits.written->is_complete()) return std::nullopt;
   Region* sound = region.space == Space::Gm ? nullptr : &buffer_of(event, region).slot(region);
   if (sound != nullptr && sound->has_bytes_of(region)) return std::nullopt;
-  const Bits bits = bits_of(event, region);
-  if (bits.written == nullptr) return std::nullopt;
   std::optional<Region::Extent> gap;
   region.for_each_burst([&](int64_t address) {
     if (!gap) gap = bits.written->first_gap({address - bits.base, address - bits.base + region.burst});

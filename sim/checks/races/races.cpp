@@ -64,6 +64,12 @@ void Races::on_work(const Operation& operation) {
   ++serial_;
   const Touch touch = touch_of(operation);
   list_accesses(operation);
+  for (const Access& access : accesses_) {
+    for (const RegionTable::Entry* rival : access.entry->rivals) {
+      __builtin_prefetch(&rival->touches);
+      __builtin_prefetch(reinterpret_cast<const char*>(&rival->touches) + 64);
+    }
+  }
   // An instruction does not race with itself, so all are checked before any is recorded.
   for (const Access& access : accesses_) check(operation, access, touch);
   for (const Access& access : accesses_) record(access, touch, scalar != nullptr && scalar->may_poll);

@@ -34,9 +34,14 @@ void RegionTable::Entry::record(const Touch& touch) const {
 }
 
 const RegionTable::Entry& RegionTable::entry(const isa::Region& region, Use use) {
-  if (const auto known = entries_.find(Key{region, use}); known != entries_.end()) return *known;
+  const auto [added, is_new] = entries_.find_or_add(
+      region.hash_of_bytes() + isa::index_of(use),
+      [&](const Entry& known) { return known.use == use && known.region.has_bytes_of(region); },
+      [&] {
+        return Entry{region, use};
+      });
+  if (!is_new) return added;
 
-  const Entry& added = *entries_.insert(Entry{region, use}).first;
   const auto [first, end] = region.extent();
   const auto width = static_cast<int>(std::bit_width(static_cast<uint64_t>(end - first - 1)));
   const int64_t pitch = pitch_of(region);

@@ -4,9 +4,9 @@
 
 #include <deque>
 #include <map>
-#include <unordered_set>
 
 #include "sim/checks/order/order.hpp"
+#include "traces/hash_index.hpp"
 
 namespace ascsim::sim {
 
@@ -37,9 +37,9 @@ class RegionTable {
   struct Entry {
     isa::Region region;
     Use use;
+    mutable std::vector<const Entry*> rivals;
     // Of one pipe and line only the latest is kept: whatever follows that follows the earlier ones too.
     mutable boost::container::small_vector<Touch, 1> touches;
-    mutable std::vector<const Entry*> rivals;
 
     void record(const Touch& touch) const;
   };
@@ -47,16 +47,6 @@ class RegionTable {
   const Entry& entry(const isa::Region& region, Use use);
 
  private:
-  struct Key {
-    const isa::Region& region;
-    Use use;
-  };
-  struct Alike {
-    using is_transparent = void;
-    size_t operator()(const auto& key) const { return key.region.hash_of_bytes() + isa::index_of(key.use); }
-    bool operator()(const auto& a, const auto& b) const { return a.use == b.use && a.region.has_bytes_of(b.region); }
-  };
-
   // Regions of like extent whose bursts start at multiples of one pitch from each other, such as a matrix's tiles.
   struct Shelf {
     int64_t longest_burst = 0;
@@ -66,7 +56,7 @@ class RegionTable {
 
   static void link(const Entry& entry, const Index& index);
 
-  std::unordered_set<Entry, Alike, Alike> entries_;
+  traces::HashIndex<Entry> entries_;
   Index reads_;
   Index others_;
 };

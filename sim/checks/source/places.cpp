@@ -15,25 +15,24 @@ bool is_in_library(const SourceLine& line) {
 
 }  // namespace
 
-size_t Places::HashOfCall::operator()(const Call& call) const {
-  auto hash = static_cast<size_t>(call.line);
-  for (const uintptr_t address : call.stack) hash = hash * 31 + address;
-  return hash;
-}
-
 models::PlaceId Places::locate(const models::CallStack& calls, isa::Site& site) {
-  const auto [entry, is_new] = by_call_.try_emplace({calls, site.file, site.line});
-  if (is_new) entry->second = resolve(entry->first);
-  if (site.line == 0) site = {lines(entry->second).front().file.c_str(), lines(entry->second).front().line};
-  return entry->second;
+  auto hash = static_cast<uint64_t>(site.line);
+  for (const uintptr_t address : calls) hash = hash * 31 + address;
+  const auto is_same = [&](const Call& call) {
+    return call.file == site.file && call.line == site.line && call.stack == calls;
+  };
+  const auto resolved = [&] { return Call{site.file, site.line, resolve(calls, site), calls}; };
+  const models::PlaceId place = calls_.find_or_add(hash, is_same, resolved).first.place;
+  if (site.line == 0) site = {lines(place).front().file.c_str(), lines(place).front().line};
+  return place;
 }
 
-models::PlaceId Places::locate(uintptr_t address) { return resolve({{address + 1}, "", 0}); }
+models::PlaceId Places::locate(uintptr_t address) { return resolve({address + 1}, {}); }
 
-models::PlaceId Places::resolve(const Call& call) {
+models::PlaceId Places::resolve(const models::CallStack& calls, const isa::Site& site) {
   std::vector<SourceLine> found;
   bool is_launched = false;
-  for (const uintptr_t return_address : call.stack) {
+  for (const uintptr_t return_address : calls) {
     for (const SourceLine& line : debug_lines_.lines_at(return_address - 1)) {
       is_launched = is_launched || line.file.ends_with("ascsim/launch.hpp");
       if (!is_launched && !is_in_library(line)) found.push_back(line);
@@ -41,7 +40,7 @@ models::PlaceId Places::resolve(const Call& call) {
   }
   if (is_launched && found.size() > 1) found.pop_back();  // the line of the launch is no caller
   if (found.empty()) found.emplace_back();
-  if (call.line != 0) found.front() = {call.file, call.line};
+  if (site.line != 0) found.front() = {site.file, site.line};
 
   const auto [entry, is_new] = by_lines_.try_emplace(std::move(found), static_cast<models::PlaceId>(lines_.size() + 1));
   if (is_new) lines_.push_back(&entry->first);

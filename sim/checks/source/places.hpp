@@ -1,11 +1,11 @@
 // Numbers the places from which a kernel makes its calls: each a line of the user's, with the lines that called it.
 #pragma once
 
-#include <deque>
-#include <unordered_map>
+#include <map>
 
 #include "models/call_stack.hpp"
 #include "sim/checks/source/debug_lines.hpp"
+#include "traces/hash_index.hpp"
 
 namespace ascsim::sim {
 
@@ -25,20 +25,16 @@ class Places {
 
  private:
   struct Call {
-    models::CallStack stack;
     const char* file;
     int line;
-
-    bool operator==(const Call&) const = default;
-  };
-  struct HashOfCall {
-    size_t operator()(const Call& call) const;
+    models::PlaceId place;
+    models::CallStack stack;
   };
 
-  models::PlaceId resolve(const Call& call);
+  models::PlaceId resolve(const models::CallStack& calls, const isa::Site& site);
 
   DebugLines debug_lines_;
-  std::unordered_map<Call, models::PlaceId, HashOfCall> by_call_;
+  traces::HashIndex<Call> calls_;
   std::map<std::vector<SourceLine>, models::PlaceId> by_lines_;
   std::vector<const std::vector<SourceLine>*> lines_;
   std::map<std::string, std::vector<std::string>> files_;
