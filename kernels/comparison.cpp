@@ -76,15 +76,19 @@ void Comparison::compare(const sim::Matrix& result, int64_t row, int64_t col, do
 
 void Comparison::require_written(const sim::Matrix& result) {
   const bool is_wide = result.type == isa::DType::F32;
-  for (int64_t row = 0; row < result.rows; ++row) {
-    if ((is_wide ? count_unwritten<uint32_t>(result, row) : count_unwritten<uint16_t>(result, row)) == 0) continue;
-    for (int64_t col = 0; col < result.cols; ++col) {
-      const bool unwritten =
-          is_wide ? load<uint32_t>(result, row, col) == UINT32_MAX : load<uint16_t>(result, row, col) == UINT16_MAX;
-      if (unwritten && failures_++ == 0)
-        first_failure_ = fmt::format("{}[{}, {}] was never written", result.name, row, col);
+  const int64_t rows_at_once = isa::ceil_div(1 << 18, std::max<int64_t>(result.cols, 1));
+  in_parts(static_cast<size_t>(isa::ceil_div(result.rows, rows_at_once)), [&](size_t index, Comparison& part) {
+    const int64_t first = static_cast<int64_t>(index) * rows_at_once;
+    for (int64_t row = first; row < std::min(first + rows_at_once, result.rows); ++row) {
+      if ((is_wide ? count_unwritten<uint32_t>(result, row) : count_unwritten<uint16_t>(result, row)) == 0) continue;
+      for (int64_t col = 0; col < result.cols; ++col) {
+        const bool unwritten =
+            is_wide ? load<uint32_t>(result, row, col) == UINT32_MAX : load<uint16_t>(result, row, col) == UINT16_MAX;
+        if (unwritten && part.failures_++ == 0)
+          part.first_failure_ = fmt::format("{}[{}, {}] was never written", result.name, row, col);
+      }
     }
-  }
+  });
 }
 
 void Comparison::in_parts(size_t count, const std::function<void(size_t, Comparison&)>& compare_part) {

@@ -15,19 +15,36 @@ class Cause::Pool {
     return *kPool;
   }
 
+  // An unheld chain is taken apart only as its links are needed, so that the next one can be fetched meanwhile.
   Link& take() {
+    release(std::exchange(next_, nullptr));
     ++alive_;
-    if (spare_.empty()) return links_.emplace_back();
-    Link& link = *spare_.back();
-    spare_.pop_back();
+    std::vector<Link*>& source = unheld_.empty() ? spare_ : unheld_;
+    if (source.empty()) return links_.emplace_back();
+    Link& link = *source.back();
+    source.pop_back();
+    next_ = std::exchange(link.before.link_, nullptr);
+    if (next_ != nullptr) {
+      __builtin_prefetch(next_, 1);
+      __builtin_prefetch(&next_->holders, 1);
+    }
     return link;
   }
-  void give_back(Link& link) {
+  void give_back_chain(Link& last) {
     --alive_;
-    spare_.push_back(&link);
+    unheld_.push_back(&last);
   }
 
-  bool is_crowded() const { return alive_ > crowd_; }
+  bool is_crowded() {
+    if (alive_ <= crowd_) return false;
+    release(std::exchange(next_, nullptr));
+    while (!unheld_.empty()) {
+      Link* link = spare_.emplace_back(unheld_.back());
+      unheld_.pop_back();
+      release(std::exchange(link->before.link_, nullptr));
+    }
+    return alive_ > crowd_;
+  }
 
   void fold(std::span<Listener* const> listeners) {
     for (Link& link : links_) link.can_fold = false;
@@ -60,6 +77,10 @@ class Cause::Pool {
             activity.core.kind(), activity.file,        activity.stage, activity.limit};
   }
 
+  void release(Link* link) {
+    if (link != nullptr && --link->holders == 0) give_back_chain(*link);
+  }
+
   void fold_run_before(Link& last) {
     Link* link = last.before.link_;
     if (link == nullptr || !link->can_fold) return;
@@ -72,7 +93,7 @@ class Cause::Pool {
       time = link->before.time_;
       if (!is_first) {
         link->holders = 0;
-        give_back(*link);
+        give_back_chain(*link);
       }
       link = earlier;
     }
@@ -87,6 +108,8 @@ class Cause::Pool {
   std::deque<Link> links_;
   boost::container::flat_map<Key, Sum> sums_;
   std::vector<Link*> spare_;
+  std::vector<Link*> unheld_;  // each still holds the link before it
+  Link* next_ = nullptr;       // what the link that was last taken held, until the next is taken
   size_t alive_ = 0;
   size_t crowd_ = kLeastCrowd;
 };
@@ -99,13 +122,7 @@ Cause Cause::then(const Activity& activity, Cycles end) const {
   return {&link, end};
 }
 
-// A loop, as a chain is too long for recursion.
-void Cause::free_chain(Link* link) {
-  do {
-    Pool::get().give_back(*link);
-    link = std::exchange(link->before.link_, nullptr);
-  } while (link != nullptr && --link->holders == 0);
-}
+void Cause::free_chain(Link* link) { Pool::get().give_back_chain(*link); }
 
 std::vector<PathStep> Cause::steps(Cycles end) const {
   std::vector<PathStep> path;

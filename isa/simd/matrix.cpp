@@ -25,6 +25,8 @@ HWY_INLINE void multiply_rows(const PanelProduct& product, const float* a, const
   for (int64_t i = 0; i < Rows * kVectorsPerRow; ++i) {
     sums[i] = product.accumulate ? hn::LoadU(d, c + i * kLanes) : hn::Zero(d);
   }
+  // The next rows of C have usually left the nearest caches since the last step of k.
+  for (int64_t row = Rows; row < 2 * Rows; ++row) __builtin_prefetch(c + row * kPanel, 1);
   const int64_t pitch = product.a_pitch;
   for (const float* end = a + product.k; a != end; ++a, b += kPanel) {
 #pragma GCC unroll 16

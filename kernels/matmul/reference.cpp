@@ -8,6 +8,7 @@
 
 #include "ascsim/float16.hpp"
 #include "kernels/comparison.hpp"
+#include "models/host_threads.hpp"
 
 namespace ascsim::kernels {
 namespace {
@@ -44,13 +45,13 @@ sim::CheckResult check_product(const sim::Matrix& a, const sim::Matrix& b, bool 
   const int64_t band = is_cheap ? 1 : isa::kFractalLines;
   const std::vector<int64_t> rows = sample(c.rows, band), cols = sample(c.cols, band);
 
-  std::vector<float> chosen_b;
-  for (int64_t k = 0; k < depth; ++k) {
-    for (const int64_t col : cols) {
-      const double value = b_is_transposed ? element_of(b, col, k) : element_of(b, k, col);
-      chosen_b.push_back(static_cast<float>(value));
-    }
-  }
+  std::vector<float> chosen_b(static_cast<size_t>(depth) * cols.size());
+  models::in_parallel(static_cast<size_t>(depth), [&](size_t index) {
+    const auto k = static_cast<int64_t>(index);
+    std::ranges::transform(cols, &chosen_b[index * cols.size()], [&](int64_t col) {
+      return static_cast<float>(b_is_transposed ? element_of(b, col, k) : element_of(b, k, col));
+    });
+  });
 
   Comparison comparison;
   comparison.require_written(c);
