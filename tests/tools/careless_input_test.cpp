@@ -223,6 +223,15 @@ int main(int, char** argv) { idle<<<atol(argv[1]), nullptr, nullptr>>>(); })");
   CHECK_THAT(refusal("ASCSIM_SET=cores=-1", "1"), Mentions("cores"));
 }
 
+TEST_CASE("C++ in UTF-16 is refused by that cause") {
+  const ScratchFolder folder;
+  std::string text = "\xff\xfe";
+  for (const char letter : std::string("int main() {}\r\n")) text += {letter, '\0'};
+  const CommandResult result = command("cc -o", {folder / "program", folder.write("kernel.cpp", text)});
+  CHECK(result.status == 2);
+  CHECK(result.err.find("kernel.cpp' is UTF-16 text; save it as UTF-8") != std::string::npos);
+}
+
 TEST_CASE("a kernel that was saved on Windows compiles, and keeps its lines and stages") {
   const ScratchFolder folder;
   setenv("ASCSIM_CACHE", (folder / "cache").c_str(), 1);

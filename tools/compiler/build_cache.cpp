@@ -22,9 +22,18 @@ namespace fs = std::filesystem;
 // Writes the product to the path that it is given, and returns what it read.
 using Step = std::function<FileSet(const fs::path&)>;
 
+std::string size_and_time_of(const fs::path& file) {
+  return fmt::format("{} {} {}", fs::canonical(file).string(), fs::file_size(file),
+                     fs::last_write_time(file).time_since_epoch().count());
+}
+
+// Shared libraries are large, and a product takes only their names.
 std::string digest_of_contents(const FileSet& files) {
   std::string digests;
-  for (const fs::path& file : files) digests += fs::exists(file) ? digest_of(read_text(file)) : "gone";
+  for (const fs::path& file : files) {
+    const bool is_library = file.extension() == ".so" || file.filename().string().find(".so.") != std::string::npos;
+    digests += !fs::exists(file) ? "gone" : is_library ? size_and_time_of(file) : digest_of(read_text(file));
+  }
   return digest_of(digests);
 }
 
@@ -39,10 +48,7 @@ fs::path cache_folder() {
 // All that decides a step's result without being a file that it reads.
 Command circumstances() {
   Command words = {fs::current_path()};
-  for (const fs::path& tool : {host_compiler(), fs::path("/proc/self/exe")}) {
-    words.push_back(fmt::format("{} {} {}", fs::canonical(tool).string(), fs::file_size(tool),
-                                fs::last_write_time(tool).time_since_epoch().count()));
-  }
+  for (const fs::path& tool : {host_compiler(), fs::path("/proc/self/exe")}) words.push_back(size_and_time_of(tool));
   for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) words.push_back(environment_variable(name));
   return words;
 }

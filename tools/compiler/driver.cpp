@@ -64,7 +64,13 @@ void link(const Command& objects, const CompileOptions& options, const fs::path&
   const fs::path folder = installation().library.parent_path();
   // The simulator keeps pointers to a library's kernels and file names, so it must not be unloaded.
   const Command kind = options.product == Product::SharedLibrary ? Command{"-shared", "-Wl,-z,nodelete"} : Command{};
-  workshop.run(Command{host_compiler()} + options.flags + kind + sanitizer_flags() + objects + options.link_words +
+  // Otherwise the linker reads all that the simulator's library needs, which doubles its time.
+  const bool has_own_libraries = std::ranges::any_of(options.link_words, [](const std::string& word) {
+    return word.starts_with("-l") || word.find(".so") != std::string::npos;
+  });
+  const Command trust = has_own_libraries ? Command{} : Command{"-Wl,--allow-shlib-undefined"};
+  workshop.run(Command{host_compiler()} + options.flags + kind + trust + sanitizer_flags() + objects +
+               options.link_words +
                Command{"-L" + folder.string(), "-lascsim", "-Xlinker", "-rpath", "-Xlinker", folder, "-o", output});
 }
 

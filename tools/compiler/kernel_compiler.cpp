@@ -95,6 +95,13 @@ std::string with_plain_file_names(std::string_view text) {
   return plain;
 }
 
+// The compiler would only complain of null characters.
+void require_utf8(const fs::path& source) {
+  const std::string text = read_text(source);
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+    throw RequestError(fmt::format("'{}' is UTF-16 text; save it as UTF-8", source.string()));
+}
+
 class SourceBuild {
  public:
   SourceBuild(const SourceFile& source, const CompileOptions& options, Workshop& workshop)
@@ -241,6 +248,7 @@ class SourceBuild {
 
 FileSet compile_source(const SourceFile& source, const CompileOptions& options, const fs::path& object,
                        Workshop& workshop) {
+  require_utf8(source.path);
   return SourceBuild(source, options, workshop).build(object);
 }
 

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 #include "isa/errors.hpp"
 
@@ -13,9 +13,11 @@ namespace ascsim::compiler {
 namespace fs = std::filesystem;
 
 std::string read_text(const fs::path& path) {
-  std::ostringstream text;
-  text << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(text).str();
+  std::string text;
+  std::ifstream file(path, std::ios::binary);
+  for (std::array<char, 1 << 16> part{}; file.read(part.data(), part.size()).gcount() > 0;)
+    text.append(part.data(), static_cast<size_t>(file.gcount()));
+  return text;
 }
 
 void write_text(const fs::path& path, std::string_view text) {
