@@ -23,6 +23,9 @@ class EmptyCore : public sc_core::sc_module {
         for (;;) sc_core::wait(queue.read(), sc_core::SC_NS);
       });
     }
+  }
+
+  void start_program() {
     sc_core::sc_spawn([this] {
       for (int i = 0; i < kInstructionsPerCore; ++i) queues_[static_cast<size_t>(i % kPipes)].write(10 + i % 7);
     });
@@ -60,7 +63,7 @@ std::optional<double> openblas_gflops(int side) {
   const auto elements = static_cast<size_t>(side) * static_cast<size_t>(side);
   const std::vector<float> a(elements, 0.5F), b(elements, 0.25F);
   std::vector<float> c(elements);
-  const double seconds = best_seconds(3, [&] {
+  const double seconds = best_seconds(kRepeats, [&] {
     sgemm(kRowMajor, kPlain, kPlain, side, side, side, 1, a.data(), side, b.data(), side, 0, c.data(), side);
   });
   const double gflops = 2.0 * static_cast<double>(elements) * side / seconds / 1e9;
@@ -74,7 +77,11 @@ double bare_systemc_instructions_per_second() {
   auto& cores = *new std::deque<EmptyCore>;
   for (int core = 0; core < kCores; ++core) cores.emplace_back(sc_core::sc_gen_unique_name("core"));
   sc_core::sc_start(sc_core::SC_ZERO_TIME);
-  const double rate = kCores * kInstructionsPerCore / best_seconds(1, [] { sc_core::sc_start(); });
+  const double seconds = best_seconds(kRepeats, [&] {
+    for (EmptyCore& core : cores) core.start_program();
+    sc_core::sc_start();
+  });
+  const double rate = kCores * kInstructionsPerCore / seconds;
   fmt::print("Bare SystemC, {} cores of {} pipes: {:.0f} empty instructions/s\n", kCores, kPipes, rate);
   return rate;
 }

@@ -7,6 +7,9 @@
 
 namespace ascsim::benchmark {
 
+// The same for the baselines and for ascsim, so that noise favours neither.
+constexpr int kRepeats = 5;
+
 template <typename Work>
 double best_seconds(int repeats, Work work) {
   double best = 1e9;

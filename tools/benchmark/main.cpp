@@ -31,7 +31,7 @@ class Benchmark {
       : ascsim_(std::move(ascsim)), loop_kernel_(std::move(loop_kernel)), folder_(std::move(folder)) {}
 
   void values(const std::string& arguments, std::optional<double> baseline) const {
-    const Measurement run = measure(arguments, 3);
+    const Measurement run = measure(arguments, kRepeats);
     if (run.summary["check"]["status"] != "pass") throw std::runtime_error("its values were not checked: " + arguments);
     const double gflops =
         run.summary["tflops"].get<double>() * run.summary["time_us"].get<double>() / 1e3 / run.seconds;
@@ -41,8 +41,8 @@ class Benchmark {
   }
 
   void timing(const std::string& arguments, double baseline) const {
-    const Measurement run = measure(arguments + std::string(kBare), 3);
-    const Measurement checked = measure(arguments + " --timing-only --no-trace", 1);
+    const Measurement run = measure(arguments + std::string(kBare), kRepeats);
+    const Measurement checked = measure(arguments + " --timing-only --no-trace", kRepeats);
     const double rate = run.instructions() / run.seconds;
     show(arguments, run,
          fmt::format("{:.0f} instructions/s, {:.0f}% of SystemC; the checks take {:.1f} times as long", rate,
@@ -50,8 +50,8 @@ class Benchmark {
   }
 
   void scale(const std::string& small, const std::string& large) const {
-    const Measurement first = measure(small + " --timing-only --no-trace", 3);
-    const Measurement second = measure(large + " --timing-only --no-trace", 1);
+    const Measurement first = measure(small + " --timing-only --no-trace", kRepeats);
+    const Measurement second = measure(large + " --timing-only --no-trace", kRepeats);
     show(large, second,
          fmt::format("{:.1f} times the instructions take {:.1f} times as long, and {:.1f} times the memory",
                      second.instructions() / first.instructions(), second.seconds / first.seconds,
@@ -75,8 +75,7 @@ class Benchmark {
       if (!ending.is_success()) throw std::runtime_error("this run failed: " + arguments);
       result.peak_mib = std::min(result.peak_mib, static_cast<double>(ending.peak_kib) / 1024);
     };
-    // A source is compiled by its first run, which does not count.
-    result.seconds = best_seconds(arguments.starts_with("loop") ? std::max(repeats, 2) : repeats, run);
+    result.seconds = best_seconds(repeats, run);  // so never the run that compiles a source
     result.summary = nlohmann::json::parse(std::ifstream(folder_ / "summary.json"));
     return result;
   }
