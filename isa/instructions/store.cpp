@@ -105,8 +105,8 @@ void store_accumulator(const Instruction& instruction, const CoreMemory& memory)
   const DType type = instruction.global.type;
   const Rectangle part = valid_part(tile);
   const Region target = accumulator_target(instruction);
-  const bool is_plain_copy = type == tile.type && !instruction.relu && !instruction.atomic_add &&
-                             quantisation_of(instruction).kind == Quantisation::Kind::None;
+  const bool is_plain_copy = type == tile.type && size_of(type) == sizeof(float) && !instruction.relu &&
+                             !instruction.atomic_add && quantisation_of(instruction).kind == Quantisation::Kind::None;
   if (is_plain_copy && target.repetitions[1].count == 1 && part.cols % kFractalLines == 0)
     return copy_rows(as_stored(tile), target, memory);
   const std::vector<std::byte> rows =

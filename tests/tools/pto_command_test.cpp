@@ -269,6 +269,11 @@ TEST_CASE("a bad request for a .pto kernel names its fix") {
   refused(kScaleRows, scalars + "--block 2", "the nearest is '--blocks'");
   refused(text_kernel("", "arith.adi"), "", "the nearest is 'arith.addi'");
   refused(two, "", "--function: a, b");
+  std::string pushes_halves = kRoundTrip;
+  pushes_halves.insert(pushes_halves.find("pto.tpush_to_aiv"),
+                       "%h = pto.alloc_tile : !narrow\npto.tpush_to_aiv(%h : !narrow) {split = 1}\n");
+  refused("!narrow = !pto.tile_buf<acc, 16x16xf16, blayout=col_major, slayout=row_major, fractal=1024>" + pushes_halves,
+          "", "takes a tile of f32 or i32");
   CHECK(text.run("module attributes {pto.target_arch = \"a5\"} {" + two + "}", "--function b").status == 0);
   CHECK(text.summary()["chip"] == "950");
 }

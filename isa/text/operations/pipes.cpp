@@ -152,6 +152,7 @@ void read_push(Parser& parser) {
   const TileOperand& shape = tile.type.tile;
   const bool is_a5 = parser.architecture() == Architecture::A5;
   if (!end.to_cube && (shape.space != Space::L0c || shape.layout != Layout::Nz)) parser.reject("takes an acc tile");
+  if (!end.to_cube && shape.type != DType::F32 && shape.type != DType::I32) parser.reject("takes a tile of f32 or i32");
   // A5 copies the bytes into L1 as they lie.
   if (end.to_cube && (shape.space != Space::Ub || shape.layout != (is_a5 ? Layout::Nz : Layout::Nd))) {
     parser.reject(is_a5 ? "on A5 takes a vec tile with blayout=col_major, slayout=row_major; make one with pto.tmov"
