@@ -76,8 +76,8 @@ TEST_CASE("the cache compiles again exactly when something that was read has cha
       project.write("cxx", "#!/bin/sh\necho >> \"$0.log\"\nexec " + compiler::host_compiler().string() + " \"$@\"\n");
   fs::permissions(wrapper, fs::perms::owner_all);
   setenv("ASCSIM_CXX", wrapper.c_str(), 1);
-  project.source("status.h", "#define STATUS 0\n");
-  const std::string file = project.source("main.cpp", "#include \"status.h\"\nint main() { return STATUS; }\n");
+  const std::string header = project.source("status.so.h", "#define STATUS 0\n");  // and yet no library
+  const std::string file = project.source("main.cpp", "#include \"status.so.h\"\nint main() { return STATUS; }\n");
   const auto run = [&] {
     return compiler::run_program({compiler::installation().library.parent_path() / "../bin/ascsim", "run", file,
                                   "--out", project / "out"},
@@ -91,7 +91,9 @@ TEST_CASE("the cache compiles again exactly when something that was read has cha
   CHECK(calls == 4);  // two passes that find no device code, a compile and a link: once for both runs
   CHECK(run() == 0);
   CHECK(project.read("cxx.log").size() == calls);
-  project.source("status.h", "#define STATUS 3\n");
+  const auto written = fs::last_write_time(header);
+  project.source("status.so.h", "#define STATUS 3\n");
+  fs::last_write_time(header, written);
   CHECK(run() == 1);
   unsetenv("ASCSIM_CXX");
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/trim.hpp>
 #include <boost/interprocess/sync/file_lock.hpp>
 #include <fstream>
 #include <functional>
@@ -31,7 +32,7 @@ std::string size_and_time_of(const fs::path& file) {
 std::string digest_of_contents(const FileSet& files) {
   std::string digests;
   for (const fs::path& file : files) {
-    const bool is_library = file.extension() == ".so" || file.filename().string().find(".so.") != std::string::npos;
+    const bool is_library = boost::trim_right_copy_if(file.string(), boost::is_any_of(".0123456789")).ends_with(".so");
     digests += !fs::exists(file) ? "gone" : is_library ? size_and_time_of(file) : digest_of(read_text(file));
   }
   return digest_of(digests);

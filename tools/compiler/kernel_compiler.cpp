@@ -30,7 +30,8 @@ constexpr std::string_view kDeviceScript = R"(SECTIONS {
   .data.rel.local.DW.ref 0 : { *(.data.rel.local.DW.ref.* .data.DW.ref.*) }
   .data.ascsim_statics 0 : {
     ascsim_statics_begin = .;
-    *(.data .data.* .bss .bss.* COMMON)
+    *(.data .data.*)
+    *(.bss .bss.* COMMON)
     ascsim_statics_end = .;
   }
   /DISCARD/ : { *(.init_array .init_array.* .fini_array) }
@@ -93,13 +94,6 @@ std::string with_plain_file_names(std::string_view text) {
     }
   }
   return plain;
-}
-
-// The compiler would only complain of null characters.
-void require_utf8(const fs::path& source) {
-  const std::string text = read_text(source);
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw RequestError(fmt::format("'{}' is UTF-16 text; save it as UTF-8", source.string()));
 }
 
 class SourceBuild {
@@ -248,7 +242,6 @@ class SourceBuild {
 
 FileSet compile_source(const SourceFile& source, const CompileOptions& options, const fs::path& object,
                        Workshop& workshop) {
-  require_utf8(source.path);
   return SourceBuild(source, options, workshop).build(object);
 }
 

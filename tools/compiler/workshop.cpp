@@ -5,12 +5,36 @@
 #include <array>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
 #include "isa/errors.hpp"
 
 namespace ascsim::compiler {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+bool is_utf16(const fs::path& path) {
+  std::array<char, 2> start{};
+  std::error_code ignored;
+  if (!fs::is_regular_file(path, ignored) || !std::ifstream(path).read(start.data(), start.size())) return false;
+  const std::string_view text(start.data(), start.size());
+  return text == "\xff\xfe" || text == "\xfe\xff" || (text[0] == '\0') != (text[1] == '\0');
+}
+
+// Of such a file g++ gives thousands of lines about null characters, each of which starts with the file's name.
+void refuse_utf16_in(const std::string& diagnostics) {
+  constexpr int kLinesToSee = 50;
+  std::istringstream lines(diagnostics);
+  std::string line;
+  for (int seen = 0; seen < kLinesToSee && std::getline(lines, line); ++seen) {
+    if (const std::string file = line.substr(0, line.find(':')); is_utf16(file))
+      throw RequestError(fmt::format("'{}' is UTF-16 text; save it as UTF-8", file));
+  }
+}
+
+}  // namespace
 
 std::string read_text(const fs::path& path) {
   std::string text;
@@ -46,6 +70,7 @@ void Workshop::run(const Command& command) {
   const fs::path log = file(".log");
   const Ending ending = run_program(command, {.output_file = log});
   const std::string text = read_text(log);
+  refuse_utf16_in(text);
 
   const std::lock_guard lock(mutex_);
   if (!has_failed_ && shown_.insert(text).second) messages_ << text << std::flush;
