@@ -2,7 +2,10 @@
 
 #include <sysc/kernel/sc_spawn.h>
 
+#include <new>
 #include <utility>
+
+#include "models/memory/mapping.hpp"
 
 // The library refers to this entry point, though ascsim starts the simulation from its own main().
 extern "C" __attribute__((weak)) int sc_main(int /*argc*/, char** /*argv*/) { return 1; }
@@ -18,7 +21,10 @@ Process::Process(const sc_core::sc_module_name& name, Clock& clock, size_t stack
     : sc_module(name), clock_(clock), stack_bytes_(stack_bytes) {}
 
 void Process::start_thread() {
-  if (std::exchange(has_thread_, true)) return;
+  if (has_thread_) return;
+  // SystemC cannot go on after it has failed to get a stack, so the room is tried first.
+  map_memory(Bytes(static_cast<int64_t>(2 * stack_bytes_)));
+  has_thread_ = true;
   sc_core::sc_spawn_options options;
   options.set_stack_size(static_cast<int>(stack_bytes_));
   options.set_sensitivity(&wake_);
@@ -60,6 +66,10 @@ void Process::thread() {
     try {
       run();
     } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the body starts afresh
+    } catch (const MappingRefused&) {
+      // The simulation cannot go on without this unit, so it ends as it does after a failed `new`.
+      if (const std::new_handler out_of_memory = std::get_new_handler()) out_of_memory();
+      throw;
     }
   }
 }

@@ -12,6 +12,7 @@
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
 #include "sim/interruption.hpp"
+#include "sim/out_of_memory.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -53,6 +54,7 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
 
   if (is_interrupted()) return;
 
+  const OutOfMemoryGuard guard;
   LaunchRecord record{kernel.name, blocks, next_begin_};
   const CheckOptions& options = checks_->options;
   models::Launch launch{.cube = kernel.cube,

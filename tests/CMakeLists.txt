@@ -16,6 +16,7 @@ target_compile_options(ascsim_test_support PUBLIC -O0 -fPIC)
 if(ASCSIM_SANITIZE)
   # The sanitizers watch the product. Instrumenting the assertions too would only lengthen the build.
   target_compile_options(ascsim_test_support PUBLIC -fno-sanitize=all)
+  target_compile_definitions(ascsim_test_support PUBLIC ASCSIM_SANITIZED)
 endif()
 target_precompile_headers(ascsim_test_support PRIVATE ../tools/package/libraries.hpp support/catch.hpp)
 set_source_files_properties(support/main.cpp sim/random_program.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)

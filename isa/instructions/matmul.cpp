@@ -5,7 +5,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <boost/align/aligned_allocator.hpp>
+#include <boost/align/aligned_allocator_adaptor.hpp>
 #include <cmath>
 #include <cstring>
 #include <limits>
@@ -22,7 +22,7 @@ namespace {
 constexpr int64_t kLargestSide = 4095;
 
 // No vector of the host then lies across two lines of its cache.
-using Floats = std::vector<float, boost::alignment::aligned_allocator<float, 64>>;
+using Floats = std::vector<float, boost::alignment::aligned_allocator_adaptor<std::allocator<float>, 64>>;
 
 // In GEMV mode the left operand is one plain row, without fractals.
 enum class Left : uint8_t { Matrix, Vector };

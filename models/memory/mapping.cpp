@@ -8,8 +8,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "isa/errors.hpp"
-
 namespace ascsim::models {
 namespace {
 
@@ -21,7 +19,7 @@ Mapping try_map(uintptr_t wanted_address, Bytes size) {
 }
 
 [[noreturn]] void fail(Bytes size) {
-  throw RequestError(
+  throw MappingRefused(
       fmt::format("this machine refused {} bytes of memory; use a smaller shape or raise its limit", size.count()));
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "isa/errors.hpp"
 #include "models/cycles.hpp"
 
 namespace ascsim::models {
@@ -15,7 +16,12 @@ struct Unmapper {
 
 using Mapping = std::unique_ptr<std::byte, Unmapper>;
 
-// Both throw RequestError if the host has no room.
+class MappingRefused : public RequestError {
+ public:
+  using RequestError::RequestError;
+};
+
+// Both throw MappingRefused if the host has no room.
 Mapping map_memory(Bytes size);
 
 // At an address whose low 32 bits are zero, so that a pointer into it, cut to 32 bits, is an offset.

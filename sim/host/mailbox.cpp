@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <fstream>
 
 namespace ascsim::sim {
@@ -22,9 +23,14 @@ Ticket take_ticket(const fs::path& mailbox) {
   return {};
 }
 
+// Allocates nothing, as it also tells that the memory has run out.
 void post(const Ticket& ticket, const Posting& posting) {
-  if (!ticket.path.empty())
-    std::ofstream(ticket.path) << static_cast<int>(posting.status) << ' ' << posting.has_results;
+  const int descriptor = open(ticket.path.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor < 0) return;
+  const std::array text = {static_cast<char>('0' + static_cast<int>(posting.status)), ' ',
+                           posting.has_results ? '1' : '0'};
+  [[maybe_unused]] const ssize_t written = write(descriptor, text.data(), text.size());
+  close(descriptor);
 }
 
 std::vector<Posting> read_postings(const fs::path& mailbox) {

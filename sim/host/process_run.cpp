@@ -11,6 +11,7 @@
 #include "sim/host/mailbox.hpp"
 #include "sim/host/run_settings.hpp"
 #include "sim/interruption.hpp"
+#include "sim/out_of_memory.hpp"
 #include "sim/progress.hpp"
 #include "sim/terminal_summary.hpp"
 
@@ -23,6 +24,10 @@ namespace fs = std::filesystem;
   std::cout.flush();
   std::fflush(nullptr);
   _exit(static_cast<int>(status));
+}
+
+OutOfMemoryGuard guard_memory(const Ticket& ticket) {
+  return OutOfMemoryGuard([&ticket] { post(ticket, {ExitStatus::BadRequest}); });
 }
 
 class ProcessRun {
@@ -49,6 +54,7 @@ class ProcessRun {
   }
 
   void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
+    const auto guard = guard_memory(ticket_);
     const size_t known = session_.faults().size();
     const auto report = [&] {
       if (progress_) progress_->clear();
@@ -70,6 +76,7 @@ class ProcessRun {
   // Returns the status that the simulation calls for, whatever the program's own.
   ExitStatus finish(const CheckResult& check, ExitStatus status) {
     if (getpid() != owner_) return ExitStatus::Success;  // a forked child leaves the files to its parent
+    const auto guard = guard_memory(ticket_);
     if (session_.has_errors()) status = std::max(status, ExitStatus::KernelFault);
     has_finished_ = true;
     std::cerr << format_findings(session_.advice());
@@ -154,6 +161,7 @@ void at_exit(int program_status, void* /*unused*/) {
 void start_process_run() {
   const char* mailbox = std::getenv("ASCSIM_MAILBOX");
   const Ticket ticket = take_ticket(mailbox == nullptr ? "" : mailbox);
+  const auto guard = guard_memory(ticket);
   try {
     RunSettings settings = RunSettings::from_environment();
     if (settings.chip.empty() && has_only_kernels_for(isa::Architecture::A5)) settings.chip = "950";

@@ -6,14 +6,7 @@
 #include "tests/support/catch.hpp"
 
 // A sanitizer has a malloc of its own.
-#ifdef __has_feature
-#if __has_feature(address_sanitizer)
-#define ASCSIM_HAS_ASAN
-#endif
-#endif
-#if !defined(__SANITIZE_ADDRESS__) && !defined(ASCSIM_HAS_ASAN)
-#define ASCSIM_COUNTS_ALLOCATIONS
-
+#ifndef ASCSIM_SANITIZED
 namespace {
 std::atomic<int64_t> allocations = 0;
 }  // namespace
@@ -29,7 +22,7 @@ extern "C" void* malloc(size_t size) noexcept {
 namespace ascsim::test {
 namespace {
 
-#ifdef ASCSIM_COUNTS_ALLOCATIONS
+#ifndef ASCSIM_SANITIZED
 TEST_CASE("Without values, checks and trace, a longer run allocates no more") {
   const auto allocations_for = [](int rounds) {
     Bench bench(chip(), sim::Values::Skipped);

@@ -91,7 +91,7 @@ TEST_CASE("a chip figure of zero is refused by name, or gives a chip that runs")
 }
 
 TEST_CASE("sizes past the limits are refused under a memory cap of 2 GiB") {
-#if defined(__SANITIZE_ADDRESS__)
+#ifdef ASCSIM_SANITIZED
   const std::string cap;  // the sanitizer's own tables need more
 #else
   const std::string cap = "ulimit -v 2097152; ";
@@ -127,6 +127,32 @@ TEST_CASE("sizes past the limits are refused under a memory cap of 2 GiB") {
   CHECK(ending.status == 2);
   CHECK_THAT(folder.read("log"), Mentions(message));
 }
+
+#ifndef ASCSIM_SANITIZED
+TEST_CASE("a run is refused wherever its memory runs out") {
+  const ScratchFolder folder;
+  const fs::path program = compiler::installation().library.parent_path().parent_path() / "bin/ascsim";
+  const std::string kernel = GENERATE("softmax --rows 2000 --cols 2048 --timing-only", "fa --s0 512");
+  const auto under_cap = [&](int mib, const std::string& arguments) {
+    const std::string script = fmt::format("ulimit -v {}; cd \"$1\" && exec \"$0\" {}", mib * 1024, arguments);
+    return compiler::run_program({"sh", "-c", script, program, folder / ""}, {.output_file = folder / "log"});
+  };
+  constexpr int kAmpleMib = 1000;
+  int mib = 10, refusals = 0;
+  while (mib < kAmpleMib && !under_cap(mib, "--version").is_success()) mib += 10;  // it cannot even be loaded
+  for (; mib < kAmpleMib; mib += 3) {
+    const compiler::Ending ending = under_cap(mib, "run " + kernel + " --out out");
+    if (ending.is_success()) break;
+    CAPTURE(kernel, mib);
+    CHECK(ending.status == 2);
+    CHECK_THAT(folder.read("log"), Mentions("this machine"));
+    CHECK_FALSE(fs::exists(folder / "out/summary.json"));
+    ++refusals;
+  }
+  CHECK(refusals > 0);
+  CHECK(fs::exists(folder / "out/summary.json"));
+}
+#endif
 
 TEST_CASE("a case list reads the same however it was typed or saved") {
   const auto cases_of = [](const std::string& list) {
@@ -225,11 +251,13 @@ int main(int, char** argv) { idle<<<atol(argv[1]), nullptr, nullptr>>>(); })");
 
 TEST_CASE("C++ in UTF-16 is refused by that cause") {
   const ScratchFolder folder;
-  std::string text = "\xff\xfe";
+  std::string text = GENERATE("\xff\xfe", "");
   for (const char letter : std::string("int main() {}\r\n")) text += {letter, '\0'};
-  const CommandResult result = command("cc -o", {folder / "program", folder.write("kernel.cpp", text)});
+  folder.write("wide.cpp", text);
+  folder.write("includer.cpp", "#include \"wide.cpp\"\n");
+  const CommandResult result = command("cc -o", {folder / "program", folder / GENERATE("wide.cpp", "includer.cpp")});
   CHECK(result.status == 2);
-  CHECK(result.err.find("kernel.cpp' is UTF-16 text; save it as UTF-8") != std::string::npos);
+  CHECK_THAT(result.err, Mentions("wide.cpp") && Mentions("UTF-16") && !Mentions("null character"));
 }
 
 TEST_CASE("a kernel that was saved on Windows compiles, and keeps its lines and stages") {

@@ -7,6 +7,7 @@
 #include "kernels/option_rules.hpp"
 #include "models/chip_catalog.hpp"
 #include "models/spelling.hpp"
+#include "sim/out_of_memory.hpp"
 #include "tools/cli/calibration_commands.hpp"
 #include "tools/cli/chip_listing.hpp"
 #include "tools/cli/compare_command.hpp"
@@ -338,7 +339,7 @@ ExitStatus run_command_line(const std::vector<std::string>& arguments, const Con
     console.err << "ascsim: " << error.what() << '\n';
     return ExitStatus::BadRequest;
   } catch (const std::bad_alloc&) {
-    console.err << "ascsim: this machine ran out of memory; use a smaller shape, or --timing-only\n";
+    console.err << sim::kOutOfMemory;
     return ExitStatus::BadRequest;
   } catch (const std::exception& error) {
     console.err << "ascsim: internal error, please report it: " << error.what() << '\n';

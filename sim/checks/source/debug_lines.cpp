@@ -8,7 +8,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <fstream>
+
+#include "sim/out_of_memory.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -113,8 +116,11 @@ class Unit {
 // A program or a shared library.
 class DebugLines::Module {
  public:
-  explicit Module(const char* path)
-      : file_(open(path, O_RDONLY | O_CLOEXEC)), dwarf_(dwarf_begin(file_, DWARF_C_READ)) {
+  explicit Module(const char* path) : file_(open(path, O_RDONLY | O_CLOEXEC)) {
+    errno = 0;
+    dwarf_ = dwarf_begin(file_, DWARF_C_READ);
+    if (dwarf_ == nullptr && errno == ENOMEM) OutOfMemoryGuard::leave();
+    if (dwarf_ != nullptr) dwarf_new_oom_handler(dwarf_, OutOfMemoryGuard::leave);
     Dwarf_Die die;
     for (Dwarf_CU* unit = nullptr;
          dwarf_ != nullptr && dwarf_get_units(dwarf_, unit, &unit, nullptr, nullptr, &die, nullptr) == 0;) {
@@ -135,7 +141,7 @@ class DebugLines::Module {
 
  private:
   int file_;
-  Dwarf* dwarf_;
+  Dwarf* dwarf_ = nullptr;
   std::vector<Unit> units_;
 };
 
