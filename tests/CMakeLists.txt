@@ -50,6 +50,8 @@ ascsim_add_tests(kernels ascsim_cli)
 set(synchronise _ZN6ascsim3isa11synchroniseERKNS0_4SyncE)
 set(issue _ZN6ascsim3isa5issueERKNS0_10DefinitionERKNS0_8OperandsERKNS0_4CallE)
 target_link_options(kernels_tests PRIVATE LINKER:--wrap=${synchronise},--wrap=${issue})
+# With lines of its own, it would count as a part of the kernel.
+set_source_files_properties(kernels/mutation_test.cpp PROPERTIES COMPILE_OPTIONS -g0 SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(kernels_tests PRIVATE ASCSIM_SYNCHRONISE_SYMBOL="${synchronise}" ASCSIM_ISSUE_SYMBOL="${issue}")
 ascsim_add_tests(tools ascsim_cli probe_kernel pointer_kernel ZLIB::ZLIB)
 ascsim_add_kernel(pointer_kernel tools/pointer_kernel.cpp ARCH dav-c220-vec OPTIONS ${ASCSIM_KERNEL_OPTIONS})

@@ -1,6 +1,7 @@
 // Every option and figure with values that make no sense, sizes past the limits, and files as editors save them.
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/find.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <set>
 
@@ -19,14 +20,17 @@ const std::string kSoftmaxText = ASCSIM_SOURCE_DIR "/kernels/softmax/softmax.pto
 const std::string kHuge = "9223372036854775807", kByteOrderMark = "\xef\xbb\xbf";
 
 // The rows of a help text from `first` up to `last`: each one's name, and the word after it if that names a value.
+// Newer releases of CLI11 write their headings in capitals, and indent long options further.
 std::map<std::string, std::string> rows_of(const std::string& help, const std::string& first, const std::string& last) {
-  const size_t begin = help.find(first);
-  std::istringstream lines(help.substr(begin, help.find(last, begin) - begin));
+  constexpr size_t kDeepestName = 10;
+  const std::string from_first(boost::ifind_first(help, first).begin(), help.end());
+  std::istringstream lines(from_first.substr(0, from_first.find(last)));
   std::map<std::string, std::string> rows;
   for (std::string line; std::getline(lines, line);) {
-    if (!line.starts_with("  ") || line[2] == ' ') continue;
-    const std::string rest = line.substr(std::min(line.find(' ', 2), line.size() - 1) + 1);
-    rows[line.substr(2, line.find(' ', 2) - 2)] = rest.substr(0, rest.find(' '));
+    const size_t name = line.find_first_not_of(' '), gap = line.find(' ', name);
+    if (name < 2 || name > kDeepestName) continue;
+    const std::string rest = line.substr(std::min(gap, line.size() - 1) + 1);
+    rows[line.substr(name, gap - name)] = rest.substr(0, rest.find(' '));
   }
   return rows;
 }

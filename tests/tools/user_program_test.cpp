@@ -177,7 +177,11 @@ TEST_CASE("a library runs on memory of the program that loads it and each launch
         call((void*)0x1234, x, z);
         return x[65535] == 12 ? 0 : 1;
       })");
-  REQUIRE(compiler::run_program({compiler::host_compiler(), loader, "-ldl", "-o", project / "loader"}).is_success());
+  compiler::Command build_loader = {compiler::host_compiler(), loader, "-ldl", "-o", project / "loader"};
+#ifdef ASCSIM_SANITIZED
+  build_loader.emplace_back("-fsanitize=address,undefined");  // their runtime cannot be loaded later
+#endif
+  REQUIRE(compiler::run_program(build_loader).is_success());
 
   REQUIRE(command("exec --chip 910b4 --out", {project / "out", "--", project / "loader", project / "add.so"}).status ==
           0);
