@@ -21,7 +21,14 @@ if("$ENV{ASCSIM_CONDA}")
   list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
 endif()
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(SystemC REQUIRED IMPORTED_TARGET systemc)
+# Distributions describe SystemC for pkg-config. Its own CMake build installs only a CMake package.
+pkg_check_modules(SystemC IMPORTED_TARGET systemc)
+if(SystemC_FOUND)
+  set(ASCSIM_SYSTEMC PkgConfig::SystemC)
+else()
+  find_package(SystemCLanguage REQUIRED CONFIG)
+  set(ASCSIM_SYSTEMC SystemC::systemc)
+endif()
 pkg_check_modules(Libdw REQUIRED IMPORTED_TARGET libdw)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
@@ -57,7 +64,7 @@ set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim EXPORT_NAME a
 target_include_directories(ascsim_runtime INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/isa/include;${PROJECT_SOURCE_DIR}/sim/include>"
   "$<INSTALL_INTERFACE:include/ascsim/device;include/ascsim/host>")
-target_link_libraries(ascsim_runtime PRIVATE ascsim_common PkgConfig::SystemC PkgConfig::Libdw Threads::Threads ZLIB::ZLIB hwy::hwy)
+target_link_libraries(ascsim_runtime PRIVATE ascsim_common ${ASCSIM_SYSTEMC} PkgConfig::Libdw Threads::Threads ZLIB::ZLIB hwy::hwy)
 # Frame pointers lead from the scalar unit to the callers in a kernel.
 target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition -fno-omit-frame-pointer $<$<CONFIG:>:-O2>)
 if(ASCSIM_SANITIZE)

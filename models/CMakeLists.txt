@@ -14,7 +14,7 @@ target_sources(ascsim_runtime PRIVATE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/chi
 
 # SystemC links only against code that names the C++ standard that it was built with. Ask the library which that is.
 include(CheckCXXSourceCompiles)
-set(CMAKE_REQUIRED_LIBRARIES PkgConfig::SystemC)
+set(CMAKE_REQUIRED_LIBRARIES ${ASCSIM_SYSTEMC})
 set(CMAKE_REQUIRED_QUIET ON)
 foreach(standard 201703 202002 201402 201103)
   set(CMAKE_REQUIRED_DEFINITIONS -DSC_CPLUSPLUS=${standard}L)
@@ -26,4 +26,4 @@ foreach(standard 201703 202002 201402 201103)
     return()
   endif()
 endforeach()
-message(FATAL_ERROR "SystemC ${SystemC_VERSION} was found, but does not link. Install one built as C++11 to C++20.")
+message(FATAL_ERROR "SystemC was found, but does not link. Install one built as C++11 to C++20.")
