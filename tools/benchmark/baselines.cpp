@@ -45,13 +45,10 @@ void choose_openblas_kernel() {
 
 }  // namespace
 
-std::optional<double> openblas_gflops(int side) {
+std::optional<Baseline> openblas(int side) {
   choose_openblas_kernel();
   void* library = dlopen("libopenblas.so.0", RTLD_NOW);
-  if (library == nullptr) {
-    fmt::print("OpenBLAS is not installed (Debian: libopenblas0), so values have no baseline\n");
-    return std::nullopt;
-  }
+  if (library == nullptr) return std::nullopt;
   using Sgemm = void(int, int, int, int, int, int, float, const float*, int, const float*, int, float, float*, int);
   auto* sgemm = reinterpret_cast<Sgemm*>(dlsym(library, "cblas_sgemm"));
   auto* core_name = reinterpret_cast<const char* (*)()>(dlsym(library, "openblas_get_corename"));
@@ -61,29 +58,26 @@ std::optional<double> openblas_gflops(int side) {
 
   constexpr int kRowMajor = 101, kPlain = 111;
   const auto elements = static_cast<size_t>(side) * static_cast<size_t>(side);
-  const std::vector<float> a(elements, 0.5F), b(elements, 0.25F);
-  std::vector<float> c(elements);
-  const double seconds = best_seconds(kRepeats, [&] {
-    sgemm(kRowMajor, kPlain, kPlain, side, side, side, 1, a.data(), side, b.data(), side, 0, c.data(), side);
-  });
-  const double gflops = 2.0 * static_cast<double>(elements) * side / seconds / 1e9;
-  fmt::print("OpenBLAS sgemm at {}, {} threads, {} kernel: {:.1f} GFLOP/s\n", side, threads(), core_name(), gflops);
-  return gflops;
+  std::vector<float> a(elements, 0.5F), b(elements, 0.25F), c(elements);
+  return Baseline{fmt::format("OpenBLAS sgemm at {}, {} threads, {} kernel", side, threads(), core_name()),
+                  [=, a = std::move(a), b = std::move(b), c = std::move(c)]() mutable {
+                    return 2e-9 * static_cast<double>(elements) * side / seconds_of([&] {
+                             sgemm(kRowMajor, kPlain, kPlain, side, side, side, 1, a.data(), side, b.data(), side, 0,
+                                   c.data(), side);
+                           });
+                  }};
 }
 
-double bare_systemc_instructions_per_second() {
+Baseline bare_systemc() {
   setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
   // Never destroyed: SystemC does not take its modules down once a simulation has run.
   auto& cores = *new std::deque<EmptyCore>;
   for (int core = 0; core < kCores; ++core) cores.emplace_back(sc_core::sc_gen_unique_name("core"));
   sc_core::sc_start(sc_core::SC_ZERO_TIME);
-  const double seconds = best_seconds(kRepeats, [&] {
-    for (EmptyCore& core : cores) core.start_program();
-    sc_core::sc_start();
-  });
-  const double rate = kCores * kInstructionsPerCore / seconds;
-  fmt::print("Bare SystemC, {} cores of {} pipes: {:.0f} empty instructions/s\n", kCores, kPipes, rate);
-  return rate;
+  return {fmt::format("Bare SystemC, {} cores of {} pipes", kCores, kPipes), [&cores] {
+            for (EmptyCore& core : cores) core.start_program();
+            return kCores * kInstructionsPerCore / seconds_of([] { sc_core::sc_start(); });
+          }};
 }
 
 }  // namespace ascsim::benchmark

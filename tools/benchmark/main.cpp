@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -15,10 +16,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kBare = " --timing-only --no-checks --no-trace";
+constexpr const char* kBare = " --timing-only --no-checks --no-trace";
+constexpr const char* kChecked = " --timing-only --no-trace";
+constexpr int kRounds = 5;
 
+using Runs = std::vector<std::string>;
+
+// The best of its runs, and so never the one that compiles a source.
 struct Measurement {
-  double seconds = 0;
+  double seconds = 1e9;
   double peak_mib = 1e9;
   nlohmann::json summary;
 
@@ -30,54 +36,74 @@ class Benchmark {
   Benchmark(std::string ascsim, std::string loop_kernel, fs::path folder)
       : ascsim_(std::move(ascsim)), loop_kernel_(std::move(loop_kernel)), folder_(std::move(folder)) {}
 
-  void values(const std::string& arguments, std::optional<double> baseline) const {
-    const Measurement run = measure(arguments, kRepeats);
-    if (run.summary["check"]["status"] != "pass") throw std::runtime_error("its values were not checked: " + arguments);
-    const double gflops =
-        run.summary["tflops"].get<double>() * run.summary["time_us"].get<double>() / 1e3 / run.seconds;
-    show(arguments, run,
-         fmt::format("{:.1f} GFLOP/s on {}", gflops, run.summary["host"]["simd"].get<std::string>()) +
-             (baseline ? fmt::format(", {:.0f}% of OpenBLAS", 100 * gflops / *baseline) : ""));
+  void values(const Runs& runs, const std::optional<Baseline>& baseline) {
+    const double peak = take_turns(runs, baseline);
+    fmt::print("{}\n", baseline ? fmt::format("{}: {:.1f} GFLOP/s", baseline->name, peak)
+                                : "OpenBLAS is not installed (Debian: libopenblas0), so values have no baseline");
+    for (const std::string& arguments : runs) {
+      const Measurement& run = best_[arguments];
+      if (run.summary["check"]["status"] != "pass")
+        throw std::runtime_error("its values were not checked: " + arguments);
+      const double gflops =
+          run.summary["tflops"].get<double>() * run.summary["time_us"].get<double>() / 1e3 / run.seconds;
+      show(arguments, run,
+           fmt::format("{:.1f} GFLOP/s on {}", gflops, run.summary["host"]["simd"].get<std::string>()) +
+               (baseline ? fmt::format(", {:.0f}% of OpenBLAS", 100 * gflops / peak) : ""));
+    }
   }
 
-  void timing(const std::string& arguments, double baseline) const {
-    const Measurement run = measure(arguments + std::string(kBare), kRepeats);
-    const Measurement checked = measure(arguments + " --timing-only --no-trace", kRepeats);
-    const double rate = run.instructions() / run.seconds;
-    show(arguments, run,
-         fmt::format("{:.0f} instructions/s, {:.0f}% of SystemC; the checks take {:.1f} times as long", rate,
-                     100 * rate / baseline, checked.seconds / run.seconds));
+  void timing(const Runs& runs, const Baseline& baseline) {
+    Runs both;
+    for (const std::string& arguments : runs) both.insert(both.end(), {arguments + kBare, arguments + kChecked});
+    const double peak = take_turns(both, baseline);
+    fmt::print("{}: {:.0f} empty instructions/s\n", baseline.name, peak);
+    for (const std::string& arguments : runs) {
+      const Measurement& run = best_[arguments + kBare];
+      const double rate = run.instructions() / run.seconds;
+      show(arguments, run,
+           fmt::format("{:.0f} instructions/s, {:.0f}% of SystemC; the checks take {:.1f} times as long", rate,
+                       100 * rate / peak, best_[arguments + kChecked].seconds / run.seconds));
+    }
   }
 
-  void scale(const std::string& small, const std::string& large) const {
-    const Measurement first = measure(small + " --timing-only --no-trace", kRepeats);
-    const Measurement second = measure(large + " --timing-only --no-trace", kRepeats);
+  void scale(const std::string& small, const std::string& large) {
+    take_turns({small + kChecked, large + kChecked}, std::nullopt);
+    const Measurement &first = best_[small + kChecked], &second = best_[large + kChecked];
     show(large, second,
          fmt::format("{:.1f} times the instructions take {:.1f} times as long, and {:.1f} times the memory",
                      second.instructions() / first.instructions(), second.seconds / first.seconds,
                      second.peak_mib / first.peak_mib));
   }
 
-  void memory(const std::string& arguments) const {
-    const Measurement run = measure(arguments + " --timing-only", 1);
+  void memory(const std::string& arguments) {
+    const Measurement& run = measure(arguments + " --timing-only");
     show(arguments, run, fmt::format("{:.0f} instructions, {:.0f} MiB", run.instructions(), run.peak_mib));
   }
 
  private:
-  Measurement measure(const std::string& arguments, int repeats) const {
+  // A shared machine has slow spells, so the runs and their baseline alternate. Returns the baseline's best rate.
+  double take_turns(const Runs& runs, const std::optional<Baseline>& baseline) {
+    double rate = 0;
+    for (int round = 0; round < kRounds; ++round) {
+      if (baseline) rate = std::max(rate, baseline->measure_rate());
+      for (const std::string& arguments : runs) measure(arguments);
+    }
+    return rate;
+  }
+
+  const Measurement& measure(const std::string& arguments) {
     compiler::Command command = {ascsim_, "run"};
     std::istringstream words(arguments);
     for (std::string word; words >> word;) command.push_back(word == "loop" ? loop_kernel_ : word);
     command.insert(command.end(), {"--out", folder_});
-    Measurement result;
-    const auto run = [&] {
-      const compiler::Ending ending = compiler::run_program(command, {.output_file = "/dev/null"});
-      if (!ending.is_success()) throw std::runtime_error("this run failed: " + arguments);
-      result.peak_mib = std::min(result.peak_mib, static_cast<double>(ending.peak_kib) / 1024);
-    };
-    result.seconds = best_seconds(repeats, run);  // so never the run that compiles a source
-    result.summary = nlohmann::json::parse(std::ifstream(folder_ / "summary.json"));
-    return result;
+    compiler::Ending ending;
+    const double seconds = seconds_of([&] { ending = compiler::run_program(command, {.output_file = "/dev/null"}); });
+    if (!ending.is_success()) throw std::runtime_error("this run failed: " + arguments);
+    Measurement& best = best_[arguments];
+    best.seconds = std::min(best.seconds, seconds);
+    best.peak_mib = std::min(best.peak_mib, static_cast<double>(ending.peak_kib) / 1024);
+    best.summary = nlohmann::json::parse(std::ifstream(folder_ / "summary.json"));
+    return best;
   }
 
   static void show(const std::string& arguments, const Measurement& run, const std::string& remark) {
@@ -87,10 +113,11 @@ class Benchmark {
   std::string ascsim_;
   std::string loop_kernel_;
   fs::path folder_;
+  std::map<std::string, Measurement> best_;
 };
 
 // A child's peak memory starts from its parent's, so the runs that measure it come before the baselines.
-void run_all(const Benchmark& benchmark) {
+void run_all(Benchmark benchmark) {
   fmt::print("Memory, timing only, with the checks and the trace:\n");
   benchmark.memory("fa --s0 32768 --s1 32768");
   benchmark.memory("matmul --m 8192 --k 8192 --n 8192");
@@ -100,14 +127,10 @@ void run_all(const Benchmark& benchmark) {
   benchmark.scale("matmul --m 3072 --k 2048 --n 2048", "matmul --m 30720 --k 2048 --n 2048");
   benchmark.scale("loop -DPASSES=20000", "loop -DPASSES=200000");
 
-  const double systemc = bare_systemc_instructions_per_second();
-  for (const char* arguments : {"fa --s0 8192 --s1 8192", "matmul --m 4096 --k 4096 --n 4096", "loop -DPASSES=200000"})
-    benchmark.timing(arguments, systemc);
-
-  const std::optional<double> openblas = openblas_gflops(4096);
-  for (const char* arguments :
-       {"matmul --m 4096 --k 4096 --n 4096", "fa --s0 8192 --s1 8192", "matmul --chip 950", "fa"})
-    benchmark.values(arguments, openblas);
+  benchmark.timing({"fa --s0 8192 --s1 8192", "matmul --m 4096 --k 4096 --n 4096", "loop -DPASSES=200000"},
+                   bare_systemc());
+  benchmark.values({"matmul --m 4096 --k 4096 --n 4096", "fa --s0 8192 --s1 8192", "matmul --chip 950", "fa"},
+                   openblas(4096));
 }
 
 }  // namespace
