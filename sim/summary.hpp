@@ -3,6 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sim/check_result.hpp"
 #include "sim/session.hpp"
 
 namespace ascsim::sim {
@@ -10,14 +11,6 @@ namespace ascsim::sim {
 using Json = nlohmann::ordered_json;
 
 inline constexpr int kSummaryFormat = 1;
-
-enum class CheckStatus : uint8_t { Pass, Fail, Skipped };
-
-struct CheckResult {
-  CheckStatus status = CheckStatus::Skipped;
-  std::optional<double> max_abs_err;
-  std::string detail;  // what was compared, or what differed, or why nothing was
-};
 
 // What the session cannot know about a run.
 struct RunFacts {

@@ -1,4 +1,5 @@
 // The libraries' headers that most files need. The build and clang-tidy precompile them, which halves their time.
+// JSON's is left out: its literals instantiate a whole parser, which would cost every file a second.
 #pragma once
 
 #include <fmt/format.h>
@@ -13,7 +14,6 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
 #include <span>
