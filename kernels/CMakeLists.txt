@@ -7,9 +7,7 @@ add_library(ascsim_kernels STATIC
 target_link_libraries(ascsim_kernels PUBLIC ascsim_common ascsim_runtime PRIVATE ascsim_fa ascsim_matmul ascsim_probes
                       ascsim_softmax_buffer ascsim_softmax_tile)
 # Only the references take time.
-target_compile_options(ascsim_kernels PRIVATE -O0)
-set_source_files_properties(comparison.cpp fa/reference.cpp matmul/reference.cpp softmax/reference.cpp
-                            PROPERTIES COMPILE_OPTIONS -O3)
+ascsim_leave_unoptimised(ascsim_kernels EXCEPT comparison.cpp fa/reference.cpp matmul/reference.cpp softmax/reference.cpp)
 
 # These reach memory by instructions alone, so they compile and run faster without the hooks for pointers.
 list(APPEND ASCSIM_KERNEL_OPTIONS -DASCSIM_NO_PLAIN_POINTERS)

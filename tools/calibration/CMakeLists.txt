@@ -6,4 +6,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ascsim_calibration STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_table.cpp)
 target_link_libraries(ascsim_calibration PUBLIC ascsim_runtime ascsim_compiler)
 # The simulations take the time, not this code.
-target_compile_options(ascsim_calibration PRIVATE -O0)
+ascsim_leave_unoptimised(ascsim_calibration)

@@ -24,3 +24,19 @@ function(ascsim_optimise_lightly)
   # They come last, so that the linker keeps the other files' copies of shared templates.
   set_property(TARGET ascsim_runtime PROPERTY SOURCES ${sources} $<TARGET_OBJECTS:ascsim_light>)
 endfunction()
+
+# ascsim_leave_unoptimised(TARGET [EXCEPT SOURCE...])
+#
+# For host code in which a run spends no time. All such targets share one precompiled header.
+function(ascsim_leave_unoptimised target)
+  cmake_parse_arguments(PARSE_ARGV 1 optimised "" "" EXCEPT)
+  target_compile_options(${target} PRIVATE -O0)
+  set_source_files_properties(${optimised_EXCEPT} PROPERTIES COMPILE_OPTIONS -O3 SKIP_PRECOMPILE_HEADERS ON)
+  target_precompile_headers(${target} REUSE_FROM ascsim_unoptimised)
+endfunction()
+
+file(CONFIGURE OUTPUT unoptimised.cpp CONTENT "")
+add_library(ascsim_unoptimised OBJECT ${PROJECT_BINARY_DIR}/unoptimised.cpp)
+target_link_libraries(ascsim_unoptimised PRIVATE ascsim_common)
+target_compile_options(ascsim_unoptimised PRIVATE -O0)
+target_precompile_headers(ascsim_unoptimised PRIVATE ${CMAKE_CURRENT_LIST_DIR}/libraries.hpp)

@@ -2,4 +2,4 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ascsim_sweep STATIC ${sources})
 target_link_libraries(ascsim_sweep PUBLIC ascsim_runtime ascsim_compiler)
 # The simulations take the time, not this code.
-target_compile_options(ascsim_sweep PRIVATE -O0)
+ascsim_leave_unoptimised(ascsim_sweep)
