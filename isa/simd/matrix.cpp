@@ -16,44 +16,54 @@ using Floats = hn::CappedTag<float, kPanel>;
 constexpr int64_t kLanes = hn::MaxLanes(Floats());
 constexpr int64_t kVectorsPerRow = kPanel / kLanes;
 
-// Keeps `Rows` rows of one panel of C in registers for the whole of k.
-template <int64_t Rows>
-HWY_INLINE void multiply_rows(const PanelProduct& product, const float* a, const float* b, float* c) {
+// Keeps `Rows` rows of `Panels` panels of C in registers for the whole of k.
+template <int64_t Rows, int64_t Panels>
+HWY_INLINE void multiply_block(const PanelProduct& product, const float* a, const float* b, float* c) {
+  constexpr int64_t kWidth = Panels * kVectorsPerRow;
+  const auto offset = [](int64_t vector, int64_t panel_rows) {
+    return vector / kVectorsPerRow * panel_rows * kPanel + vector % kVectorsPerRow * kLanes;
+  };
+  const int64_t pitch = product.a_pitch, b_rows = product.b_panel_rows, c_rows = product.m;
   const Floats d;
-  hn::Vec<Floats> sums[Rows * kVectorsPerRow];
-#pragma GCC unroll 16
-  for (int64_t i = 0; i < Rows * kVectorsPerRow; ++i) {
-    sums[i] = product.accumulate ? hn::LoadU(d, c + i * kLanes) : hn::Zero(d);
+  hn::Vec<Floats> sums[Rows * kWidth];
+#pragma GCC unroll 24
+  for (int64_t i = 0; i < Rows * kWidth; ++i) {
+    const float* sum = c + i / kWidth * kPanel + offset(i % kWidth, c_rows);
+    sums[i] = product.accumulate ? hn::LoadU(d, sum) : hn::Zero(d);
+    // The next rows of C have usually left the nearest caches since the last step of k.
+    if (i % kVectorsPerRow == 0) __builtin_prefetch(sum + Rows * kPanel, 1);
   }
-  // The next rows of C have usually left the nearest caches since the last step of k.
-  for (int64_t row = Rows; row < 2 * Rows; ++row) __builtin_prefetch(c + row * kPanel, 1);
-  const int64_t pitch = product.a_pitch;
   for (const float* end = a + product.k; a != end; ++a, b += kPanel) {
-#pragma GCC unroll 16
-    for (int64_t i = 0; i < Rows * kVectorsPerRow; ++i) {
-      const auto left = hn::Set(d, a[i / kVectorsPerRow * pitch]);
-      sums[i] = hn::MulAdd(left, hn::LoadU(d, b + i % kVectorsPerRow * kLanes), sums[i]);
+#pragma GCC unroll 24
+    for (int64_t i = 0; i < Rows * kWidth; ++i) {
+      sums[i] = hn::MulAdd(hn::Set(d, a[i / kWidth * pitch]), hn::LoadU(d, b + offset(i % kWidth, b_rows)), sums[i]);
     }
   }
-#pragma GCC unroll 16
-  for (int64_t i = 0; i < Rows * kVectorsPerRow; ++i) hn::StoreU(sums[i], d, c + i * kLanes);
+#pragma GCC unroll 24
+  for (int64_t i = 0; i < Rows * kWidth; ++i) {
+    hn::StoreU(sums[i], d, c + i / kWidth * kPanel + offset(i % kWidth, c_rows));
+  }
 }
 
 // Takes rows `Rows` at a time while that many are left, then hands the rest to a smaller block.
-template <int64_t Rows>
-HWY_INLINE void multiply_panel(const PanelProduct& product, const float* b, float* c, int64_t row) {
+template <int64_t Rows, int64_t Panels>
+HWY_INLINE void multiply_strip(const PanelProduct& product, int64_t col, int64_t row = 0) {
   for (; row + Rows <= product.m; row += Rows) {
-    multiply_rows<Rows>(product, product.a + row * product.a_pitch, b, c + row * kPanel);
+    multiply_block<Rows, Panels>(product, product.a + row * product.a_pitch, product.b + col * product.b_panel_rows,
+                                 product.c + col * product.m + row * kPanel);
   }
-  if constexpr (Rows > 1) multiply_panel<(Rows > 4 ? 4 : Rows / 2)>(product, b, c, row);
+  if constexpr (Rows > 1) multiply_strip<(Rows > 4 ? 4 : Rows / 2), Panels>(product, col, row);
 }
 
 void multiply_panels(const PanelProduct& product) {
+  int64_t col = 0;
+  // With one vector to a panel's row, a single panel would need a load for every multiplication.
+  if constexpr (kVectorsPerRow == 1) {
+    for (; col + 2 * kPanel <= product.n; col += 2 * kPanel) multiply_strip<8, 2>(product, col);
+  }
   // Twelve accumulators leave room for the operands in sixteen registers.
   constexpr int64_t kRows = kVectorsPerRow > 12 ? 1 : 12 / kVectorsPerRow;
-  for (int64_t col = 0; col < product.n; col += kPanel) {
-    multiply_panel<kRows>(product, product.b + col * product.b_panel_rows, product.c + col * product.m, 0);
-  }
+  for (; col < product.n; col += kPanel) multiply_strip<kRows, 1>(product, col);
 }
 
 #if HWY_TARGET == HWY_SCALAR

@@ -185,7 +185,7 @@ TEST_CASE("Every SIMD target transposes fractals") {
 }
 
 TEST_CASE("Every SIMD target multiplies panels in the order of k") {
-  constexpr size_t kM = 19, kK = 21, kN = 32, kPitch = 24;
+  constexpr size_t kM = 23, kK = 21, kN = 48, kPitch = 24;
   const bool accumulate = GENERATE(false, true);
   // Each product of these values is exact, so fusing it with the sum changes nothing.
   const std::vector<float> a = seeded(kM * kPitch, 1), b = seeded(kPitch * kN, 2), before = seeded(kM * kN + 16, 3);
