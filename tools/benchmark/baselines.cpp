@@ -2,7 +2,9 @@
 
 #include <dlfcn.h>
 #include <fmt/format.h>
+#include <strings.h>
 
+#include <cstdlib>
 #include <deque>
 #include <systemc>
 
@@ -36,11 +38,24 @@ class EmptyCore : public sc_core::sc_module {
 };
 
 // OpenBLAS falls back on a slow kernel where it does not know the processor, as in many virtual machines.
-void choose_openblas_kernel() {
+const char* widest_openblas_kernel() {
 #ifdef __x86_64__
-  if (__builtin_cpu_supports("avx512vl")) setenv("OPENBLAS_CORETYPE", "SkylakeX", 0);
-  if (__builtin_cpu_supports("avx2")) setenv("OPENBLAS_CORETYPE", "Haswell", 0);
+  if (__builtin_cpu_supports("avx512vl")) return "SkylakeX";
+  if (__builtin_cpu_supports("avx2")) return "Haswell";
 #endif
+  return nullptr;
+}
+
+// The user's own choice stands, but a narrower kernel would flatter every ratio.
+void choose_openblas_kernel() {
+  const char* widest = widest_openblas_kernel();
+  if (widest == nullptr) return;
+  setenv("OPENBLAS_CORETYPE", widest, 0);
+  const char* chosen = std::getenv("OPENBLAS_CORETYPE");
+  if (chosen != nullptr && strcasecmp(chosen, widest) != 0) {
+    fmt::print("Warning: OPENBLAS_CORETYPE is {}. Unset it to compare with this processor's kernel, {}.\n", chosen,
+               widest);
+  }
 }
 
 }  // namespace
