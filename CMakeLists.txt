@@ -16,6 +16,8 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/bin>)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 
+include(tools/package/compiler-cache.cmake)
+
 # Set by environment.yml. Otherwise the system's headers would be mixed with the environment's libraries.
 if("$ENV{ASCSIM_CONDA}")
   list(APPEND CMAKE_PREFIX_PATH $ENV{CONDA_PREFIX})
@@ -70,7 +72,8 @@ target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition -fno-o
 if(ASCSIM_SANITIZE)
   target_compile_options(ascsim_runtime PRIVATE -O1) # unoptimised, the tests would take hours
 endif()
-target_precompile_headers(ascsim_runtime PRIVATE tools/package/libraries.hpp)
+# In brackets, the header goes in without the path of this clone, which would keep clones from sharing compilations.
+target_precompile_headers(ascsim_runtime PRIVATE <tools/package/libraries.hpp>)
 # It calls its own functions, and not a program's unoptimised copies of the same templates.
 target_link_options(ascsim_runtime PRIVATE LINKER:-z,nodelete,-Bsymbolic-functions)
 

@@ -4,7 +4,8 @@ include(Catch)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(ascsim_test_support STATIC support/bench.cpp)
+add_library(ascsim_test_support STATIC support/bench.cpp support/source_folder.cpp)
+set_source_files_properties(support/source_folder.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(ascsim_test_support PUBLIC ascsim_common ascsim_runtime Catch2::Catch2)
 if(Catch2_VERSION VERSION_LESS 3)
   target_sources(ascsim_test_support PRIVATE support/main.cpp)
@@ -18,11 +19,10 @@ if(ASCSIM_SANITIZE)
   target_compile_options(ascsim_test_support PUBLIC -fno-sanitize=all)
   target_compile_definitions(ascsim_test_support PUBLIC ASCSIM_SANITIZED)
 endif()
-target_precompile_headers(ascsim_test_support PRIVATE ../tools/package/libraries.hpp support/catch.hpp)
+target_precompile_headers(ascsim_test_support PRIVATE <tools/package/libraries.hpp> <tests/support/catch.hpp>)
 set_source_files_properties(support/main.cpp sim/random_program.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 # Their kernels are lambdas, compiled as A2/A3 device code.
-target_compile_definitions(ascsim_test_support INTERFACE __NPU_ARCH__=2201 __CCE_AICORE__=220
-                           ASCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(ascsim_test_support INTERFACE __NPU_ARCH__=2201 __CCE_AICORE__=220)
 
 set(timeout 300)
 if(ASCSIM_SANITIZE)

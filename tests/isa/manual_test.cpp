@@ -4,6 +4,7 @@
 
 #include "isa/definition.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/source_folder.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -11,7 +12,7 @@ namespace {
 TEST_CASE("the manual lists exactly the instructions that are defined") {
   // The first cell of each row of the table of instructions that reach a pipe.
   std::set<std::string> listed;
-  std::ifstream page(ASCSIM_SOURCE_DIR "/docs/instructions.md");
+  std::ifstream page(source_folder() + "/docs/instructions.md");
   bool is_in_table = false;
   for (std::string line; std::getline(page, line);) {
     is_in_table = line.starts_with("| Instructions | Pipe |") || (is_in_table && line.starts_with('|'));

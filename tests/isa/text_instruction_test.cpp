@@ -12,6 +12,7 @@
 #include "isa/names.hpp"
 #include "isa/text/instructions/table.hpp"
 #include "tests/isa/image.hpp"
+#include "tests/support/source_folder.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -430,7 +431,7 @@ TEST_CASE("A .pto type error names the rule and points at the operand") {
 
 TEST_CASE("The manual lists exactly the .pto tile operations that are known") {
   std::set<std::string> listed;
-  std::ifstream page(ASCSIM_SOURCE_DIR "/docs/pto-operations.md");
+  std::ifstream page(source_folder() + "/docs/pto-operations.md");
   for (std::string line; std::getline(page, line);) {
     std::istringstream cell(line.starts_with("| `") ? line.substr(0, line.find('|', 1)) : "");
     for (std::string before, name; std::getline(cell, before, '`') && std::getline(cell, name, '`');)

@@ -6,6 +6,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/source_folder.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -18,7 +19,7 @@ std::string contents_of(const fs::path& path) {
 }
 
 std::string text_of(const std::string& kernel) {
-  return contents_of(fmt::format("{0}/kernels/{1}/{1}.pto", ASCSIM_SOURCE_DIR, kernel));
+  return contents_of(fmt::format("{0}/kernels/{1}/{1}.pto", source_folder(), kernel));
 }
 
 // What follows the header of an .npy file, which ends with its first newline.

@@ -2,6 +2,7 @@
 #include <filesystem>
 
 #include "tests/sim/finding_bench.hpp"
+#include "tests/support/source_folder.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -270,7 +271,7 @@ TEST_CASE("A finding can be silenced by kind and line or by a comment") {
                                                                          {"race:1", 1},
                                                                          {"misaligned:" + number, 1}}));
   CHECK(count({sim::Silence::parse(silence)}) == left);
-  std::filesystem::current_path(ASCSIM_SOURCE_DIR);
+  std::filesystem::current_path(source_folder());
   CHECK(count({}, true) == 0);
 }
 

@@ -1,13 +1,14 @@
 // Auto mode and --auto-sync, as a user gives them.
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/source_folder.hpp"
 #include "tools/compiler/workshop.hpp"
 
 namespace ascsim::test {
 namespace {
 
 std::string code_of(const std::string& page) {
-  const std::string text = compiler::read_text(ASCSIM_SOURCE_DIR "/docs/" + page), opening = "```cpp\n";
+  const std::string text = compiler::read_text(source_folder() + "/docs/" + page), opening = "```cpp\n";
   const size_t start = text.find(opening) + opening.size();
   return text.substr(start, text.find("```", start) - start);
 }

@@ -3,6 +3,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/source_folder.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -16,7 +17,7 @@ TEST_CASE("Every family of board measurements is within its bound, as the docs s
   INFO(result.out << result.err);
   CHECK(result.status == 0);
   std::ostringstream page;
-  page << std::ifstream(ASCSIM_SOURCE_DIR "/docs/accuracy.md").rdbuf();
+  page << std::ifstream(source_folder() + "/docs/accuracy.md").rdbuf();
   INFO("`tools/dev samples` remakes the table");
   CHECK(has(page.str(), result.out));
 }

@@ -8,6 +8,7 @@
 #include "models/chip_catalog.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/source_folder.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/compiler/workshop.hpp"
 
@@ -16,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-const std::string kSoftmaxText = ASCSIM_SOURCE_DIR "/kernels/softmax/softmax.pto";
+const std::string kSoftmaxText = source_folder() + "/kernels/softmax/softmax.pto";
 const std::string kHuge = "9223372036854775807", kByteOrderMark = "\xef\xbb\xbf";
 
 // The rows of a help text from `first` up to `last`: each one's name, and the word after it if that names a value.

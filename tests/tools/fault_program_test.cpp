@@ -5,13 +5,14 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/source_folder.hpp"
 
 namespace ascsim::test {
 namespace {
 
 namespace fs = std::filesystem;
 
-const fs::path kFaults = ASCSIM_SOURCE_DIR "/tests/faults";
+const fs::path kFaults = source_folder() + "/tests/faults";
 
 struct FaultRun : ScratchFolder {
   FaultRun() { setenv("ASCSIM_CACHE", (*this / "cache").c_str(), 1); }

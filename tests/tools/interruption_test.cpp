@@ -10,6 +10,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/source_folder.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/compiler/subprocess.hpp"
 #include "tools/compiler/workshop.hpp"
@@ -153,10 +154,9 @@ struct UsedFolder : ScratchFolder {
 };
 
 TEST_CASE_METHOD(UsedFolder, "Ctrl-C keeps the run so far beside the earlier result") {
-  const Command kernel =
-      GENERATE(Command{"fa", "--s0", "32768", "--s1", "262144", "--trace-window", ":30"},
-               Command{std::string(ASCSIM_SOURCE_DIR) + "/kernels/softmax/softmax.pto", "--arg", "rows=7000000",
-                       "--arg", "cols=1024", "--blocks", "48", "--trace-window", ":30"});
+  const Command kernel = GENERATE(Command{"fa", "--s0", "32768", "--s1", "262144", "--trace-window", ":30"},
+                                  Command{source_folder() + "/kernels/softmax/softmax.pto", "--arg", "rows=7000000",
+                                          "--arg", "cols=1024", "--blocks", "48", "--trace-window", ":30"});
   Job job = start(Command{"run"} + kernel + Command{"--timing-only", "--what-if", "--out", out});
   await([&] { return job.is_simulating(); });
   await([&, enough = job.processor_time() + 150ms] { return job.processor_time() > enough; });

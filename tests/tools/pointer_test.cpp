@@ -2,13 +2,14 @@
 #include <fstream>
 
 #include "tests/sim/finding_bench.hpp"
+#include "tests/support/source_folder.hpp"
 #include "tests/tools/pointer_kernel.hpp"
 
 namespace ascsim::test {
 namespace {
 
 int line_marked(const std::string& mark) {
-  std::ifstream source(ASCSIM_SOURCE_DIR "/tests/tools/pointer_kernel.cpp");
+  std::ifstream source(source_folder() + "/tests/tools/pointer_kernel.cpp");
   int number = 1;
   for (std::string text; std::getline(source, text) && !text.ends_with("// " + mark);) ++number;
   return number;

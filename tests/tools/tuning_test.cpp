@@ -6,6 +6,7 @@
 #include "models/chip_catalog.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/source_folder.hpp"
 #include "tools/cli/reruns.hpp"
 #include "tools/compiler/stage_pragmas.hpp"
 #include "tools/compiler/workshop.hpp"
@@ -17,7 +18,7 @@ namespace fs = std::filesystem;
 
 TEST_CASE("the page on tuning shows what its commands print") {
   const ScratchFolder folder;
-  const fs::path docs = fs::path(ASCSIM_SOURCE_DIR) / "docs";
+  const fs::path docs = fs::path(source_folder()) / "docs";
   fs::copy(docs / "examples/silu_kernel.cpp", folder / "silu_kernel.cpp");
   setenv("ASCSIM_CACHE", (folder / "cache").c_str(), 1);
   fs::current_path(folder / "");

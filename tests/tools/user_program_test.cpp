@@ -3,6 +3,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/support/source_folder.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/compiler/workshop.hpp"
 
@@ -30,7 +31,7 @@ struct Project : ScratchFolder {
   sim::Json summary() const { return sim::Json::parse(read("out/summary.json")); }
 };
 
-const fs::path kRoot = ASCSIM_SOURCE_DIR;
+const fs::path kRoot = source_folder();
 
 std::string tutorial_code() {
   const std::string page = compiler::read_text(kRoot / "docs/tutorial.md"), opening = "```cpp\n";

@@ -1,0 +1,11 @@
+# Compiles through ccache where it is installed, so that a fresh clone or another branch rebuilds only what differs.
+find_program(ASCSIM_CCACHE ccache)
+if(ASCSIM_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  # Paths become relative, so clones in different folders share results. The sloppiness admits precompiled headers.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} CCACHE_DEPEND=1 CCACHE_INODECACHE=1
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime ${ASCSIM_CCACHE})
+  # __FILE__ still names a file from the project's root.
+  file(RELATIVE_PATH sources_from_build ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/.)
+  cmake_path(APPEND sources_from_build "")
+  add_compile_options(-fmacro-prefix-map=${sources_from_build}= $<$<CXX_COMPILER_ID:Clang>:-Xclang=-fno-pch-timestamp>)
+endif()
