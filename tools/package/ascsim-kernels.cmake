@@ -8,6 +8,9 @@ function(ascsim_add_kernel name)
   list(TRANSFORM kernel_ARCH PREPEND --cce-aicore-arch=)
   set(includes "$<TARGET_PROPERTY:${name},INCLUDE_DIRECTORIES>")
   set(definitions "$<TARGET_PROPERTY:${name},COMPILE_DEFINITIONS>")
+  if(NOT ASCSIM_KERNEL_DRIVER)
+    set(ASCSIM_KERNEL_DRIVER $<TARGET_FILE:ascsim::cc>)
+  endif()
 
   set(objects "")
   foreach(source IN LISTS kernel_UNPARSED_ARGUMENTS kernel_SOURCES)
@@ -16,7 +19,7 @@ function(ascsim_add_kernel name)
     set(object ${CMAKE_CURRENT_BINARY_DIR}/${name}.${stem}.o)
     add_custom_command(
       OUTPUT ${object}
-      COMMAND ${CMAKE_COMMAND} -E env ASCSIM_CXX=${CMAKE_CXX_COMPILER} $<TARGET_FILE:ascsim::cc> -xcce ${kernel_ARCH}
+      COMMAND ${CMAKE_COMMAND} -E env ASCSIM_CXX=${CMAKE_CXX_COMPILER} ${ASCSIM_KERNEL_DRIVER} -xcce ${kernel_ARCH}
               ${kernel_OPTIONS} "$<$<BOOL:${includes}>:-I$<JOIN:${includes},;-I>>"
               "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>" -MD -MF ${object}.d -c ${path} -o ${object}
       DEPENDS ${path} $<TARGET_FILE:ascsim::cc>
