@@ -98,6 +98,13 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   launches_.push_back(std::move(record));
 }
 
+void Session::add_host_finding(Finding finding, std::span<const models::CallStack> stacks) {
+  if (!checks_->options.enabled) return;
+  for (size_t i = 0; i < stacks.size(); ++i)
+    finding.sites[i] = checks_->places.host_site(stacks[i], std::move(finding.sites[i].note));
+  checks_->findings.add(std::move(finding));
+}
+
 bool Session::release(const void* data) {
   if (const DeviceMemory::Allocation* allocation = memory_.holding(reinterpret_cast<intptr_t>(data));
       allocation != nullptr && allocation->address == reinterpret_cast<intptr_t>(data)) {

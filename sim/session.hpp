@@ -3,10 +3,12 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "models/call_stack.hpp"
 #include "models/chip_spec.hpp"
 #include "models/launch.hpp"
 #include "models/memory/l2_cache.hpp"
@@ -63,6 +65,9 @@ class Session {
 
   // Returns when the kernel has ended or hangs. Throws RequestError if it cannot be run.
   void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments);
+
+  // A fault of the host program, between launches. Each site takes its line and callers from the stack of its index.
+  void add_host_finding(Finding finding, std::span<const models::CallStack> stacks);
 
   const models::ChipSpec& chip() const { return chip_; }
   DeviceMemory& memory() { return memory_; }

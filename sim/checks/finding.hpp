@@ -1,4 +1,4 @@
-// A fault in the kernel, with where it is and how to mend it.
+// A fault in a kernel or its host program, with where it is and how to mend it.
 #pragma once
 
 #include <array>
@@ -19,11 +19,12 @@ enum class FindingKind : uint8_t {
   Uninitialized,
   UnitFlag,
   RedundantSync,
-  Runaway
+  Runaway,
+  Host
 };
-inline constexpr std::array<std::string_view, 9> kFindingKindNames = {"deadlock",    "out-of-bounds",  "misaligned",
-                                                                      "flag-misuse", "race",           "uninitialized",
-                                                                      "unit-flag",   "redundant-sync", "runaway"};
+inline constexpr std::array<std::string_view, 10> kFindingKindNames = {
+    "deadlock",      "out-of-bounds", "misaligned",     "flag-misuse", "race",
+    "uninitialized", "unit-flag",     "redundant-sync", "runaway",     "host"};
 
 enum class Severity : uint8_t { Error, Warning, Advice };
 

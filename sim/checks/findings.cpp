@@ -10,7 +10,7 @@ namespace ascsim::sim {
 namespace {
 
 bool is_same(const Finding& a, const Finding& b) {
-  return a.kind == b.kind && std::ranges::equal(a.sites, b.sites, &FindingSite::is_at);
+  return a.kind == b.kind && a.severity == b.severity && std::ranges::equal(a.sites, b.sites, &FindingSite::is_at);
 }
 
 // `// ascsim-silence: race, uninitialized`
@@ -30,6 +30,7 @@ bool comment_silences(std::string_view text, FindingKind kind) {
 }  // namespace
 
 void Findings::add(Finding finding) {
+  if (options_.warnings_are_errors && finding.severity == Severity::Warning) finding.severity = Severity::Error;
   for (std::vector<Finding>* known : {&list_, &silenced_}) {
     const auto earlier = std::ranges::find_if(*known, [&](const Finding& other) { return is_same(finding, other); });
     if (earlier == known->end()) continue;
@@ -37,7 +38,6 @@ void Findings::add(Finding finding) {
     return;
   }
   for (FindingSite& site : finding.sites) site.text = places_.text_of(site);
-  if (options_.warnings_are_errors && finding.severity == Severity::Warning) finding.severity = Severity::Error;
   const bool is_silenced =
       std::ranges::any_of(finding.sites, [&](const FindingSite& site) { return silences(finding.kind, site); });
   (is_silenced ? silenced_ : list_).push_back(std::move(finding));

@@ -35,7 +35,7 @@ void register_kernel(const KernelImage& image) {
   if (!statics.empty()) registry().initial_statics.try_emplace(image.statics_begin, statics.begin(), statics.end());
 }
 
-void launch_kernel(const char* key, const char* name, int64_t blocks, void* const* arguments) {
+void launch_kernel(const char* key, const char* name, int64_t blocks, const void* /*stream*/, void* const* arguments) {
   const auto lock = sim::lock_device();
   sim::Session& session = sim::device_session();
   sim::KernelCode code{.name = name};

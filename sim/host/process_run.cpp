@@ -73,6 +73,14 @@ class ProcessRun {
       stop(ExitStatus::KernelFault, "the kernel crashed, so the program was stopped");
   }
 
+  void add_host_finding(Finding finding, std::span<const models::CallStack> stacks) {
+    const size_t known = session_.faults().size();
+    session_.add_host_finding(std::move(finding), stacks);
+    if (session_.faults().size() == known) return;
+    std::cerr << format_findings(std::span(session_.faults()).subspan(known));
+    if (session_.has_errors()) sim::post(ticket_, {ExitStatus::KernelFault});
+  }
+
   // Returns the status that the simulation calls for, whatever the program's own.
   ExitStatus finish(const CheckResult& check, ExitStatus status) {
     if (getpid() != owner_) return ExitStatus::Success;  // a forked child leaves the files to its parent
@@ -191,6 +199,12 @@ Session& device_session() {
 void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
   Session& session = device_session();
   process_run != nullptr ? process_run->launch(kernel, blocks, arguments) : session.launch(kernel, blocks, arguments);
+}
+
+void report_host_finding(Finding finding, std::span<const models::CallStack> stacks) {
+  Session& session = device_session();
+  process_run != nullptr ? process_run->add_host_finding(std::move(finding), stacks)
+                         : session.add_host_finding(std::move(finding), stacks);
 }
 
 CheckResult check_by_exit_status(int status, bool timing_only) {

@@ -19,6 +19,9 @@ Session& device_session();
 // In the process's own run, findings are printed as they come, and a kernel that cannot go on ends the process.
 void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arguments);
 
+// As Session::add_host_finding. The process's own run prints it at once.
+void report_host_finding(Finding finding, std::span<const models::CallStack> stacks);
+
 // A program checks its own values, and says so by its exit status.
 CheckResult check_by_exit_status(int status, bool timing_only);
 

@@ -26,7 +26,7 @@ struct KernelImage {
 };
 
 void register_kernel(const KernelImage& image);
-void launch_kernel(const char* key, const char* name, int64_t blocks, void* const* arguments);
+void launch_kernel(const char* key, const char* name, int64_t blocks, const void* stream, void* const* arguments);
 void prefetch_into_l2(const void* data, uint64_t bytes);
 
 #ifdef ASCSIM_DEVICE_PASS
@@ -59,21 +59,21 @@ template <uint64_t Unit, bool RunsHere, typename Call>
 struct Launcher {
   const char* name;
   int64_t blocks;
+  const void* stream;
 
   template <typename... Arguments>
   void operator()(Arguments... arguments) const {
     using Here = LaunchSite<Unit, Call, Arguments...>;
     if constexpr (RunsHere) (void)&Here::announcement;
     void* const addresses[] = {&arguments..., nullptr};
-    launch_kernel(Here::key(), name, blocks, addresses);
+    launch_kernel(Here::key(), name, blocks, stream, addresses);
   }
 };
 
-// A launch has finished when it returns, so the stream does not matter.
 template <uint64_t Unit, bool RunsHere, typename Call, typename L2 = std::nullptr_t>
 Launcher<Unit, RunsHere, Call> launcher(Call /*call*/, const char* name, int64_t blocks, L2 /*l2*/ = {},
-                                        const void* /*stream*/ = nullptr) {
-  return {name, blocks};
+                                        const void* stream = nullptr) {
+  return {name, blocks, stream};
 }
 
 // Stands in for the device assembly that reads a special register.

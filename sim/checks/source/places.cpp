@@ -8,7 +8,8 @@ namespace ascsim::sim {
 namespace {
 
 bool is_in_library(const SourceLine& line) {
-  constexpr std::array kFolders = {"isa/include/", "include/ascsim/device/", "/include/c++/", "/usr/include/"};
+  constexpr std::array kFolders = {"isa/include/",         "/sim/include/", "include/ascsim/device/",
+                                   "include/ascsim/host/", "/include/c++/", "/usr/include/"};
   return line.line == 0 ||
          std::ranges::any_of(kFolders, [&](const char* folder) { return line.file.find(folder) != std::string::npos; });
 }
@@ -50,6 +51,14 @@ models::PlaceId Places::resolve(const models::CallStack& calls, const isa::Site&
 FindingSite Places::site(models::PlaceId place, std::string note) const {
   const std::vector<SourceLine>& all = lines(place);
   return {all.front(), {all.begin() + 1, all.end()}, std::move(note)};
+}
+
+FindingSite Places::host_site(const models::CallStack& calls, std::string note) {
+  std::vector<SourceLine> found;
+  for (const uintptr_t return_address : calls)
+    std::ranges::remove_copy_if(debug_lines_.lines_at(return_address - 1), std::back_inserter(found), is_in_library);
+  if (found.empty()) found.push_back({"(host code built without -g)"});
+  return {found.front(), {found.begin() + 1, found.end()}, std::move(note)};
 }
 
 const std::vector<std::string>& Places::source(const std::string& file) {

@@ -18,6 +18,8 @@ class Places {
   // The place's own line, and then its callers.
   const std::vector<SourceLine>& lines(models::PlaceId place) const { return *lines_[static_cast<size_t>(place) - 1]; }
   FindingSite site(models::PlaceId place, std::string note) const;
+  // The innermost line of the user's in a stack of host code, with its callers.
+  FindingSite host_site(const models::CallStack& calls, std::string note);
 
   // Both are empty if the file cannot be read.
   const std::vector<std::string>& source(const std::string& file);
