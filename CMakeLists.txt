@@ -33,12 +33,16 @@ else()
 endif()
 pkg_check_modules(Libdw REQUIRED IMPORTED_TARGET libdw)
 find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
 find_package(hwy REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(Boost REQUIRED CONFIG)
+find_package(Boost REQUIRED CONFIG COMPONENTS iostreams)
+
+# Boost.Iostreams without its definitions, which only Windows needs and which would go into every file's flags.
+add_library(ascsim_gzip INTERFACE)
+target_link_libraries(ascsim_gzip INTERFACE $<LINK_ONLY:Boost::iostreams>)
 
 # Partial designated initialisers are how operands and plans are written, hence the one exception.
 set(ASCSIM_WARNINGS -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
@@ -66,7 +70,7 @@ set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim EXPORT_NAME a
 target_include_directories(ascsim_runtime INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/isa/include;${PROJECT_SOURCE_DIR}/sim/include>"
   "$<INSTALL_INTERFACE:include/ascsim/device;include/ascsim/host>")
-target_link_libraries(ascsim_runtime PRIVATE ascsim_common ${ASCSIM_SYSTEMC} PkgConfig::Libdw Threads::Threads ZLIB::ZLIB hwy::hwy)
+target_link_libraries(ascsim_runtime PRIVATE ascsim_common ${ASCSIM_SYSTEMC} PkgConfig::Libdw Threads::Threads ICU::uc ascsim_gzip hwy::hwy)
 # Frame pointers lead from the scalar unit to the callers in a kernel.
 target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition -fno-omit-frame-pointer $<$<CONFIG:>:-O2>)
 if(ASCSIM_SANITIZE)

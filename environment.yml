@@ -17,6 +17,7 @@ dependencies:
   - nlohmann_json
   - cli11
   - libboost-devel
+  - icu
   - elfutils
   - liblzma-devel
   - zlib

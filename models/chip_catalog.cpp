@@ -7,12 +7,11 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <charconv>
 #include <filesystem>
-#include <fstream>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
 
-#include "isa/errors.hpp"
+#include "isa/decoding.hpp"
 #include "models/chip_files.hpp"
 #include "models/spelling.hpp"
 
@@ -31,8 +30,6 @@ enum class Author : bool { Project, User };
 ChipSpec build_chip(std::string_view json_text, std::string_view default_name, Author author);
 
 Json parse_json(std::string_view text) {
-  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
-    throw RequestError("it is UTF-16; save it as UTF-8");
   std::vector<std::set<std::string>> keys_seen;
   const auto watch = [&](int depth, Json::parse_event_t event, const Json& parsed) {
     if (depth > kDeepestNesting) throw RequestError("it is nested deeper than any chip file");
@@ -137,16 +134,6 @@ ChipSpec starting_point(const Json& json, Author author) {
   throw RequestError("its base is unknown: " + unknown_chip(base));
 }
 
-std::string read_file(const std::filesystem::path& path) {
-  std::error_code ignored;
-  std::ifstream file(path, std::ios::binary);
-  if (!file || std::filesystem::is_directory(path, ignored)) throw RequestError("it is missing or cannot be read");
-  std::string text(kLargestFile + 1, '\0');
-  text.resize(static_cast<size_t>(file.read(text.data(), std::ssize(text)).gcount()));
-  if (text.size() > kLargestFile) throw RequestError("it is larger than 1 MiB, the limit for a chip file");
-  return text;
-}
-
 ChipSpec build_chip(std::string_view json_text, std::string_view default_name, Author author) {
   const Json json = parse_json(json_text);
   if (json.is_object() && json.contains("format") && json["format"] != kChipFormat) {
@@ -203,7 +190,7 @@ ChipSpec load_chip(std::string_view name_or_path) {
     throw RequestError(unknown_chip(name_or_path));
   }
   try {
-    return parse_chip(read_file(path), path.stem().string());
+    return parse_chip(read_text_file(path, kLargestFile), path.stem().string());
   } catch (const RequestError& error) {
     throw RequestError(fmt::format("chip file '{}': {}", name_or_path, error.what()));
   }

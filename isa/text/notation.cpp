@@ -301,7 +301,7 @@ Attribute Notation::attribute(int depth) {
   } else if (at("\"")) {
     result = {.kind = String, .text = string()};
   } else if (at("@")) {
-    result = {.kind = Symbol, .text = std::string(name_after("@", "a symbol"))};
+    result = {.kind = Symbol, .text = symbol("a symbol")};
   } else if (at("<")) {
     result = {.kind = Word, .text = std::string(skip_brackets())};
   } else if (at("!")) {

@@ -52,7 +52,7 @@ void Parser::read_items(int depth) {
   while (depth == 0 ? !at_end() : !accept("}")) {
     if (accept_alias()) continue;
     if (accept_word("module") || accept_word("builtin.module")) {
-      if (at("@")) name_after("@", "the module's name");
+      if (at("@")) symbol("the module's name");
       if (accept_word("attributes")) read_module_attributes();
       expect("{");
       read_items(depth + 1);
@@ -92,7 +92,7 @@ void Parser::read_function() {
   if (!accept_word("private")) accept_word("public");
   Function& made = module_.functions.emplace_back();
   made.position = position();
-  made.name = name_after("@", "the function's name, such as @kernel");
+  made.name = symbol("the function's name, such as @kernel");
   expect("(");
   while (!accept(")")) {
     if (!made.parameters.empty() && !accept(",")) fail_expecting("',' or ')'");

@@ -4,12 +4,12 @@
 
 #include <algorithm>
 
+#include "isa/decoding.hpp"
 #include "isa/text/scalars.hpp"
 
 namespace ascsim::isa::text {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 constexpr size_t kLongestQuote = 40;
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -20,10 +20,7 @@ bool is_in_name(char letter) { return is_in_word(letter) || letter == '-'; }
 
 }  // namespace
 
-Scanner::Scanner(std::string_view text) : text_(text) {
-  if (at(kByteOrderMark)) line_start_ = offset_ = kByteOrderMark.size();
-  skip_blanks();
-}
+Scanner::Scanner(std::string_view text) : text_(text) { skip_blanks(); }
 
 void Scanner::skip_blanks() {
   while (true) {
@@ -77,6 +74,22 @@ std::string_view Scanner::name_after(std::string_view sigil, std::string_view wh
   if (peek(length - 1) == '-' && peek(length) == '>') --length;
   if (!at(sigil) || length == 1) fail_expecting(what);
   return take(length).substr(1);
+}
+
+std::string Scanner::symbol(std::string_view what) {
+  if (!at("@\"")) return std::string(name_after("@", what));
+  const Position start = position();
+  ++offset_;
+  const std::string name = string();
+  // Escapes can spell any byte, and the name goes into terminals.
+  const auto is_control = [](unsigned char letter) { return letter < ' '; };
+  if (name.empty() || std::ranges::any_of(name, is_control))
+    throw TextError(start, "a name in quotes cannot be empty, or hold a control character");
+  try {
+    return decode_text(name, Encodings::OnlyUtf8);
+  } catch (const EncodingError&) {
+    throw TextError(start, "the escapes in this name do not spell UTF-8");
+  }
 }
 
 std::string_view Scanner::number() {
@@ -148,6 +161,8 @@ void Scanner::fail(const std::string& message) const { throw TextError(position(
 
 void Scanner::fail_expecting(std::string_view what) const {
   if (at_end()) fail(fmt::format("expected {}, but the file ends", what));
+  if (at("@") && static_cast<unsigned char>(peek(1)) > '~')
+    fail(fmt::format(R"(expected {}; a name that is not ASCII needs quotes, as in @"name")", what));
   if (peek() < ' ' || peek() > '~') {
     fail(fmt::format("expected {}, but found the byte {:#04x}", what, static_cast<unsigned char>(peek())));
   }

@@ -26,8 +26,10 @@ class Scanner {
 
   // `what` names what is wanted, for the error.
   std::string_view word(std::string_view what);
-  // What follows the sigil of %name, @name, #name, !name or ^name.
+  // What follows the sigil of %name, #name, !name or ^name.
   std::string_view name_after(std::string_view sigil, std::string_view what);
+  // The name in @name, or in @"any text".
+  std::string symbol(std::string_view what);
   std::string_view number();
   int64_t integer();
   // The digits of an extent, which a hexadecimal number would swallow in `0x4xf32`.

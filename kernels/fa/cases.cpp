@@ -7,7 +7,7 @@
 #include <boost/algorithm/string/split.hpp>
 #include <boost/algorithm/string/trim.hpp>
 
-#include "isa/errors.hpp"
+#include "isa/decoding.hpp"
 #include "kernels/option_rules.hpp"
 #include "models/spelling.hpp"
 
@@ -50,9 +50,12 @@ AttentionCase parse_case(std::string_view text, AttentionCase shape) {
 
 // A list is often a file's text: it may have a byte-order mark, comments, and a Chinese keyboard's punctuation.
 std::string plain_list(std::string_view list) {
-  if (list.starts_with("\xff\xfe") || list.starts_with("\xfe\xff"))
-    throw RequestError("--cases is UTF-16; save its file as UTF-8");
-  std::string text(list.substr(list.starts_with("\xef\xbb\xbf") ? 3 : 0));
+  std::string text;
+  try {
+    text = decode_text(list, Encodings::OnlyUtf8);
+  } catch (const EncodingError& error) {
+    throw RequestError(fmt::format("the text of --cases: {}", error.what()));
+  }
   for (const auto& [typed, meant] : {std::pair{"，", ","}, {"；", ";"}, {"\r", "\n"}})
     boost::replace_all(text, typed, meant);
   for (size_t mark = text.find('#'); mark != std::string::npos; mark = text.find('#', mark))

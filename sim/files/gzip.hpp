@@ -1,10 +1,8 @@
-// Compresses into a file.
+// Compresses into a file. The same bytes always give the same file.
 #pragma once
 
-#include <zlib.h>
-
-#include <array>
-#include <new>
+#include <boost/iostreams/filter/gzip.hpp>
+#include <boost/iostreams/filtering_streambuf.hpp>
 
 #include "sim/files/output_file.hpp"
 
@@ -12,35 +10,26 @@ namespace ascsim::sim {
 
 class Gzip {
  public:
-  explicit Gzip(OutputFile& file) : file_(file) {
-    constexpr int kWithGzipHeader = 16, kDefaultMemoryLevel = 8;
-    if (deflateInit2(&stream_, Z_BEST_SPEED, Z_DEFLATED, MAX_WBITS + kWithGzipHeader, kDefaultMemoryLevel,
-                     Z_DEFAULT_STRATEGY) != Z_OK) {
-      throw std::bad_alloc();
-    }
+  explicit Gzip(OutputFile& file) {
+    constexpr std::streamsize kBufferBytes = 1 << 16;
+    stream_.push(boost::iostreams::gzip_compressor(boost::iostreams::gzip::best_speed, kBufferBytes), kBufferBytes);
+    stream_.push(FileSink{{}, &file}, kBufferBytes);
   }
-  ~Gzip() { deflateEnd(&stream_); }
-  Gzip(const Gzip&) = delete;
-  Gzip& operator=(const Gzip&) = delete;
 
-  void write(std::string_view bytes) { compress(bytes, Z_NO_FLUSH); }
-  void finish() { compress({}, Z_FINISH); }
+  void write(std::string_view bytes) { stream_.sputn(bytes.data(), std::ssize(bytes)); }
+  void finish() { stream_.pop(); }
 
  private:
-  void compress(std::string_view bytes, int flush) {
-    stream_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
-    stream_.avail_in = static_cast<uInt>(bytes.size());
-    std::array<char, 1 << 16> compressed{};
-    do {
-      stream_.next_out = reinterpret_cast<Bytef*>(compressed.data());
-      stream_.avail_out = compressed.size();
-      deflate(&stream_, flush);
-      file_.write({compressed.data(), compressed.size() - stream_.avail_out});
-    } while (stream_.avail_out == 0);
-  }
+  struct FileSink : boost::iostreams::sink {
+    OutputFile* file;
 
-  OutputFile& file_;
-  z_stream stream_ = {};
+    std::streamsize write(const char* bytes, std::streamsize count) const {
+      file->write({bytes, static_cast<size_t>(count)});
+      return count;
+    }
+  };
+
+  boost::iostreams::filtering_ostreambuf stream_;
 };
 
 }  // namespace ascsim::sim

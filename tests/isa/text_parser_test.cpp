@@ -59,8 +59,8 @@ TEST_CASE("a fault in .pto text is found where it stands") {
   }
 }
 
-TEST_CASE(".pto text may have a byte order mark and CRLF") {
-  std::string windows = "\xef\xbb\xbf";
+TEST_CASE(".pto text may have CRLF") {
+  std::string windows;
   for (const char letter : kScaleRows) windows += letter == '\n' ? "\r\n" : std::string(1, letter);
   CHECK(fault_in(windows).empty());
   CHECK(mentions(fault_in(windows + "?"), "27:1:"));

@@ -70,9 +70,8 @@ TEST_CASE("A chip survives being written and read again") {
   CHECK(chip_to_json(again) == chip_to_json(spec));
 }
 
-TEST_CASE("A chip file may have a byte order mark and CRLF and comments") {
-  CHECK(parse_chip("\xef\xbb\xbf{\r\n// mine\r\n\"base\": 950, /* fewer */ \"figures\": {\"cores\": 4}\r\n}\r\n", "x")
-            .cores == 4);
+TEST_CASE("A chip file may have CRLF and comments") {
+  CHECK(parse_chip("{\r\n// mine\r\n\"base\": 950, /* fewer */ \"figures\": {\"cores\": 4}\r\n}\r\n", "x").cores == 4);
 }
 
 TEST_CASE("An unknown key is refused with the nearest name") {
@@ -98,7 +97,6 @@ TEST_CASE("A malformed chip file is refused with the reason") {
   CHECK_THAT(objection_to(""), Mentions("not valid JSON"));
   CHECK_THAT(objection_to("[]"), Mentions("must be a JSON object"));
   CHECK_THAT(objection_to(std::string(100000, '[')), Mentions("nested deeper"));
-  CHECK_THAT(objection_to("\xff\xfe{"), Mentions("UTF-16"));
 }
 
 TEST_CASE("A setting needs a known key and a valid number") {

@@ -190,7 +190,7 @@ TEST_CASE(".pto text gives the same time with any line ends") {
   }
 }
 
-TEST_CASE(".pto text in UTF-16 or in capitals is refused with the cause") {
+TEST_CASE(".pto text in capitals is refused with the cause") {
   const ScratchFolder folder;
   const auto refusal = [&](const std::string& text) {
     const CommandResult result = command("run --arg rows=8 --arg cols=64", {folder.write("k.pto", text)});
@@ -198,9 +198,6 @@ TEST_CASE(".pto text in UTF-16 or in capitals is refused with the cause") {
     return result.err;
   };
   const std::string text = compiler::read_text(kSoftmaxText);
-  std::string wide = "\xff\xfe";
-  for (const char letter : text) wide += {letter, '\0'};
-  CHECK_THAT(refusal(wide), Mentions("k.pto' is UTF-16"));
   CHECK_THAT(refusal(boost::replace_all_copy(text, "pto.tload", "PTO.TLOAD")), Mentions("the nearest is 'pto.tload'"));
 }
 

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
-#include <fstream>
 #include <map>
 
+#include "isa/decoding.hpp"
 #include "isa/text/kernel.hpp"
 #include "isa/text/limits.hpp"
 #include "isa/text/scalars.hpp"
@@ -23,16 +23,15 @@ namespace fs = std::filesystem;
 namespace text = isa::text;
 using Assignments = std::map<std::string, std::string>;
 
-// One byte more than the limit is enough to refuse the file.
 std::string read_source(const std::string& path) {
   std::error_code error;
   if (!fs::is_regular_file(path, error)) throw RequestError(fmt::format("there is no file '{}'", path));
-  std::string source(std::min<uintmax_t>(fs::file_size(path, error), text::kMostTextBytes + 1), '\0');
-  if (!std::ifstream(path, std::ios::binary).read(source.data(), std::ssize(source))) {
-    throw RequestError(fmt::format("cannot read '{}'", path));
+  std::string source;
+  try {
+    source = read_text_file(path, text::kMostTextBytes);
+  } catch (const RequestError& refusal) {
+    throw RequestError(fmt::format("'{}': {}", path, refusal.what()));
   }
-  if (source.starts_with("\xff\xfe") || source.starts_with("\xfe\xff"))
-    throw RequestError(fmt::format("'{}' is UTF-16; save it as UTF-8", path));
   // With CR alone at the ends of lines, the first comment would swallow the file.
   if (source.find('\n') == std::string::npos) std::ranges::replace(source, '\r', '\n');
   return source;
@@ -42,7 +41,6 @@ std::string read_source(const std::string& path) {
 std::string show(const text::TextError& error, const std::string& path, std::string_view source) {
   constexpr size_t kBefore = 70, kWidth = 110;
   const auto [line_number, column] = error.position();
-  if (source.starts_with("\xef\xbb\xbf")) source.remove_prefix(3);
   for (int line = 1; line < line_number; ++line) source.remove_prefix(source.find('\n') + 1);
   source = source.substr(0, source.find('\n'));
   const size_t at = std::min(static_cast<size_t>(column - 1), source.size()), first = at > kBefore ? at - kBefore : 0;

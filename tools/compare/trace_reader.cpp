@@ -1,11 +1,11 @@
 // Reads a trace back as a stream, and keeps only one AI core, so that its size does not matter.
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <algorithm>
+#include <boost/iostreams/filter/gzip.hpp>
+#include <boost/iostreams/filtering_stream.hpp>
 #include <charconv>
-#include <istream>
-#include <memory>
+#include <fstream>
 #include <nlohmann/json.hpp>
 
 #include "isa/errors.hpp"
@@ -19,28 +19,6 @@ using Json = nlohmann::json;
 using models::CoreId;
 using models::Cycles;
 using traces::SliceKind;
-
-// zlib passes on a file that is not compressed as it is.
-class Decompressor : public std::streambuf {
- public:
-  explicit Decompressor(const std::filesystem::path& path) : file_(gzopen(path.c_str(), "rb"), gzclose) {
-    if (!file_) throw RequestError(std::generic_category().message(errno));
-  }
-
- private:
-  int_type underflow() override {
-    const int count = gzread(file_.get(), buffer_.data(), static_cast<unsigned>(buffer_.size()));
-    int error = Z_OK;
-    gzerror(file_.get(), &error);
-    if (error == Z_ERRNO) throw RequestError(std::generic_category().message(errno));
-    if (error != Z_OK) throw RequestError(error == Z_BUF_ERROR ? "it is cut short" : "its compressed data is damaged");
-    setg(buffer_.data(), buffer_.data(), buffer_.data() + count);
-    return count > 0 ? traits_type::to_int_type(buffer_.front()) : traits_type::eof();
-  }
-
-  std::unique_ptr<gzFile_s, decltype(&gzclose)> file_;
-  std::vector<char> buffer_ = std::vector<char>(1 << 18);
-};
 
 // The fields of an event, and of its `args`, that the pictures need.
 struct TraceEvent {
@@ -229,15 +207,29 @@ class TraceParser {
   std::optional<Cycles> cut_at_;
 };
 
+traces::Timeline parse_trace(const std::filesystem::path& path) {
+  constexpr std::streamsize kBufferBytes = 1 << 18;
+  std::ifstream file(path, std::ios::binary);
+  if (!file) throw RequestError(std::generic_category().message(errno));
+  boost::iostreams::filtering_istream stream;
+  if (path.extension() == ".gz") stream.push(boost::iostreams::gzip_decompressor(), kBufferBytes);
+  stream.push(file, kBufferBytes);
+  TraceParser parser;
+  try {
+    Json::sax_parse(stream, &parser);
+  } catch (const boost::iostreams::gzip_error&) {
+    throw RequestError("its compressed data is cut short or damaged");
+  } catch (const std::ios::failure& error) {
+    throw RequestError(error.code().message());
+  }
+  return parser.finish();
+}
+
 }  // namespace
 
 traces::Timeline read_trace(const std::filesystem::path& path) {
   try {
-    Decompressor decompressor(path);
-    std::istream stream(&decompressor);
-    TraceParser parser;
-    Json::sax_parse(stream, &parser);
-    return parser.finish();
+    return parse_trace(path);
   } catch (const RequestError& error) {
     throw RequestError(
         fmt::format("'{}': {}. Without that file, the rest can still be compared", path.string(), error.what()));

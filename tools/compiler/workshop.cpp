@@ -7,7 +7,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "isa/errors.hpp"
+#include "isa/decoding.hpp"
 
 namespace ascsim::compiler {
 
@@ -15,23 +15,35 @@ namespace fs = std::filesystem;
 
 namespace {
 
-bool is_utf16(const fs::path& path) {
-  std::array<char, 2> start{};
-  std::error_code ignored;
-  if (!fs::is_regular_file(path, ignored) || !std::ifstream(path).read(start.data(), start.size())) return false;
-  const std::string_view text(start.data(), start.size());
-  return text == "\xff\xfe" || text == "\xfe\xff" || (text[0] == '\0') != (text[1] == '\0');
-}
-
-// Of such a file g++ gives thousands of lines about null characters, each of which starts with the file's name.
-void refuse_utf16_in(const std::string& diagnostics) {
+// The first sources that a compiler's messages start with, as in "k.cpp:3:".
+std::set<std::string> sources_named_in(const std::string& diagnostics) {
   constexpr int kLinesToSee = 50;
+  std::set<std::string> files;
   std::istringstream lines(diagnostics);
   std::string line;
   for (int seen = 0; seen < kLinesToSee && std::getline(lines, line); ++seen) {
-    if (const std::string file = line.substr(0, line.find(':')); is_utf16(file))
-      throw RequestError(fmt::format("'{}' is UTF-16 text; save it as UTF-8", file));
+    const size_t colon = line.find(':');
+    if (colon != std::string::npos && line.find_first_of("123456789", colon) == colon + 1)
+      files.insert(line.substr(0, colon));
   }
+  return files;
+}
+
+// Of UTF-16 g++ gives thousands of lines about null characters, so that is refused. GBK does no harm in a comment, so
+// it only gets a remark, for the case that the compilation fails.
+std::string remarks_on_encodings(const std::string& diagnostics) {
+  std::string remarks;
+  for (const std::string& file : sources_named_in(diagnostics)) {
+    std::error_code ignored;
+    try {
+      if (fs::is_regular_file(file, ignored)) decode_text(read_text(file), Encodings::OnlyUtf8);
+    } catch (const EncodingError& error) {
+      if (error.kind() == EncodingError::Kind::WideOrBinary)
+        throw RequestError(fmt::format("'{}': {}", file, error.what()));
+      remarks += fmt::format(". If an error is about a character of '{}': {}", file, error.what());
+    }
+  }
+  return remarks;
 }
 
 }  // namespace
@@ -70,14 +82,14 @@ void Workshop::run(const Command& command) {
   const fs::path log = file(".log");
   const Ending ending = run_program(command, {.output_file = log});
   const std::string text = read_text(log);
-  refuse_utf16_in(text);
+  const std::string remarks = remarks_on_encodings(text);
 
   const std::lock_guard lock(mutex_);
   if (!has_failed_ && shown_.insert(text).second) messages_ << text << std::flush;
   if (ending.is_success()) return;
   has_failed_ = true;
-  throw RequestError(
-      fmt::format("{} failed{}", command[0], ending.signal == 0 ? "" : fmt::format(": {}", strsignal(ending.signal))));
+  throw RequestError(fmt::format("{} failed{}", command[0],
+                                 ending.signal == 0 ? remarks : fmt::format(": {}", strsignal(ending.signal))));
 }
 
 }  // namespace ascsim::compiler

@@ -65,7 +65,7 @@ void read_ending(Parser& parser) {
 void read_call(Parser& parser) {
   Call& call = parser.function().calls.emplace_back();
   call.position = parser.position();
-  call.name = parser.name_after("@", "a function's name");
+  call.name = parser.symbol("a function's name");
   parser.expect("(");
   const std::vector<Use> arguments = parser.at(")") ? std::vector<Use>{} : parser.operands();
   parser.expect(")");

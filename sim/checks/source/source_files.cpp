@@ -5,6 +5,9 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <filesystem>
 #include <fstream>
+#include <sstream>
+
+#include "isa/decoding.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -19,6 +22,18 @@ fs::path shared_files() {
   return fs::path(library.dli_fname).parent_path() / "../share/ascsim";
 }
 
+// A compiler takes comments in any encoding, such as GBK. Of such a file only the ASCII can be shown as it was meant.
+std::string shown_text(std::string_view bytes) {
+  try {
+    return decode_text(bytes);
+  } catch (const EncodingError&) {
+    std::string text;
+    for (const char& byte : bytes)
+      text += static_cast<unsigned char>(byte) < 0x80 ? std::string_view(&byte, 1) : "\ufffd";
+    return text;
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> read_source(const std::string& file, const std::set<std::string>& folders) {
@@ -31,12 +46,10 @@ std::vector<std::string> read_source(const std::string& file, const std::set<std
   for (const fs::path& path : candidates) {
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored) || fs::file_size(path, ignored) > kLargestSource) continue;
-    std::ifstream text(path);
+    std::istringstream text(shown_text((std::ostringstream() << std::ifstream(path).rdbuf()).str()));
     for (std::string line; std::getline(text, line);) lines.push_back(boost::trim_right_copy(line));
     break;
   }
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  if (!lines.empty() && lines.front().starts_with(kByteOrderMark)) lines.front().erase(0, kByteOrderMark.size());
   return lines;
 }
 
