@@ -1,5 +1,6 @@
 // Times whole `ascsim` commands beside this machine's baselines, and prints the ratios that docs/performance.md gives.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <filesystem>
 #include <fstream>
@@ -75,6 +76,20 @@ class Benchmark {
                      second.peak_mib / first.peak_mib));
   }
 
+  // The second result has a step more, so that its lines, which all read alike, do not simply pair up in order.
+  void compare_unrolled(int steps) {
+    const auto seconds_for = [&](int count) {
+      const compiler::Command command = {ascsim_, "compare",           run_unrolled(count), run_unrolled(count + 1),
+                                         "--out", folder_ / "compared"};
+      double best = 1e9;
+      for (int round = 0; round < kRounds; ++round) best = std::min(best, seconds_of([&] { run_quietly(command); }));
+      return best;
+    };
+    const double small = seconds_for(steps), large = seconds_for(10 * steps);
+    show(fmt::format("compare, {} unrolled steps", 10 * steps), {.seconds = large},
+         fmt::format("10 times the steps take {:.1f} times as long", large / small));
+  }
+
   void memory(const std::string& arguments) {
     const Measurement& run = measure(arguments + " --timing-only");
     show(arguments, run, fmt::format("{:.0f} instructions, {:.0f} MiB", run.instructions(), run.peak_mib));
@@ -106,6 +121,26 @@ class Benchmark {
     return best;
   }
 
+  // Returns the result's folder.
+  fs::path run_unrolled(int steps) const {
+    fs::path out = folder_ / fmt::format("unrolled-{}", steps);
+    const fs::path source = out.string() + ".pto";
+    std::string text =
+        "!row = !pto.tile_buf<vec, 1x64xf32>\nfunc.func @unrolled() {\n"
+        "  %one = arith.constant 1.0 : f32\n  %t = pto.alloc_tile : !row\n"
+        "  pto.texpands ins(%one : f32) outs(%t : !row)\n";
+    for (int step = 0; step < steps; ++step) text += "  pto.tadds ins(%t, %one : !row, f32) outs(%t : !row)\n";
+    fs::create_directories(folder_);
+    std::ofstream(source) << text << "  return\n}\n";
+    run_quietly({ascsim_, "run", source, "--timing-only", "--out", out});
+    return out;
+  }
+
+  static void run_quietly(const compiler::Command& command) {
+    if (!compiler::run_program(command, {.output_file = "/dev/null"}).is_success())
+      throw std::runtime_error(fmt::format("this failed: {}", fmt::join(command, " ")));
+  }
+
   static void show(const std::string& arguments, const Measurement& run, const std::string& remark) {
     std::cout << fmt::format("  {:<50}{:6.2f} s  {}", arguments, run.seconds, remark) << std::endl;
   }
@@ -126,6 +161,7 @@ void run_all(Benchmark benchmark) {
   benchmark.scale("fa --s0 3072 --s1 2048", "fa --s0 3072 --s1 20480");
   benchmark.scale("matmul --m 3072 --k 2048 --n 2048", "matmul --m 30720 --k 2048 --n 2048");
   benchmark.scale("loop -DPASSES=20000", "loop -DPASSES=200000");
+  benchmark.compare_unrolled(150);
 
   benchmark.timing({"fa --s0 8192 --s1 8192", "matmul --m 4096 --k 4096 --n 4096", "loop -DPASSES=200000"},
                    bare_systemc());

@@ -5,6 +5,8 @@
 #include <functional>
 #include <set>
 
+#include "tools/compare/nearest_pairs.hpp"
+
 namespace ascsim::compare {
 namespace {
 
@@ -71,26 +73,22 @@ class Matcher {
     moves_[a->file][a->number] = b->number - a->number;
   }
 
-  // How far `b` is from where `a` would be, had it moved with its nearest paired line above or below.
-  int64_t distance(const Line& a, const Line& b) {
+  // Where `a` would be in B, had it moved with its nearest paired line above or below.
+  std::array<int64_t, 2> expected_places(const Line& a) {
     const std::map<int64_t, int64_t>& moves = moves_[a.file];
-    const auto miss = [&](int64_t move) { return std::abs(b.number - a.number - move); };
-    if (moves.empty()) return miss(0);
+    if (moves.empty()) return {a.number, a.number};
     const auto below = moves.lower_bound(a.number);
     const auto above = below == moves.begin() ? below : std::prev(below);
-    return std::min(miss(above->second), miss((below == moves.end() ? above : below)->second));
+    return {a.number + above->second, a.number + (below == moves.end() ? above : below)->second};
   }
 
   void pair_nearest(const Group& group, std::optional<int64_t> reach) {
-    std::multimap<int64_t, LinePair> candidates;
-    for (const Line* a : group.a) {
-      for (const Line* b : group.b) {
-        if (const int64_t apart = distance(*a, *b); apart <= reach.value_or(apart)) candidates.insert({apart, {a, b}});
-      }
-    }
-    for (const auto& [apart, pair] : candidates) {
-      if (!paired_.contains(pair.a) && !paired_.contains(pair.b)) add_pair(pair.a, pair.b);
-    }
+    std::vector<std::array<int64_t, 2>> expected;
+    std::vector<int64_t> found;
+    std::ranges::transform(group.a, std::back_inserter(expected), [&](const Line* a) { return expected_places(*a); });
+    std::ranges::transform(group.b, std::back_inserter(found), &Line::number);
+    for (const auto& [a, b] : nearest_pairs(expected, found, reach.value_or(INT64_MAX)))
+      add_pair(group.a[a], group.b[b]);
   }
 
   std::vector<const Line*> left_a_;

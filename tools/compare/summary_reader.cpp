@@ -12,6 +12,12 @@ using Json = nlohmann::json;
 
 constexpr double kLongestTime = 1e12;
 
+bool is_nested_within(const Json& json, int depth) {
+  return !json.is_structured() || (depth > 0 && std::ranges::all_of(json, [&](const Json& member) {
+                                     return is_nested_within(member, depth - 1);
+                                   }));
+}
+
 // A value that knows where it stands, so that an error can name the field.
 class Field {
  public:
@@ -47,7 +53,11 @@ class Field {
     require(json_.is_string(), "text");
     return json_.get<std::string>();
   }
-  std::string spelling() const { return json_.is_string() ? text() : json_.dump(); }
+  std::string spelling() const {
+    constexpr int kDeepest = 32;
+    require(is_nested_within(json_, kDeepest), "a setting, being nested too deeply");
+    return json_.is_string() ? text() : json_.dump();
+  }
 
  private:
   void require(bool holds, std::string_view what) const {
@@ -58,14 +68,10 @@ class Field {
   std::string path_;
 };
 
+// With a callback, the parser would search a list again after each of its members.
 Json parse_json(std::string_view text) {
-  const auto refuse_depth = [](int depth, Json::parse_event_t, const Json&) {
-    constexpr int kDeepest = 32;
-    if (depth > kDeepest) throw RequestError("it is nested too deeply to be a summary.json");
-    return true;
-  };
   try {
-    return Json::parse(text, refuse_depth);
+    return Json::parse(text);
   } catch (const Json::parse_error& error) {
     throw RequestError(error.byte > text.size()
                            ? "it is cut short; run the kernel again"
