@@ -1,6 +1,8 @@
 // `ascsim compare`, on results that are written by hand and on real runs.
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/replace.hpp>
+#include <random>
 #include <set>
 
 #include "sim/files/profiler_csv.hpp"
@@ -8,6 +10,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
 #include "tools/compare/line_matching.hpp"
+#include "tools/compare/nearest_pairs.hpp"
 #include "tools/compare/readers.hpp"
 #include "tools/compiler/subprocess.hpp"
 
@@ -140,6 +143,31 @@ TEST_CASE("Lines are matched across an edit") {
   CHECK(pairs_of(before, after) == expected);
 }
 
+TEST_CASE("The nearest pairs are those that trying every pair gives") {
+  std::mt19937 random(13);
+  for (int round = 0; round < 500; ++round) {
+    const auto place = [&] { return static_cast<int64_t>(random() % (1 + round % 40)); };
+    std::vector<std::array<int64_t, 2>> a(random() % 12);
+    std::vector<int64_t> b(random() % 12);
+    std::ranges::generate(a, [&] { return std::array{place(), place()}; });
+    std::ranges::generate(b, place);
+    const int64_t reach = place();
+
+    std::set<std::tuple<int64_t, size_t, size_t>> all;
+    for (size_t i = 0; i < a.size(); ++i) {
+      for (size_t j = 0; j < b.size(); ++j)
+        all.emplace(std::min(std::abs(a[i][0] - b[j]), std::abs(a[i][1] - b[j])), i, j);
+    }
+    std::vector<std::pair<size_t, size_t>> expected;
+    std::set<size_t> taken_a, taken_b;
+    for (const auto& [distance, i, j] : all) {
+      if (distance > reach || taken_a.contains(i) || taken_b.contains(j)) continue;
+      expected.emplace_back(*taken_a.insert(i).first, *taken_b.insert(j).first);
+    }
+    REQUIRE(compare::nearest_pairs(a, b, reach) == expected);
+  }
+}
+
 TEST_CASE("A trace is read back, compressed or not") {
   const ScratchFolder folder;
   std::string path = folder.write("trace.json", kTrace);
@@ -157,8 +185,10 @@ TEST_CASE("A trace is read back, compressed or not") {
   CHECK(timeline.text(store.stage) == "PV");
   CHECK(std::tuple(store.end.count(), store.held_until.count(), store.waited.count()) == std::tuple(500, 220, 150));
 
-  std::filesystem::resize_file(path, std::filesystem::file_size(path) - 4);
-  CHECK_THROWS_WITH(compare::read_trace(path), Mentions("cut short"));
+  for (const uintmax_t size : {std::filesystem::file_size(path) - 4, uintmax_t{100}, uintmax_t{5}, uintmax_t{0}}) {
+    std::filesystem::resize_file(path, size);
+    CHECK_THROWS_WITH(compare::read_trace(path), Mentions("cut short"));
+  }
 }
 
 std::string utf16(std::string_view ascii) {
@@ -187,6 +217,24 @@ TEST_CASE("Thousands separators are read where a decimal mark follows") {
   const std::string time = GENERATE(as<std::string>(), "1,214.5", "1.214,5", "1\u00a0214,5", "1214.5");
   const compare::Profile profile = compare::parse_profile("Op Name;Task Duration(us)\ngemm;" + time);
   CHECK(profile.launches.at(0).times.at(compare::task_duration()) == 1214.5);
+}
+
+TEST_CASE("A time such as 1,206 in a profile is read only as its other times tell, and with a note") {
+  const Results results;
+  const auto profile = [&](const std::string& busy) {
+    return results.folder.write("board.csv", "Op Name;Task Duration(us);aic_mac_time(us)\ngemm;1,206;" + busy);
+  };
+  CHECK_THAT(results.objection(profile("1")), Mentions("line 2: '1,206' is ambiguous"));
+  const Json grouped = results.json(results.run, profile("0.5")), decimal = results.json(results.run, profile("0,5"));
+  CHECK(time_in(grouped, "total", "time")["b_us"] == 1206);
+  CHECK(time_in(decimal, "total", "time")["b_us"] == 1.206);
+  CHECK_THAT(decimal["b"]["notes"].dump(), Mentions("'1,206' on line 2 is read as 1.206"));
+}
+
+TEST_CASE("A profile may have comments, and a kernel whose name starts with a hash") {
+  const compare::Profile profile = compare::parse_profile("Op Name,Task Duration(us)\n#cold\n# warm, 3\n#1,5\n");
+  REQUIRE(profile.launches.size() == 1);
+  CHECK(profile.launches[0].kernel == "#1");
 }
 
 TEST_CASE("The folder of msprof op gives the duration and the mean core") {
@@ -239,12 +287,17 @@ TEST_CASE("A missing, damaged or newer result is refused with the cause") {
   CHECK_THAT(refusal("b.json", ""), Mentions("b.json': it is empty"));
   CHECK_THAT(refusal("b.json", kSummary.substr(0, 50)), Mentions("cut short"));
   CHECK_THAT(refusal("b.json", "[1]"), Mentions("not a summary.json"));
-  CHECK_THAT(refusal("b.json", std::string(100000, '[')), Mentions("nested too deeply"));
+  CHECK_THAT(refusal("b.json", std::string(100000, '[')), Mentions("cut short"));
+  const std::string deep = std::string(100000, '[') + std::string(100000, ']');
+  CHECK_THAT(refusal("b.json", boost::replace_first_copy(std::string(kSummary), "64", deep)),
+             Mentions("`params.tile`") && Mentions("nested too deeply"));
   CHECK_THAT(refusal("b.json", patched({{"format", 2}})), Mentions("format 2") && Mentions("newer ascsim"));
   CHECK_THAT(refusal("b.json", patched({{"time_us", "soon"}})), Mentions("`time_us` is not a time"));
   CHECK_THAT(refusal("b.csv", "a,b\n1,2\n"), Mentions("no column `Task Duration(us)`"));
   CHECK_THAT(refusal("b.csv", "Task Duration(us)\nfast\n"), Mentions("line 2: 'fast'"));
-  CHECK_THAT(refusal("b.csv", "Op Name,Task Duration(us)\ngemm,12,5\n"), Mentions("line 2 has 3 cells"));
+  CHECK_THAT(refusal("b.csv", "Op Name,Task Duration(us)\ngemm,12,5\n"),
+             Mentions("line 2: '5' stands under no heading"));
+  CHECK_THAT(refusal("b.csv", "Op Name,Task Duration(us)\ngemm\n"), Mentions("line 2 has 1 cells"));
   CHECK_THAT(refusal("b.csv", "Task Duration(us);aic_time(us)\n1.234;0,5\n"), Mentions("thousands separators"));
   results.folder.write("trace.json", R"({"format":2,"traceEvents":[]})");
   CHECK_THAT(results.objection(results.run), Mentions("trace.json': it has format 2"));

@@ -4,16 +4,12 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <iomanip>
-#include <map>
 #include <sstream>
 
-#include "isa/errors.hpp"
+#include "isa/decoding.hpp"
 #include "models/spelling.hpp"
-#include "tools/calibration/csv.hpp"
-#include "tools/compiler/workshop.hpp"
+#include "tools/calibration/measurement_table.hpp"
 
 namespace ascsim::calibration {
 
@@ -21,29 +17,15 @@ extern const std::string_view kBuiltInTable;
 
 namespace {
 
-constexpr uintmax_t kLargestFile = 1 << 20;
-
-const std::vector<std::string> kColumns = {"family",  "name",  "chip",        "run",      "quick",    "scale",
-                                           "metric",  "board", "cube_pct",    "mte1_pct", "mte2_pct", "fixpipe_pct",
-                                           "quality", "fit",   "improves_on", "source",   "notes"};
+constexpr size_t kLargestFile = 1 << 20;
 
 class Cells {
  public:
-  Cells(const std::vector<std::string>& header, const CsvRow& row, char separator)
-      : line_(row.line), has_decimal_comma_(separator != ',') {
-    for (size_t i = 0; i < row.cells.size(); ++i) {
-      if (i < header.size() && !header[i].empty()) {
-        cells_[header[i]] = row.cells[i];
-      } else if (!row.cells[i].empty()) {
-        throw RequestError(fmt::format("line {}: '{}' stands under no heading; quote a cell that holds a '{}'", line_,
-                                       row.cells[i], separator));
-      }
-    }
-  }
+  Cells(MeasurementTable& table, const CsvRow& row) : table_(table), row_(row) {}
 
   std::string text(const std::string& column, const std::string& fallback = {}) const {
-    const auto found = cells_.find(column);
-    return found == cells_.end() || found->second.empty() ? fallback : found->second;
+    const std::string cell = table_.text(row_, column);
+    return cell.empty() ? fallback : cell;
   }
 
   // Double quotes keep a path with spaces together.
@@ -55,15 +37,9 @@ class Cells {
   }
 
   std::optional<double> number(const std::string& column, double least) const {
-    std::string digits = text(column);
-    if (digits.empty()) return std::nullopt;
-    if (digits.ends_with('%') && column.ends_with("_pct")) digits.pop_back();
-    if (has_decimal_comma_) std::ranges::replace(digits, ',', '.');
-    double value = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
-    if (error != std::errc() || end != digits.data() + digits.size() || !std::isfinite(value) || value < least) {
-      refuse(column, fmt::format("a number of at least {}, with no unit and no separator of thousands", least));
-    }
+    if (text(column).empty()) return std::nullopt;
+    const std::optional<double> value = table_.number(row_, column);
+    if (!value || *value < least) refuse(column, fmt::format("a number of at least {}, with no unit", least));
     return value;
   }
 
@@ -76,40 +52,18 @@ class Cells {
   }
 
   [[noreturn]] void refuse(const std::string& column, const std::string& rule) const {
-    throw RequestError(fmt::format("line {}: {} is '{}', but must be {}", line_, column, text(column), rule));
+    throw RequestError(fmt::format("line {}: {} is '{}', but must be {}", row_.line, column, text(column), rule));
   }
 
  private:
-  int line_;
-  bool has_decimal_comma_;
-  std::map<std::string, std::string> cells_;
+  MeasurementTable& table_;
+  const CsvRow& row_;
 };
 
-std::vector<std::string> header_of(const CsvTable& table) {
-  if (table.rows.size() < 2)
-    throw RequestError("it needs a line of headings, at least run and board, and a measurement");
-  std::vector<std::string> header;
-  for (const std::string& cell : table.rows[0].cells) {
-    std::string name = models::lower_case(cell);
-    std::ranges::replace(name, ' ', '_');
-    if (!name.empty() && std::ranges::count(kColumns, name) == 0) {
-      throw RequestError(
-          fmt::format("there is no column '{}'; the nearest is '{}', and one for your own words is 'notes'", cell,
-                      models::nearest_name(name, kColumns)));
-    }
-    if (!name.empty() && std::ranges::count(header, name) != 0)
-      throw RequestError(fmt::format("the column '{}' stands twice", name));
-    header.push_back(name);
-  }
-  return header;
-}
-
-std::vector<Measurement> parse(std::string_view text) {
-  const CsvTable table = parse_csv(text);
-  const std::vector<std::string> header = header_of(table);
+std::vector<Measurement> measurements_in(MeasurementTable& table) {
   std::vector<Measurement> all;
-  for (size_t i = 1; i < table.rows.size(); ++i) {
-    const Cells cells(header, table.rows[i], table.separator);
+  for (const CsvRow& line : table.rows()) {
+    const Cells cells(table, line);
     Measurement row{.family = cells.text("family", "measurements"),
                     .name = cells.text("name", cells.text("run")),
                     .chip = cells.text("chip"),
@@ -142,18 +96,22 @@ std::vector<Measurement> parse(std::string_view text) {
 
 }  // namespace
 
-std::vector<Measurement> read_measurements(const std::filesystem::path& csv) {
+std::vector<Measurement> read_measurements(const std::filesystem::path& csv, std::ostream& notes) {
   try {
-    std::error_code error;
-    const uintmax_t size = std::filesystem::file_size(csv, error);
-    if (error) throw RequestError("it is missing or cannot be read");
-    if (size > kLargestFile) throw RequestError("it is larger than 1 MiB, the limit for measurements");
-    return parse(compiler::read_text(csv));
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(csv, ignored)) throw RequestError("it is missing or cannot be read");
+    MeasurementTable table(read_text_file(csv, kLargestFile));
+    std::vector<Measurement> all = measurements_in(table);
+    for (const std::string& note : table.notes()) notes << fmt::format("ascsim: '{}' {}\n", csv.string(), note);
+    return all;
   } catch (const RequestError& error) {
     throw RequestError(fmt::format("'{}': {}", csv.string(), error.what()));
   }
 }
 
-std::vector<Measurement> built_in_measurements() { return parse(kBuiltInTable); }
+std::vector<Measurement> built_in_measurements() {
+  MeasurementTable table(kBuiltInTable);
+  return measurements_in(table);
+}
 
 }  // namespace ascsim::calibration

@@ -38,8 +38,8 @@ struct Measurement {
   std::string source;
 };
 
-// Both throw RequestError, which names the row and the column.
-std::vector<Measurement> read_measurements(const std::filesystem::path& csv);
+// Both throw RequestError, which names the row and the column. What a reader could take otherwise is told to `notes`.
+std::vector<Measurement> read_measurements(const std::filesystem::path& csv, std::ostream& notes);
 std::vector<Measurement> built_in_measurements();
 
 }  // namespace ascsim::calibration

@@ -1,23 +1,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/replace.hpp>
 #include <cmath>
 
 #include "tools/calibration/validation.hpp"
+#include "traces/text/markup.hpp"
 
 namespace ascsim::calibration {
 namespace {
 
 constexpr double kLeft = 70, kTop = 20, kSide = 480;
-
-std::string as_xml(std::string text) {
-  boost::replace_all(text, "&", "&amp;");
-  boost::replace_all(text, "<", "&lt;");
-  boost::replace_all(text, ">", "&gt;");
-  std::erase_if(text, [](unsigned char letter) { return letter < ' '; });
-  return text;
-}
 
 // Both are logarithmic, over the same whole decades.
 struct Axes {
@@ -52,7 +44,7 @@ std::string dot(double x, double y, std::string_view colour, bool is_filled, con
   return fmt::format(
       R"(<circle cx="{:.1f}" cy="{:.1f}" r="3.5" stroke="{}" fill="{}" fill-opacity="0.7"><title>{}</title></circle>)"
       "\n",
-      x, y, colour, is_filled ? colour : "none", as_xml(title));
+      x, y, colour, is_filled ? colour : "none", traces::xml_text(title));
 }
 
 }  // namespace
@@ -81,7 +73,7 @@ std::string plot_validation(const Json& validation) {
     const double x = kLeft + kSide + 24, y = kTop + 10 + 20 * static_cast<double>(line);
     svg += dot(x, y, colour, is_filled, label) + fmt::format(R"(<text x="{}" y="{}">{}</text>)"
                                                              "\n",
-                                                             x + 10, y + 4, as_xml(label));
+                                                             x + 10, y + 4, traces::xml_text(label));
   };
   for (const Json& row : rows) {
     const auto family = row["family"].get<std::string>();

@@ -28,9 +28,9 @@ std::string run_quietly(const std::vector<std::string>& words) {
 
 std::string chip_of(const CalibrationRequest& request) { return request.chip.empty() ? "910b1" : request.chip; }
 
-std::vector<Measurement> measurements_for(const CalibrationRequest& request) {
-  std::vector<Measurement> rows =
-      request.table.empty() ? calibration::built_in_measurements() : calibration::read_measurements(request.table);
+std::vector<Measurement> measurements_for(const CalibrationRequest& request, const Console& console) {
+  std::vector<Measurement> rows = request.table.empty() ? calibration::built_in_measurements()
+                                                        : calibration::read_measurements(request.table, console.err);
   for (Measurement& row : rows) {
     if (row.chip.empty()) row.chip = chip_of(request);
   }
@@ -71,7 +71,7 @@ std::string chip_file(models::ChipSpec chip, const calibration::Figures& figures
 }  // namespace
 
 ExitStatus run_validation(const CalibrationRequest& request, const Console& console) {
-  std::vector<Measurement> rows = measurements_for(request);
+  std::vector<Measurement> rows = measurements_for(request, console);
   if (!request.chip.empty()) {
     const std::string chosen = models::load_chip(request.chip).name;
     keep_rows_of(rows, [&](const models::ChipSpec& chip) { return chip.name == chosen; });
@@ -97,7 +97,7 @@ ExitStatus run_validation(const CalibrationRequest& request, const Console& cons
 
 ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
   const models::ChipSpec chip = models::load_chip(chip_of(request));
-  std::vector<Measurement> rows = measurements_for(request);
+  std::vector<Measurement> rows = measurements_for(request, console);
   keep_rows_of(rows, [&](const models::ChipSpec& other) { return other.architecture == chip.architecture; });
   require_family("--leave-out", request.leave_out, rows);
   const calibration::FitOptions options = calibration::leave_out(request.leave_out, rows, request.afresh);

@@ -2,12 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
-#include <regex>
+#include <span>
 
 #include "isa/errors.hpp"
 #include "models/spelling.hpp"
 #include "tools/calibration/csv.hpp"
+#include "tools/calibration/table_numbers.hpp"
 #include "tools/compare/readers.hpp"
 #include "traces/text/markup.hpp"
 
@@ -56,14 +56,22 @@ class RowReader {
   bool has_times() const { return !measures_.empty(); }
   bool is_per_core() const { return is_per_core_; }
 
+  // A kernel's name may start with '#', so a comment is told by its lack of times.
+  bool is_comment(const CsvRow& row) const {
+    const auto has_time = [&](const auto& column) { return calibration::is_number(row.cell(column.first)); };
+    return row.start == CsvRow::Start::Comment ||
+           (row.start == CsvRow::Start::Hash && (measures_.contains(0) || std::ranges::none_of(measures_, has_time)));
+  }
+
+  void learn_from(const CsvRow& row) {
+    for (const auto& [column, measure] : measures_) numbers_.learn_from(row.cell(column));
+  }
+  const std::string& note() const { return numbers_.note(); }
+
   Launch read(const CsvRow& row) {
-    const size_t needed = std::max(measures_.rbegin()->first, name_column_.value_or(0)) + 1;
-    const size_t columns = header_.cells.size();
-    const auto is_filled = [](const std::string& cell) { return !cell.empty(); };
-    if (row.cells.size() < needed ||
-        (row.cells.size() > columns && std::any_of(row.cells.begin() + columns, row.cells.end(), is_filled))) {
+    if (row.cells.size() <= std::max(measures_.rbegin()->first, name_column_.value_or(0))) {
       throw RequestError(fmt::format("line {} has {} cells, but the header has {}; export the file again", row.line,
-                                     row.cells.size(), columns));
+                                     row.cells.size(), header_.cells.size()));
     }
     Launch launch{name_column_ ? row.cells[*name_column_] : ""};
     for (const auto& [column, measure] : measures_) {
@@ -80,36 +88,19 @@ class RowReader {
   }
 
  private:
-  // The last point or comma is the decimal mark. It must be the same in all times, or 1,234 would be unclear.
   double time_in(const CsvRow& row, size_t column) {
-    const auto refuse = [&](std::string_view why) {
-      throw RequestError(traces::printable(fmt::format("line {}: '{}' under `{}` {}", row.line,
-                                                       row.cells[column].substr(0, 40), header_.cells[column], why)));
-    };
-    std::string digits = row.cells[column];
-    if (const size_t last = digits.find_last_of(".,"); last != std::string::npos) {
-      if (decimal_mark_.value_or(digits[last]) != digits[last])
-        refuse("has another decimal mark than the times before; save them without thousands separators");
-      decimal_mark_ = digits[last];
-    }
-    static const std::regex kGrouped("[0-9]{1,3}(([., ']|\u00a0|\u202f)[0-9]{3})+[.,][0-9]+");
-    constexpr size_t kLongestNumber = 40;
-    if (digits.size() < kLongestNumber && std::regex_match(digits, kGrouped))
-      std::erase_if(digits, [&](char letter) { return (letter < '0' || letter > '9') && letter != decimal_mark_; });
-    std::ranges::replace(digits, ',', '.');
-    double time = 0;
-    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), time);
     constexpr double kLongestTime = 1e12;
-    if (error != std::errc() || end != digits.data() + digits.size() || !(time >= 0 && time < kLongestTime))
-      refuse("is not a time in microseconds");
-    return time;
+    const std::optional<double> time = numbers_.read(row.cells[column], row.line);
+    if (time && *time >= 0 && *time < kLongestTime) return *time;
+    throw RequestError(traces::printable(fmt::format("line {}: '{}' under `{}` is not a time in microseconds", row.line,
+                                                     row.cells[column].substr(0, 40), header_.cells[column])));
   }
 
   const CsvRow& header_;
   std::map<size_t, Measure> measures_;
   std::optional<size_t> name_column_;
   bool is_per_core_ = false;
-  std::optional<char> decimal_mark_;
+  calibration::TableNumbers numbers_;
 };
 
 // The rows of one kernel follow each other, and become its mean core of each kind.
@@ -131,21 +122,26 @@ std::vector<Launch> mean_cores(const std::vector<Launch>& cores) {
 
 }  // namespace
 
-Profile parse_profile(std::string_view bytes) {
-  const std::vector<CsvRow> rows = calibration::parse_csv(bytes).rows;
-  // A spreadsheet may have a title above the header.
-  const auto header = std::ranges::find_if(rows, [](const CsvRow& row) { return RowReader(row).has_times(); });
-  if (header == rows.end()) {
+Profile parse_profile(std::string_view text) {
+  const calibration::CsvTable table =
+      calibration::parse_csv(text, [](const CsvRow& row) { return RowReader(row).has_times() ? 1 : 0; });
+  if (table.rows.empty()) {
     throw RequestError(
         "it has no column `Task Duration(us)`, `aic_time(us)` or `aiv_time(us)`; name an op_summary*.csv, an "
         "OpBasicInfo.csv or a PipeUtilization.csv");
   }
-  RowReader reader(*header);
-  Profile profile{reader.is_per_core()};
-  for (auto row = header + 1; row != rows.end(); ++row) {
-    if (row->cells == header->cells) continue;  // where files were joined
-    if (Launch launch = reader.read(*row); !launch.times.empty()) profile.launches.push_back(std::move(launch));
+  RowReader reader(table.rows.front());
+  const auto rows = std::span(table.rows).subspan(1);
+  for (const CsvRow& row : rows) {
+    if (!reader.is_comment(row)) reader.learn_from(row);
   }
+  Profile profile{reader.is_per_core()};
+  for (const CsvRow& row : rows) {
+    if (reader.is_comment(row)) continue;
+    table.require_fit(row);
+    if (Launch launch = reader.read(row); !launch.times.empty()) profile.launches.push_back(std::move(launch));
+  }
+  if (!reader.note().empty()) profile.notes.push_back(reader.note());
   if (profile.launches.empty()) throw RequestError("it has a header, but no row with a time");
   if (profile.is_per_core) profile.launches = mean_cores(profile.launches);
   return profile;

@@ -20,7 +20,8 @@ traces::Timeline read_trace(const std::filesystem::path& path);
 struct Profile {
   bool is_per_core = false;
   std::vector<Launch> launches;
+  std::vector<std::string> notes;
 };
-Profile parse_profile(std::string_view bytes);
+Profile parse_profile(std::string_view text);
 
 }  // namespace ascsim::compare

@@ -2,9 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <fstream>
 
-#include "isa/errors.hpp"
+#include "isa/decoding.hpp"
 #include "models/spelling.hpp"
 #include "tools/compare/readers.hpp"
 
@@ -13,20 +12,15 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uintmax_t kLargestFile = 256 << 20;
+constexpr size_t kLargestFile = 256 << 20;
 constexpr std::string_view kOpSummary = "op_summary", kBasicInfo = "OpBasicInfo", kPipeUtilization = "PipeUtilization";
 
 template <typename Parse>
 auto parse_file(const fs::path& path, Parse parse) {
   try {
     if (!fs::is_regular_file(path)) throw RequestError("it is not a regular file");
-    const uintmax_t size = fs::file_size(path);
-    if (size == 0) throw RequestError("it is empty");
-    if (size > kLargestFile) throw RequestError(fmt::format("it is larger than {} MiB", kLargestFile >> 20));
-    std::string bytes(size, '\0');
-    if (!std::ifstream(path, std::ios::binary).read(bytes.data(), std::ssize(bytes)))
-      throw RequestError(std::generic_category().message(errno));
-    return parse(bytes);
+    if (fs::is_empty(path)) throw RequestError("it is empty");
+    return parse(read_text_file(path, kLargestFile));
   } catch (const RequestError& error) {
     throw RequestError(fmt::format("'{}': {}", path.string(), error.what()));
   }
@@ -88,8 +82,9 @@ Result read_profile(const fs::path& csv) {
                                      csv.string(), partner->string()));
     }
     for (size_t i = 0; i < profile.launches.size(); ++i) profile.launches[i].times.merge(other.launches[i].times);
+    profile.notes.insert(profile.notes.end(), other.notes.begin(), other.notes.end());
   }
-  Result result{.is_from_board = true, .launches = std::move(profile.launches)};
+  Result result{.is_from_board = true, .launches = std::move(profile.launches), .notes = std::move(profile.notes)};
   result.notes.emplace_back("is a profiler's CSV, which has no timeline and no source lines");
   if (!result.launches.front().times.contains(task_duration()))
     result.notes.emplace_back("has no task duration; that is in OpBasicInfo.csv, which belongs beside it");
