@@ -16,7 +16,8 @@ std::string users_text(std::string_view preprocessed, std::span<const std::files
         preprocessed.substr(0, std::min(preprocessed.find('\n'), preprocessed.size() - 1) + 1);
     preprocessed.remove_prefix(line.size());
     if (line.starts_with("# ") && line.find('"') != std::string_view::npos) {
-      const std::string_view file = line.substr(line.find('"') + 1), flags = line.substr(line.rfind('"'));
+      const std::string file = file_in_marker(line);
+      const std::string_view flags = line.substr(line.rfind('"'));
       is_users =
           flags.find('3') == std::string_view::npos &&
           std::ranges::none_of(own_headers, [&](const auto& folder) { return file.starts_with(folder.native()); });

@@ -32,9 +32,16 @@ bool is_jumped_over(std::span<const std::string_view> rest) {
   return false;
 }
 
+// The escapes in which g++ spells the letters of a Chinese word stay escapes.
 std::string as_literal(std::string_view text) {
   std::string literal = "\"";
-  for (const char c : text) literal += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+  while (!text.empty()) {
+    constexpr size_t kEscapeLength = 10;
+    const bool is_escape = text.starts_with("\\U00") && text.size() >= kEscapeLength;
+    literal += is_escape ? std::string(text.substr(0, kEscapeLength))
+                         : fmt::format("\\{:03o}", static_cast<unsigned char>(text[0]));
+    text.remove_prefix(is_escape ? kEscapeLength : 1);
+  }
   return literal + '"';
 }
 

@@ -35,7 +35,8 @@ size_t end_of_word(std::string_view text, size_t start) {
 
 bool is_word_character(char c) {
   const auto byte = static_cast<unsigned char>(c);
-  return std::isalnum(byte) != 0 || c == '_' || c == '$' || byte >= 0x80;
+  // g++'s preprocessor spells a letter beyond ASCII as an escape, such as \U00004e2d, and clang's leaves it in UTF-8.
+  return std::isalnum(byte) != 0 || c == '_' || c == '$' || c == '\\' || byte >= 0x80;
 }
 
 Tokens tokenise(std::string_view text) {
@@ -63,6 +64,21 @@ int bracket_step(std::string_view token) {
   return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0;
 }
 
+std::string file_in_marker(std::string_view marker) {
+  std::string file;
+  for (size_t at = marker.find('"') + 1; at < marker.size() && marker[at] != '"'; ++at) {
+    // clang spells each byte beyond ASCII in three octal digits.
+    const bool is_escape = marker[at] == '\\' && at + 1 < marker.size();
+    if (is_escape && std::isdigit(static_cast<unsigned char>(marker[at + 1])) != 0) {
+      file += static_cast<char>(std::strtol(std::string(marker.substr(at + 1, 3)).c_str(), nullptr, 8));
+      at += 3;
+    } else {
+      file += marker[is_escape ? ++at : at];
+    }
+  }
+  return file;
+}
+
 std::string position_of(std::string_view source, size_t offset) {
   const std::string_view before = source.substr(0, offset);
   const size_t marker = before.rfind("\n# ");
@@ -72,8 +88,8 @@ std::string position_of(std::string_view source, size_t offset) {
   if (marker == std::string_view::npos || quote == std::string_view::npos) {
     return fmt::format("line {}", std::ranges::count(before, '\n') + 1);
   }
-  const std::string_view file = since.substr(quote + 1, since.find('"', quote + 1) - quote - 1);
-  return fmt::format("{}:{}", file, std::strtol(std::string(since.substr(0, quote)).c_str(), nullptr, 10) + lines - 1);
+  return fmt::format("{}:{}", file_in_marker(since),
+                     std::strtol(std::string(since.substr(0, quote)).c_str(), nullptr, 10) + lines - 1);
 }
 
 }  // namespace ascsim::compiler

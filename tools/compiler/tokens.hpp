@@ -22,6 +22,9 @@ bool is_word_character(char c);
 // 1 for an opening bracket of any shape, -1 for a closing one.
 int bracket_step(std::string_view token);
 
+// The file in a line marker, `# 12 "file"`, without its escapes.
+std::string file_in_marker(std::string_view marker);
+
 // "file:line", by the preprocessor's last line marker if there is one.
 std::string position_of(std::string_view source, size_t offset);
 
