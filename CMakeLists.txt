@@ -38,6 +38,7 @@ find_package(hwy REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(tsl-robin-map REQUIRED)
 find_package(Boost REQUIRED CONFIG COMPONENTS iostreams)
 
 # Boost.Iostreams without its definitions, which only Windows needs and which would go into every file's flags.
@@ -60,7 +61,7 @@ add_library(ascsim_common INTERFACE)
 target_include_directories(ascsim_common INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/isa/include
                                                    ${PROJECT_SOURCE_DIR}/sim/include)
 target_compile_options(ascsim_common INTERFACE ${ASCSIM_WARNINGS} -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
-target_link_libraries(ascsim_common INTERFACE fmt::fmt Boost::headers nlohmann_json::nlohmann_json)
+target_link_libraries(ascsim_common INTERFACE fmt::fmt Boost::headers nlohmann_json::nlohmann_json tsl::robin_map)
 
 # One shared library, so that a process holds one simulated device however many kernels it loads. Users need none of
 # its dependencies' headers. It stays loaded, as it writes its results when the process ends.

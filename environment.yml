@@ -18,6 +18,7 @@ dependencies:
   - cli11
   - libboost-devel
   - icu
+  - tsl_robin_map
   - elfutils
   - liblzma-devel
   - zlib

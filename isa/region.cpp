@@ -4,6 +4,8 @@
 #include <boost/container/static_vector.hpp>
 #include <span>
 
+#include "isa/hash.hpp"
+
 namespace ascsim::isa {
 namespace {
 
@@ -86,12 +88,7 @@ bool Region::overlaps(const Region& other) const {
 }
 
 size_t Region::hash_of_bytes() const {
-  uint64_t hash = 0;
-  for (const int64_t field : {base, burst, repetitions[0].count, repetitions[0].stride, repetitions[1].count}) {
-    hash = (hash ^ static_cast<uint64_t>(field)) * 0x9e3779b97f4a7c15U;
-    hash ^= hash >> 32;
-  }
-  return hash;
+  return hash_of(base, burst, repetitions[0].count, repetitions[0].stride, repetitions[1].count);
 }
 
 }  // namespace ascsim::isa

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "models/monitor.hpp"
+#include "models/push_growing.hpp"
 
 namespace ascsim::models {
 
@@ -29,7 +30,7 @@ Operation& Retirement::new_operation() {
 }
 
 void Retirement::owe_effect(Operation& operation) {
-  lanes_[lane_of(operation.event.id.core, operation.event.id.pipe)].owing_effect.push_back(&operation);
+  push_growing(lanes_[lane_of(operation.event.id.core, operation.event.id.pipe)].owing_effect, &operation);
 }
 
 void Retirement::schedule(Operation& operation, Cycles now) {
@@ -57,9 +58,10 @@ void Retirement::retire_before(Cycles time) {
 Cycles Retirement::latest() const { return std::ranges::max_element(lanes_, {}, &Lane::latest)->latest; }
 
 void Retirement::take_effect_through(const EventId& last) {
-  Fifo<Operation*>& owing = lanes_[lane_of(last.core, last.pipe)].owing_effect;
+  boost::circular_buffer<Operation*>& owing = lanes_[lane_of(last.core, last.pipe)].owing_effect;
   while (!owing.empty() && owing.front()->event.id.sequence <= last.sequence) {
-    const Operation& operation = *owing.take_front();
+    const Operation& operation = *owing.front();
+    owing.pop_front();
     if (operation.values_after) take_effect_through(*operation.values_after);
     take_effect(operation);
   }

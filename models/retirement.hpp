@@ -1,11 +1,11 @@
 // Puts what the units finish into one fixed order, and in that order lets it take effect and tells the listeners.
 #pragma once
 
+#include <boost/circular_buffer.hpp>
 #include <memory>
 #include <queue>
 #include <vector>
 
-#include "models/fifo.hpp"
 #include "models/value_tasks.hpp"
 
 namespace ascsim::models {
@@ -47,7 +47,7 @@ class Retirement {
 
   struct Lane {
     Cycles latest;
-    Fifo<Operation*> owing_effect;
+    boost::circular_buffer<Operation*> owing_effect;
   };
 
   void take_effect_through(const EventId& last);

@@ -1,5 +1,6 @@
 #include "traces/source_profile.hpp"
 
+#include "isa/hash.hpp"
 #include "models/cause.hpp"
 
 namespace ascsim::traces {
@@ -38,6 +39,11 @@ void add_means(const std::map<Key, LaunchTotals>& launch, const std::array<std::
 
 }  // namespace
 
+size_t SourceProfile::HashOfKey::operator()(const Key& key) const {
+  return isa::hash_of(reinterpret_cast<uintptr_t>(key.name), reinterpret_cast<uintptr_t>(key.stage), key.line,
+                      key.sync_id * 64 + key.sync_peer * 8 + static_cast<int>(key.pipe));
+}
+
 void SourceProfile::on_event(const models::Event& event) {
   const isa::CoreKind core = event.id.core.kind();
   if (event.kind == EventKind::Block) cores_[isa::index_of(core)].insert(event.id.core);
@@ -45,11 +51,8 @@ void SourceProfile::on_event(const models::Event& event) {
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): only the address is used
   const Key key{event.site.file, call_name(event).data(), event.stage, event.site.line,
                 event.sync.id,   event.sync.peer,         core,        event.id.pipe};
-  const uint64_t hash = reinterpret_cast<uintptr_t>(key.name) + reinterpret_cast<uintptr_t>(key.stage) * 31 +
-                        static_cast<uint64_t>(key.line) * 1021 +
-                        static_cast<uint64_t>(key.sync_id * 64 + key.sync_peer * 8) + isa::index_of(key.pipe);
-  const auto is_same = [&](const Tally& known) { return known.key == key; };
-  Tally& tally = tallies_.find_or_add(hash, is_same, [&] { return Tally{.key = key, .first = event}; }).first;
+  const auto [found, is_new] = tally_of_.try_emplace(key, tallies_.size());
+  Tally& tally = is_new ? tallies_.emplace_back(Tally{.key = key, .first = event}) : tallies_[found->second];
   ++tally.count;
   tally.busy += event.end - event.begin - event.stalled;
   tally.waiting += event.stalled;
@@ -58,8 +61,7 @@ void SourceProfile::on_event(const models::Event& event) {
 void SourceProfile::on_launch_end(std::span<const models::PathStep> critical_path) {
   std::map<CallSite, LaunchTotals> calls;
   std::map<AwaitedSync, LaunchTotals> waits;
-  for (size_t i = 0; i < tallies_.size(); ++i) {
-    const Tally& tally = tallies_[i];
+  for (const Tally& tally : tallies_) {
     const auto add_to = [&](LaunchTotals& sum) {
       sum = {sum.count + tally.count, sum.busy + tally.busy, sum.waiting + tally.waiting};
     };
@@ -71,7 +73,8 @@ void SourceProfile::on_launch_end(std::span<const models::PathStep> critical_pat
   std::erase_if(waits, [](const auto& wait) { return wait.second.waiting == Cycles(0); });
   add_means(calls, cores_, calls_);
   add_means(waits, cores_, waits_);
-  tallies_ = {};
+  tallies_.clear();
+  tally_of_.clear();
   cores_ = {};
   for (const models::PathStep& step : critical_path) critical_[site_of(step.activity)] += step.end - step.begin;
 }

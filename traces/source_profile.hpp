@@ -1,12 +1,13 @@
 // Adds up a run's time by source line, by stage and by sync, over all its launches.
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <map>
 #include <set>
 #include <string>
 
 #include "models/event.hpp"
-#include "traces/hash_index.hpp"
 
 namespace ascsim::traces {
 
@@ -64,6 +65,9 @@ class SourceProfile : public models::Listener {
 
     bool operator==(const Key&) const = default;
   };
+  struct HashOfKey {
+    size_t operator()(const Key& key) const;
+  };
   struct Tally {
     Key key;
     int64_t count = 0;
@@ -72,7 +76,8 @@ class SourceProfile : public models::Listener {
     models::Event first;
   };
 
-  HashIndex<Tally> tallies_;
+  std::vector<Tally> tallies_;
+  tsl::robin_map<Key, size_t, HashOfKey> tally_of_;
   std::array<std::set<models::CoreId>, 2> cores_;  // by kind
 
   std::map<CallSite, CallTotals> calls_;

@@ -1,7 +1,10 @@
 // Numbers the distinct sets of tiles that instructions have, and puts one into words when it is wanted.
 #pragma once
 
-#include "traces/hash_index.hpp"
+#include <tsl/robin_set.h>
+
+#include <deque>
+
 #include "traces/timeline.hpp"
 
 namespace ascsim::traces {
@@ -27,9 +30,19 @@ class TileSets {
     uint32_t number;
     std::vector<Tile> tiles;
     std::vector<BufferUse> uses;
+    size_t hash;
+  };
+  struct HashOfSet {
+    size_t operator()(const Set* set) const { return set->hash; }
+  };
+  struct AreEqual {
+    bool operator()(const Set* a, const Set* b) const {
+      return a->hash == b->hash && a->tiles == b->tiles && a->uses == b->uses;
+    }
   };
 
-  HashIndex<Set> sets_;
+  std::deque<Set> sets_;
+  tsl::robin_set<const Set*, HashOfSet, AreEqual, std::allocator<const Set*>, /*StoreHash=*/true> known_;
   Set wanted_{};
 };
 

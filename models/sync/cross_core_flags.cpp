@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "models/push_growing.hpp"
+
 namespace ascsim::models {
 
 void CrossCoreFlags::begin_launch(int64_t cube_instances, int64_t vector_instances) {
@@ -36,7 +38,7 @@ CrossCoreFlags::Outcome CrossCoreFlags::send(const isa::Sync& sync, const Signal
   return outcome;
 }
 
-Fifo<CrossCoreFlags::Count>& CrossCoreFlags::counter(CoreId core, const isa::Sync& wait) {
+boost::circular_buffer<CrossCoreFlags::Count>& CrossCoreFlags::counter(CoreId core, const isa::Sync& wait) {
   return counters_[{core, wait.kind == isa::SyncKind::WaitIntraBlock, wait.id}];
 }
 
@@ -52,14 +54,16 @@ std::vector<UntakenSignals> CrossCoreFlags::untaken() const {
 
 void CrossCoreFlags::gather(Group group, int ai_core, int id, int64_t members, const Signal& signal, Outcome& outcome) {
   Gathering& gathering = gatherings_[{group, ai_core, id}];
-  Fifo<Signal>& own = gathering[signal.sender.core];
-  own.push_back(signal);
+  boost::circular_buffer<Signal>& own = gathering[signal.sender.core];
+  push_growing(own, signal);
   outcome.overflowed = own.size() > kCounterLimit;
   if (std::ranges::count_if(gathering, [](const auto& sender) { return !sender.second.empty(); }) < members) return;
 
   boost::container::small_vector<Signal, 2> round;
   for (auto& [core, signals] : gathering) {
-    if (!signals.empty()) round.push_back(signals.take_front());
+    if (signals.empty()) continue;
+    round.push_back(std::move(signals.front()));
+    signals.pop_front();
   }
   Count count{*std::ranges::max_element(round, {}, [](const Signal& member) { return member.arrives.time(); }), {}};
   const bool chip_wide = group == Group::AllCubes || group == Group::AllVectors;
@@ -74,8 +78,8 @@ void CrossCoreFlags::gather(Group group, int ai_core, int id, int64_t members, c
 }
 
 void CrossCoreFlags::raise(CoreId core, bool intra_block, int id, const Count& count, Outcome& outcome) {
-  Fifo<Count>& counts = counters_[{core, intra_block, id}];
-  counts.push_back(count);
+  boost::circular_buffer<Count>& counts = counters_[{core, intra_block, id}];
+  push_growing(counts, count);
   outcome.raised.push_back(core);
   outcome.overflowed = outcome.overflowed || counts.size() > kCounterLimit;
 }

@@ -1,11 +1,11 @@
 // The counters between cores: FFTS modes 0, 1 and 2, and the intra-block flags of A5.
 #pragma once
 
+#include <boost/circular_buffer.hpp>
 #include <boost/container/small_vector.hpp>
 #include <map>
 #include <vector>
 
-#include "models/fifo.hpp"
 #include "models/launch.hpp"
 #include "models/sync/flag_bank.hpp"
 
@@ -34,7 +34,7 @@ class CrossCoreFlags {
   Outcome send(const isa::Sync& sync, const Signal& signal);
 
   // The counts that a waiting instruction on `core` takes from, oldest first.
-  Fifo<Count>& counter(CoreId core, const isa::Sync& wait);
+  boost::circular_buffer<Count>& counter(CoreId core, const isa::Sync& wait);
 
   std::vector<UntakenSignals> untaken() const;
 
@@ -42,14 +42,14 @@ class CrossCoreFlags {
   enum class Group : uint8_t { AllCubes, AllVectors, VectorPair, VectorsToCube };
 
   // Signals are counted per sender, so that one core cannot stand in for another.
-  using Gathering = std::map<CoreId, Fifo<Signal>>;
+  using Gathering = std::map<CoreId, boost::circular_buffer<Signal>>;
 
   void gather(Group group, int ai_core, int id, int64_t members, const Signal& signal, Outcome& outcome);
   void raise(CoreId core, bool intra_block, int id, const Count& count, Outcome& outcome);
 
   int64_t cube_instances_ = 0;
   int64_t vector_instances_ = 0;
-  std::map<std::tuple<CoreId, bool, int>, Fifo<Count>> counters_;
+  std::map<std::tuple<CoreId, bool, int>, boost::circular_buffer<Count>> counters_;
   std::map<std::tuple<Group, int, int>, Gathering> gatherings_;
 };
 

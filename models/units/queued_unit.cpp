@@ -10,6 +10,7 @@ QueuedUnit::QueuedUnit(const sc_core::sc_module_name& name, CoreState& core, isa
 void QueuedUnit::begin_launch() {
   Unit::begin_launch();
   queue_.clear();
+  queue_.set_capacity(spec().queue_depth[isa::index_of(pipe_)]);
   last_dequeued_.reset();
   made_room_ = {};
 }
@@ -36,7 +37,7 @@ void QueuedUnit::run() {
       made_room_ = free_;
       scalar.wake(&made_room_);
     }
-    queue_.take_front();
+    queue_.pop_front();
     last_dequeued_ = operation.event.id;
     operation.event.started = now();
 

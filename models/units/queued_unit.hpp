@@ -1,6 +1,8 @@
 // A pipe: it takes instructions from a bounded queue, in order, and may start one before the last has finished.
 #pragma once
 
+#include <boost/circular_buffer.hpp>
+
 #include "models/units/unit.hpp"
 
 namespace ascsim::models {
@@ -9,7 +11,7 @@ class QueuedUnit : public Unit {
  public:
   void begin_launch() override;
 
-  bool is_full() const { return queue_.size() >= spec().queue_depth[isa::index_of(pipe_)]; }
+  bool is_full() const { return queue_.full(); }
   bool is_idle() const { return queue_.empty() && !running_; }
   const std::optional<EventId>& last_dequeued() const { return last_dequeued_; }
   // Of when a full queue last got room. The scalar unit awaits this for room, and the unit for it to be idle.
@@ -31,7 +33,7 @@ class QueuedUnit : public Unit {
  private:
   void run() override;
 
-  Fifo<Operation*> queue_;
+  boost::circular_buffer<Operation*> queue_;
   std::optional<EventId> last_dequeued_;
   Cause made_room_;
   bool running_ = false;

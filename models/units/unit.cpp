@@ -127,7 +127,8 @@ void Unit::wait_for_cores(Operation& operation) {
   auto& counter = core_.chip.cross_core.counter(core_.id, operation.event.sync);
   operation.event.stall = Stall::CrossCore;
   block_until(operation, Stall::CrossCore, &core_.chip.cross_core, [&] { return !counter.empty(); });
-  const CrossCoreFlags::Count count = counter.take_front();
+  const CrossCoreFlags::Count count = std::move(counter.front());
+  counter.pop_front();
   receive(operation, count.last);
   operation.event.senders = count.senders;
 }

@@ -34,13 +34,10 @@ void RegionTable::Entry::record(const Touch& touch) const {
 }
 
 const RegionTable::Entry& RegionTable::entry(const isa::Region& region, Use use) {
-  const auto [added, is_new] = entries_.find_or_add(
-      region.hash_of_bytes() + isa::index_of(use),
-      [&](const Entry& known) { return known.use == use && known.region.has_bytes_of(region); },
-      [&] {
-        return Entry{region, use};
-      });
-  if (!is_new) return added;
+  const Entry wanted{region, use};
+  if (const auto found = known_.find(&wanted); found != known_.end()) return **found;
+  const Entry& added = *entries_.emplace_back(std::make_unique<Entry>(wanted));
+  known_.insert(&added);
 
   const auto [first, end] = region.extent();
   const auto width = static_cast<int>(std::bit_width(static_cast<uint64_t>(end - first - 1)));

@@ -2,11 +2,12 @@
 // Overlaps are worked out once for each region, so a loop costs no geometry and no memory after its first pass.
 #pragma once
 
+#include <tsl/robin_set.h>
+
 #include <deque>
 #include <map>
 
 #include "sim/checks/order/order.hpp"
-#include "traces/hash_index.hpp"
 
 namespace ascsim::sim {
 
@@ -54,9 +55,19 @@ class RegionTable {
   };
   using Index = std::map<std::pair<int, int64_t>, Shelf>;  // by the bit width of the extent, and by pitch
 
+  struct HashOfEntry {
+    size_t operator()(const Entry* entry) const { return entry->region.hash_of_bytes() + isa::index_of(entry->use); }
+  };
+  struct AreEqual {
+    bool operator()(const Entry* a, const Entry* b) const {
+      return a->use == b->use && a->region.has_bytes_of(b->region);
+    }
+  };
+
   static void link(const Entry& entry, const Index& index);
 
-  traces::HashIndex<Entry> entries_;
+  std::vector<std::unique_ptr<Entry>> entries_;
+  tsl::robin_set<const Entry*, HashOfEntry, AreEqual, std::allocator<const Entry*>, /*StoreHash=*/true> known_;
   Index reads_;
   Index others_;
 };

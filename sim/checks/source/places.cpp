@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "isa/hash.hpp"
 #include "sim/checks/source/source_files.hpp"
 
 namespace ascsim::sim {
@@ -16,14 +17,16 @@ bool is_in_library(const SourceLine& line) {
 
 }  // namespace
 
+size_t Places::HashOfCall::operator()(const Call& call) const {
+  uint64_t addresses = 0;
+  for (const uintptr_t address : call.stack) addresses = addresses * 31 + address;
+  return isa::hash_of(call.line, addresses);
+}
+
 models::PlaceId Places::locate(const models::CallStack& calls, isa::Site& site) {
-  auto hash = static_cast<uint64_t>(site.line);
-  for (const uintptr_t address : calls) hash = hash * 31 + address;
-  const auto is_same = [&](const Call& call) {
-    return call.file == site.file && call.line == site.line && call.stack == calls;
-  };
-  const auto resolved = [&] { return Call{site.file, site.line, resolve(calls, site), calls}; };
-  const models::PlaceId place = calls_.find_or_add(hash, is_same, resolved).first.place;
+  const auto [found, is_new] = calls_.try_emplace({site.file, site.line, calls});
+  if (is_new) found.value() = resolve(calls, site);
+  const models::PlaceId place = found->second;
   if (site.line == 0) site = {lines(place).front().file.c_str(), lines(place).front().line};
   return place;
 }

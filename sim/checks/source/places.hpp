@@ -1,11 +1,12 @@
 // Numbers the places from which a kernel makes its calls: each a line of the user's, with the lines that called it.
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <map>
 
 #include "models/call_stack.hpp"
 #include "sim/checks/source/debug_lines.hpp"
-#include "traces/hash_index.hpp"
 
 namespace ascsim::sim {
 
@@ -29,14 +30,18 @@ class Places {
   struct Call {
     const char* file;
     int line;
-    models::PlaceId place;
     models::CallStack stack;
+
+    bool operator==(const Call&) const = default;
+  };
+  struct HashOfCall {
+    size_t operator()(const Call& call) const;
   };
 
   models::PlaceId resolve(const models::CallStack& calls, const isa::Site& site);
 
   DebugLines debug_lines_;
-  traces::HashIndex<Call> calls_;
+  tsl::robin_map<Call, models::PlaceId, HashOfCall> calls_;
   std::map<std::vector<SourceLine>, models::PlaceId> by_lines_;
   std::vector<const std::vector<SourceLine>*> lines_;
   std::map<std::string, std::vector<std::string>> files_;
