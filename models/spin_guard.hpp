@@ -9,8 +9,8 @@ namespace ascsim::models {
 
 class SpinGuard {
  public:
-  // `look` is called from a signal handler, with the interrupted address, after each `period` of this thread's work.
-  SpinGuard(std::chrono::microseconds period, void (*look)(uintptr_t address));
+  // `look` is called from a signal handler, after each `period` of this thread's work.
+  SpinGuard(std::chrono::microseconds period, void (*look)(uintptr_t address, size_t hash_of_registers));
   ~SpinGuard();
   SpinGuard(const SpinGuard&) = delete;
   SpinGuard& operator=(const SpinGuard&) = delete;

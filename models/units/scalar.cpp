@@ -73,7 +73,7 @@ void Scalar::run() {
   block.event.end = std::max(now(), time_);
   block.event.finished = finished;
   if (finished) {
-    core_.chip.watchdog.note_block_end();
+    core_.chip.watchdog.note_block_end(core_.id);
     core_.chip.launch->monitor->on_block_end(block.event);
   }
   core_.chip.retirement.schedule(block, now());

@@ -27,8 +27,8 @@ class Scalar : public Unit, private isa::Executor {
 
   // For a signal handler: gives up the running kernel. Returns if this thread is not in kernel code.
   static void escape_from_kernel(int signal);
-  // The same, if no kernel code has made a call during two periods between calls of this.
-  static void escape_if_spinning(uintptr_t address);
+  // The same, if no kernel code has made a call for long. It is called twice in each runaway limit's time.
+  static void escape_if_spinning(uintptr_t address, size_t hash_of_registers);
 
  private:
   void run() override;
@@ -37,6 +37,8 @@ class Scalar : public Unit, private isa::Executor {
   template <typename Body>
   void outside_kernel(Body&& body);
   void forget_kernel_code();
+  bool look_ahead();
+  isa::AddressRange around_ub() const;
   CallOrigin origin_of(isa::Site site, bool needs_place = false);
   void refuse_pointer(const std::string& reason);
   [[noreturn]] void refuse(const Event& event, const std::string& reason);

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "models/look_ahead.hpp"
 #include "models/stop_request.hpp"
 #include "models/units/scalar.hpp"
 
@@ -13,6 +14,9 @@ namespace {
 Scalar* resident = nullptr;
 thread_local volatile bool is_in_kernel_code = false;
 volatile int periods_without_call = 0;
+volatile size_t last_hash_of_registers = 0;
+// Only in a rehearsal.
+std::optional<LookAhead> looking_ahead;
 
 }  // namespace
 
@@ -21,14 +25,35 @@ void Scalar::outside_kernel(Body&& body) {
   is_in_kernel_code = false;
   try {
     if (core_.chip.runaway || is_stop_requested.load(std::memory_order_relaxed)) throw Abandoned{};
-    if (core_.chip.watchdog.is_one_call_too_many()) stop_runaway(Runaway::Kind::Calls);
+    const Watchdog::Verdict verdict = core_.chip.watchdog.note_call(core_.id);
+    if (verdict == Watchdog::Verdict::Stop) stop_runaway(Runaway::Kind::CallsOnValues);
     body();
-    return enter_kernel_code();
+    const bool is_rehearsal = verdict == Watchdog::Verdict::LookAhead && look_ahead();
+    enter_kernel_code();
+    if (is_rehearsal) isa::running_core.executor = &*looking_ahead;
+    return;
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the jump must not start inside the handler
   } catch (const RequestError& error) {
     if (!core_.chip.refusal) core_.chip.refusal = error.what();
   }
   std::longjmp(kernel_exit_, 1);
+}
+
+// Learns for how many calls the kernel's code is sure to go on. Returns true in the rehearsal that counts them.
+bool Scalar::look_ahead() {
+  constexpr int64_t kLongestLimit = int64_t{1} << 40, kLeastTime = 1'000'000;
+  if (core_.chip.runaway) throw Abandoned{};
+  const int64_t most_calls = kLookAhead * std::min(core_.chip.launch->runaway_limit, kLongestLimit);
+  core_.chip.retirement.finish_values();
+  const auto answer = begin_rehearsal(std::chrono::microseconds(std::max(most_calls / 4, kLeastTime)));
+  if (!answer) {
+    looking_ahead.emplace(most_calls, around_ub());
+    return true;
+  }
+  const auto calls = answer_or<int64_t>(*answer, 0);
+  if (calls == LookAhead::kEndless) stop_runaway(Runaway::Kind::Calls);
+  core_.chip.watchdog.note_look_ahead(core_.id, calls);
+  return false;
 }
 
 // What is in place belongs to the block before, and must not be saved over the next one's registers.
@@ -47,7 +72,8 @@ bool Scalar::run_kernel(const Program& program) {
   if (setjmp(kernel_exit_) != 0) return false;
   enter_kernel_code();
   program.entry(core_.chip.launch->arguments);
-  if (assembler_) outside_kernel([&] { issue_assembled(MoreCalls::Never); });
+  if (assembler_ && !looking_ahead) outside_kernel([&] { issue_assembled(MoreCalls::Never); });
+  if (looking_ahead) looking_ahead->stop();
   is_in_kernel_code = false;
   return true;
 }
@@ -74,11 +100,14 @@ void Scalar::escape_from_kernel(int signal) {
   std::longjmp(resident->kernel_exit_, 1);
 }
 
-void Scalar::escape_if_spinning(uintptr_t address) {
+void Scalar::escape_if_spinning(uintptr_t address, size_t hash_of_registers) {
   constexpr int kWholePeriods = 2;
   if (!is_in_kernel_code) return;
   periods_without_call = periods_without_call + 1;
-  if (periods_without_call <= kWholePeriods) return;
+  // A loop that changes no register gets nowhere. One that does may yet end.
+  const bool stands_still = hash_of_registers == last_hash_of_registers;
+  last_hash_of_registers = hash_of_registers;
+  if (periods_without_call <= kWholePeriods * (stands_still ? 1 : kPatienceWithValues)) return;
   is_in_kernel_code = false;
   std::optional<Runaway>& runaway = resident->core_.chip.runaway;
   if (!runaway) runaway = {Runaway::Kind::Spins, resident->last_call_, address};
@@ -141,15 +170,18 @@ void Scalar::refuse_pointer(const std::string& reason) {
   outside_kernel([&] { refuse({.name = "a pointer", .site = origin_of({}).site}, reason); });
 }
 
-void Scalar::follow_pointer(const isa::PlainAccess& access) {
-  // Far enough to catch an index that leaves UB.
+// Far enough to catch an index that leaves UB.
+isa::AddressRange Scalar::around_ub() const {
   constexpr uintptr_t kMargin = 1 << 25;
-  const isa::AddressRange ub{registers_.ub_base - kMargin, registers_.ub_base == 0 ? 0 : 2 * kMargin};
+  return {registers_.ub_base - kMargin, registers_.ub_base == 0 ? 0 : 2 * kMargin};
+}
+
+void Scalar::follow_pointer(const isa::PlainAccess& access) {
   isa::PlainAccess placed = access;
   if (assembler_ && access.address - registers_.ub_base - kFirstStandIn < kFirstStandIn && registers_.ub_base != 0) {
     refuse_pointer(
         "leads into a tile that is placed automatically, which ascsim does not support; use GetValue and SetValue");
-  } else if (ub.holds(access.address)) {
+  } else if (around_ub().holds(access.address)) {
     placed.space = isa::Space::Ub;
     placed.address -= registers_.ub_base;
   } else if (core_.chip.program_memory.holds(access.address)) {

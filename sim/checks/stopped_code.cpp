@@ -37,7 +37,14 @@ Finding explain_runaway(const models::Runaway& runaway, int64_t limit, Places& p
       finding.fix = "make sure that some core writes the awaited value to that address, and that its block is running";
       break;
     case models::Runaway::Kind::Calls:
-      finding.headline += fmt::format("as during {} calls no block ended and no new global memory was reached", limit);
+      finding.headline += fmt::format(
+          "as during {} calls no block ended and no new global memory was reached, and its code would not end within "
+          "{} times as many",
+          limit, models::kLookAhead);
+      break;
+    case models::Runaway::Kind::CallsOnValues:
+      finding.headline += fmt::format("as during {} calls no block ended and no new global memory was reached",
+                                      limit * models::kPatienceWithValues);
       break;
     case models::Runaway::Kind::Spins:
       finding.headline += "as its scalar code loops without making any call";

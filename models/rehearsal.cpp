@@ -1,0 +1,117 @@
+#include "models/rehearsal.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <fstream>
+#include <sstream>
+
+#include "isa/errors.hpp"
+#include "models/stop_request.hpp"
+
+namespace ascsim::models {
+namespace {
+
+int answer_pipe = -1;
+
+[[noreturn]] void give_up() { _exit(EXIT_FAILURE); }
+
+// A kernel's arrays may be shared with other processes, or be a mapped file.
+void unshare_memory() {
+  std::stringstream maps;
+  maps << std::ifstream("/proc/self/maps").rdbuf();
+  for (std::string line; std::getline(maps, line);) {
+    uintptr_t first = 0, end = 0;
+    char dash = 0;
+    std::string permissions;
+    std::istringstream(line) >> std::hex >> first >> dash >> end >> permissions;
+    if (!permissions.starts_with("rw") || !permissions.ends_with('s')) continue;
+    void* const shared = reinterpret_cast<void*>(first);
+    void* const own = mmap(nullptr, end - first, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (own == MAP_FAILED) give_up();
+    std::memcpy(own, shared, end - first);
+    if (mremap(own, end - first, end - first, MREMAP_MAYMOVE | MREMAP_FIXED, shared) == MAP_FAILED) give_up();
+  }
+}
+
+void hide_copy(std::chrono::microseconds limit) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const int nowhere = open("/dev/null", O_RDWR);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (stream != answer_pipe) dup2(nowhere, stream);
+  }
+
+  // The program's own handlers would write results or a core file.
+  std::atexit(give_up);
+  struct sigaction action = {};
+  action.sa_handler = [](int) { give_up(); };
+  action.sa_flags = SA_ONSTACK;
+  for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGINT, SIGTERM, SIGHUP, SIGPROF})
+    sigaction(signal, &action, nullptr);
+  sigset_t none;
+  sigemptyset(&none);
+  pthread_sigmask(SIG_SETMASK, &none, nullptr);
+
+  unshare_memory();
+  const itimerval timer{{}, {limit.count() / 1'000'000, limit.count() % 1'000'000}};
+  setitimer(ITIMER_PROF, &timer, nullptr);
+}
+
+std::vector<std::byte> await_answer(pid_t copy, int pipe) {
+  constexpr int kMillisecondsBetweenLooks = 50;
+  std::vector<std::byte> answer;
+  std::array<std::byte, 4096> part{};
+  for (pollfd ready{pipe, POLLIN, 0};;) {
+    if (is_stop_requested) kill(copy, SIGKILL);
+    if (poll(&ready, 1, kMillisecondsBetweenLooks) <= 0) continue;
+    const ssize_t size = read(pipe, part.data(), part.size());
+    if (size <= 0) break;
+    answer.insert(answer.end(), part.begin(), part.begin() + size);
+  }
+  int status = 0;
+  while (waitpid(copy, &status, 0) < 0 && errno == EINTR) continue;
+  if (status != 0) answer.clear();
+  return answer;
+}
+
+}  // namespace
+
+std::optional<std::vector<std::byte>> begin_rehearsal(std::chrono::microseconds limit) {
+  std::array ends = {-1, -1};
+  const pid_t copy = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (copy == 0) {
+    answer_pipe = ends[1];
+    hide_copy(limit);
+    return std::nullopt;
+  }
+  const int failure = errno;
+  close(ends[1]);
+  std::vector<std::byte> answer = copy > 0 ? await_answer(copy, ends[0]) : std::vector<std::byte>();
+  close(ends[0]);
+  if (copy < 0) {
+    throw RequestError(
+        fmt::format("cannot start the process that rehearses the kernel: {}; free memory, or raise "
+                    "ulimit -u or -n",
+                    std::strerror(failure)));
+  }
+  return answer;
+}
+
+void end_rehearsal(std::span<const std::byte> answer) {
+  while (!answer.empty()) {
+    const ssize_t written = write(answer_pipe, answer.data(), answer.size());
+    if (written < 0 && errno != EINTR) give_up();
+    if (written > 0) answer = answer.subspan(static_cast<size_t>(written));
+  }
+  _exit(EXIT_SUCCESS);
+}
+
+}  // namespace ascsim::models
