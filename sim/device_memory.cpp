@@ -121,6 +121,15 @@ void DeviceMemory::accept_host_memory(bool accept) {
   host_ranges_.clear();
 }
 
+std::optional<Bytes> DeviceMemory::bytes_within_reach(Bytes line) const {
+  if (accepts_host_memory_) return std::nullopt;
+  Bytes total;
+  for (const auto& [address, allocation] : allocations_) {
+    if (!allocation.is_freed) total += Bytes(isa::round_up(allocation.size.count(), line.count()));
+  }
+  return total;
+}
+
 DeviceMemory::Reach DeviceMemory::reach(isa::Region::Extent extent, isa::Access access) const {
   const auto above = allocations_.upper_bound(extent.first);
   if (above != allocations_.begin()) {

@@ -49,6 +49,9 @@ class DeviceMemory {
   // A library inside a framework gets tensors that it did not allocate. Then any mapped memory of the process counts.
   void accept_host_memory(bool accept);
 
+  // All that a kernel could touch, in whole lines. It is unknown if the process's own memory counts.
+  std::optional<Bytes> bytes_within_reach(Bytes line) const;
+
   Reach reach(isa::Region::Extent extent, isa::Access access) const;
 
   // The allocation that holds the address, or else the closest one; null if there is none.

@@ -13,6 +13,7 @@
 #include "sim/checks/launch_checks.hpp"
 #include "sim/interruption.hpp"
 #include "sim/out_of_memory.hpp"
+#include "sim/warm_l2.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -72,6 +73,7 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   launch.make_assembler = [&](isa::CoreKind core) {
     return make_assembler(chip_, core, kernel.cube && kernel.vector, options.replaces_flags, automatic_);
   };
+  if (l2_.start() == models::L2Start::Warm) warm_l2_for(launch, launches_.size(), chip_, memory_);
   LaunchChecks checks(chip_, memory_, launch, *checks_);
   launch.monitor = &checks;
   launch.listeners.insert(launch.listeners.end(), {&record.usage, &profile_});

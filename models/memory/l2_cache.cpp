@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <optional>
 #include <utility>
 
 namespace ascsim::models {
@@ -9,6 +10,7 @@ namespace ascsim::models {
 L2Cache::L2Cache(const ChipSpec& chip, L2Start start)
     : start_(start),
       line_shift_(std::countr_zero(static_cast<uint64_t>(chip.l2.line_bytes))),
+      gives_new_lines_(start == L2Start::Warm),
       dirty_(static_cast<size_t>(chip.l2.capacity.count() >> line_shift_)) {}
 
 L2Cache::Page& L2Cache::page_at(int64_t number) {
@@ -25,13 +27,13 @@ inline L2Cache::Line& L2Cache::line_at(int64_t number) {
 }
 
 void L2Cache::bring_in(Line& line, Lookup& lookup) {
+  lines_touched_ += line.arrival == 0 ? 1 : 0;
   line = {++arrivals_, 0};
   lookup.written_back += std::exchange(dirty_[arrivals_ % dirty_.size()], 0);
 }
 
 void L2Cache::fetch(Line& line, bool writes, Lookup& lookup) {
-  const bool is_given = start_ == L2Start::Warm && line.arrival == 0 && lines_given_ < std::ssize(dirty_);
-  lines_given_ += is_given ? 1 : 0;
+  const bool is_given = gives_new_lines_ && line.arrival == 0 && lines_touched_ < std::ssize(dirty_);
   lookup.missed += is_given || writes ? 0 : 1;
   bring_in(line, lookup);
 }
@@ -70,9 +72,36 @@ void L2Cache::forget(int64_t address, Bytes size) {
   for (int64_t number = address >> line_shift_; number < end; ++number) {
     if (!pages_.contains(number >> kPageShift)) {
       number |= (1 << kPageShift) - 1;
-    } else if (std::exchange(line_at(number), {}).arrival != 0 && lines_given_ > 0) {
-      --lines_given_;
+    } else if (std::exchange(line_at(number), {}).arrival != 0) {
+      --lines_touched_;
     }
+  }
+}
+
+std::vector<L2Cache::HeldLine> L2Cache::contents() const {
+  std::vector<std::optional<HeldLine>> by_age(dirty_.size());
+  for (const auto& [page_number, page] : pages_) {
+    auto number = static_cast<uint64_t>(page_number) << kPageShift;
+    for (const Line& line : *page) {
+      if (holds(line)) by_age[arrivals_ - line.arrival] = {number, dirty_[line.arrival % dirty_.size()], line.core};
+      ++number;
+    }
+  }
+  std::vector<HeldLine> held;
+  for (auto line = by_age.rbegin(); line != by_age.rend(); ++line) {
+    if (*line) held.push_back(**line);
+  }
+  return held;
+}
+
+void L2Cache::restore(std::span<const HeldLine> contents) {
+  pages_.clear();
+  recent_pages_ = {};
+  std::ranges::fill(dirty_, 0);
+  lines_touched_ = std::ssize(contents);
+  for (const HeldLine& held : contents) {
+    line_at(static_cast<int64_t>(held.number)) = {++arrivals_, held.core};
+    dirty_[arrivals_ % dirty_.size()] = held.is_dirty;
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -10,7 +11,7 @@
 
 namespace ascsim::models {
 
-// Warm: what a run touches first is in L2 already, until that has added up to L2's capacity.
+// Warm: as if the same work had run just before. sim/warm_l2.hpp says what that leaves.
 enum class L2Start : uint8_t { Warm, Cold };
 
 class L2Cache {
@@ -23,6 +24,12 @@ class L2Cache {
     int64_t written_back = 0;
   };
 
+  struct HeldLine {
+    uint64_t number : 55;
+    uint64_t is_dirty : 1;
+    uint64_t core : 8;
+  };
+
   L2Cache(const ChipSpec& chip, L2Start start);
 
   L2Start start() const { return start_; }
@@ -31,6 +38,15 @@ class L2Cache {
   void prefetch(int64_t address, Bytes size);
   // The memory has been freed, and its addresses may be used again.
   void forget(int64_t address, Bytes size);
+
+  // Whether a line that was never touched counts as being there, as long as there is room for all that were.
+  void give_new_lines(bool gives) { gives_new_lines_ = gives; }
+  // The lines that were touched, and not freed since, are more than it holds.
+  bool has_overflowed() const { return lines_touched_ > std::ssize(dirty_); }
+
+  // Oldest first.
+  std::vector<HeldLine> contents() const;
+  void restore(std::span<const HeldLine> contents);
 
  private:
   // A line's number in the order of arrival, from 1, and its last core, from 1. 0 is a line that was never there.
@@ -54,7 +70,8 @@ class L2Cache {
 
   L2Start start_;
   int line_shift_;
-  int64_t lines_given_ = 0;  // as warm
+  bool gives_new_lines_;
+  int64_t lines_touched_ = 0;
   uint64_t arrivals_ = 0;
   std::vector<uint8_t> dirty_;  // by arrival, round and round
   std::unordered_map<int64_t, std::unique_ptr<Page>> pages_;

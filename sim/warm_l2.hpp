@@ -1,0 +1,15 @@
+// Puts into a warm L2 what a board's would hold before a launch.
+#pragma once
+
+#include "models/chip_spec.hpp"
+#include "models/launch.hpp"
+#include "sim/device_memory.hpp"
+
+namespace ascsim::sim {
+
+// While all of a run's data fit in L2, they are there. If those of its first launch do not, L2 holds what the same
+// launch leaves in a cold one. If a later launch outgrows L2, it finds only what the launches before it left.
+void warm_l2_for(const models::Launch& launch, size_t launches_before, const models::ChipSpec& chip,
+                 DeviceMemory& memory);
+
+}  // namespace ascsim::sim
