@@ -71,9 +71,19 @@ std::string plain_entry(std::string entry) {
   return entry;
 }
 
+// Semicolons join cases, except in a line of bare numbers, whose cells a spreadsheet has joined by them.
+std::vector<std::string> entries_of(std::string_view text) {
+  std::vector<std::string> entries;
+  for (std::string& line : split(text, "\n")) {
+    if (line.find_first_not_of("0123456789; \"") == std::string::npos) std::ranges::replace(line, ';', ',');
+    std::ranges::move(split(line, ";"), std::back_inserter(entries));
+  }
+  return entries;
+}
+
 std::vector<AttentionCase> parse_list(std::string_view list, const AttentionCase& base) {
   std::vector<AttentionCase> cases;
-  for (const std::string& row : split(plain_list(list), ";\n")) {
+  for (const std::string& row : entries_of(plain_list(list))) {
     const std::string entry = plain_entry(row);
     if (models::lower_case(entry) == "default") {
       for (const int64_t s0 : {128, 512}) {

@@ -73,8 +73,9 @@ TEST_CASE("A family that alone decides its figures cannot be left out") {
 TEST_CASE("Names stay text in the plot") {
   const ScratchFolder folder;
   command("validate --plot",
-          {folder / "plot.svg", folder.write("board.csv", fmt::format("family,run,board\n<b>&,{},12\n", kRun))});
-  CHECK(has(folder.read("plot.svg"), "&lt;b&gt;&amp;"));
+          {folder / "plot.svg",
+           folder.write("board.csv", fmt::format("family,run,board\n<b>&\x1b\uffff中,{},12\n", kRun))});
+  CHECK(has(folder.read("plot.svg"), "&lt;b&gt;&amp;\ufffd\ufffd中"));
   CHECK_FALSE(has(folder.read("plot.svg"), "<b>"));
 }
 

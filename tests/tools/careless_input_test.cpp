@@ -174,6 +174,7 @@ TEST_CASE("a case list reads the same however it was typed or saved") {
                  "# head; rows\r\n128, 128,\t256, 128 # first\r\n\r\nCASE_float_h_64_S0_128_S1_256\r") == clean);
   CHECK(cases_of("128，128，256，128；64，128，256，128；") == clean);
   CHECK(cases_of("128\t128\t256\t128\r\n\"64\",\"128\",\"256\",\"128\",\r\n,,,,\r\n") == clean);
+  CHECK(cases_of("128;128;256;128\r\n64;128;256;128;\r\n") == clean);
   CHECK_THAT(command("run fa --cases 128,,256,128").err, Mentions("each size in '128,,256,128'"));
   CHECK_THAT(command("run fa --cases \xff\xfe"
                      "128")

@@ -204,6 +204,7 @@ TEST_CASE("A board's CSV reads the same however a spreadsheet saved it") {
       "Op Name,Task Start Time(us),Task Duration(us),aic_mac_time(us),aic_mte2_time(us),\ngemm,17.1\t,12.5,4.25,N/A,\n",
       "\xef\xbb\xbfOp Name;Task Duration(us);aic_mac_time(us)\r\ngemm;12,5;4,25\r\n;;\r\n",
       "Our board\n\n\"Op Name\",\"Task Duration(us)\",\"aic_mac_time(us)\"\n\"gemm<1, 2>\",\"12,5\",\"4,25\"",
+      "Op Name,Task Duration（us）,aic_mac_time(us)\ngemm,12.5,4.25\n",
       utf16("aic_mac_time(us)\tOp Name\tTask Duration (us)\r\n4.25\tgemm\t1.25E+01\r\n"));
   const Json json = results.json(results.run, results.folder.write("board.csv", csv));
   CHECK(time_in(json, "total", "time")["b_us"] == 12.5);
@@ -298,6 +299,7 @@ TEST_CASE("A missing, damaged or newer result is refused with the cause") {
   CHECK_THAT(refusal("b.csv", "Op Name,Task Duration(us)\ngemm,12,5\n"),
              Mentions("line 2: '5' stands under no heading"));
   CHECK_THAT(refusal("b.csv", "Op Name,Task Duration(us)\ngemm\n"), Mentions("line 2 has 1 cells"));
+  CHECK_THAT(refusal("b.csv", "Op Name,Task Duration(us)\ngemm,5\n,5\n"), Mentions("line 3") && Mentions("a total"));
   CHECK_THAT(refusal("b.csv", "Task Duration(us);aic_time(us)\n1.234;0,5\n"), Mentions("thousands separators"));
   results.folder.write("trace.json", R"({"format":2,"traceEvents":[]})");
   CHECK_THAT(results.objection(results.run), Mentions("trace.json': it has format 2"));

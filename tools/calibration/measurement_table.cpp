@@ -118,7 +118,7 @@ void MeasurementTable::refuse_thousands_in_words(const CsvRow& row) const {
 }
 
 std::string MeasurementTable::text(const CsvRow& row, const std::string& column) const {
-  return columns_.contains(column) ? std::string(row.cell(columns_.at(column))) : "";
+  return columns_.contains(column) ? traces::printable(row.cell(columns_.at(column))) : "";
 }
 
 std::string MeasurementTable::digits(const CsvRow& row, const std::string& column) const {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <span>
 
 #include "isa/errors.hpp"
@@ -16,10 +17,12 @@ namespace {
 
 using calibration::CsvRow;
 
-// Without case and spaces, which releases and people vary.
+// Without case, spaces and the brackets of a Chinese keyboard, which releases and people vary.
 std::string key_of(std::string_view name) {
   std::string key = models::lower_case(name);
   std::erase_if(key, [](char letter) { return letter == ' ' || letter == '_'; });
+  boost::replace_all(key, "（", "(");
+  boost::replace_all(key, "）", ")");
   return key;
 }
 
@@ -49,12 +52,12 @@ class RowReader {
       const std::string key = key_of(header.cells[i]);
       if (kKnown.contains(key)) measures_[i] = kKnown.at(key);
       if (key == "opname") name_column_ = i;
-      is_per_core_ |= key == "subblockid";
+      if (key == "subblockid") core_column_ = i;
     }
   }
 
   bool has_times() const { return !measures_.empty(); }
-  bool is_per_core() const { return is_per_core_; }
+  bool is_per_core() const { return core_column_.has_value(); }
 
   // A kernel's name may start with '#', so a comment is told by its lack of times.
   bool is_comment(const CsvRow& row) const {
@@ -65,6 +68,7 @@ class RowReader {
 
   void learn_from(const CsvRow& row) {
     for (const auto& [column, measure] : measures_) numbers_.learn_from(row.cell(column));
+    has_labels_ |= is_labelled(row);
   }
   const std::string& note() const { return numbers_.note(); }
 
@@ -78,6 +82,10 @@ class RowReader {
       const std::string key = key_of(row.cells[column]);
       if (!key.empty() && key != "n/a" && key != "na" && key != "#n/a") launch.times[measure] = time_in(row, column);
     }
+    if (has_labels_ && !is_labelled(row) && !launch.times.empty()) {
+      throw RequestError(fmt::format("line {} has times but no `{}`; if it is a total, remove it", row.line,
+                                     header_.cells[*label_column()]));
+    }
     // The profiler fills the columns of a kind of core that did not run with zeros.
     for (const std::string kind : {"cube", "vector"}) {
       const auto core = launch.times.find(time_in_blocks(kind));
@@ -88,6 +96,10 @@ class RowReader {
   }
 
  private:
+  // The column that says what a row's times are of.
+  std::optional<size_t> label_column() const { return core_column_ ? core_column_ : name_column_; }
+  bool is_labelled(const CsvRow& row) const { return label_column() && !row.cell(*label_column()).empty(); }
+
   double time_in(const CsvRow& row, size_t column) {
     constexpr double kLongestTime = 1e12;
     const std::optional<double> time = numbers_.read(row.cells[column], row.line);
@@ -99,7 +111,8 @@ class RowReader {
   const CsvRow& header_;
   std::map<size_t, Measure> measures_;
   std::optional<size_t> name_column_;
-  bool is_per_core_ = false;
+  std::optional<size_t> core_column_;
+  bool has_labels_ = false;
   calibration::TableNumbers numbers_;
 };
 
