@@ -15,6 +15,7 @@ std::string decode_text(std::string_view bytes, Encodings accepted) {
   const auto size = static_cast<int32_t>(bytes.size());
   UErrorCode status = U_ZERO_ERROR;
   int32_t mark_size = 0;
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it is given the size
   const char* const marked = ucnv_detectUnicodeSignature(bytes.data(), size, &mark_size, &status);
   const std::string encoding = marked == nullptr ? "UTF-8" : marked;
   const icu::LocalUConverterPointer converter(ucnv_open(encoding.c_str(), &status));
