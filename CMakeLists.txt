@@ -32,6 +32,7 @@ else()
   set(ASCSIM_SYSTEMC SystemC::systemc)
 endif()
 pkg_check_modules(Libdw REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(Xxhash REQUIRED IMPORTED_TARGET libxxhash)
 find_package(Threads REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(hwy REQUIRED)
@@ -39,7 +40,8 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(tsl-robin-map REQUIRED)
-find_package(Boost REQUIRED CONFIG COMPONENTS iostreams)
+find_package(Boost REQUIRED CONFIG COMPONENTS filesystem iostreams)
+find_package(cereal REQUIRED)
 
 # Boost.Iostreams without its definitions, which only Windows needs and which would go into every file's flags.
 add_library(ascsim_gzip INTERFACE)
@@ -71,7 +73,7 @@ set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim EXPORT_NAME a
 target_include_directories(ascsim_runtime INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/isa/include;${PROJECT_SOURCE_DIR}/sim/include>"
   "$<INSTALL_INTERFACE:include/ascsim/device;include/ascsim/host>")
-target_link_libraries(ascsim_runtime PRIVATE ascsim_common ${ASCSIM_SYSTEMC} PkgConfig::Libdw Threads::Threads ICU::uc ascsim_gzip hwy::hwy)
+target_link_libraries(ascsim_runtime PRIVATE ascsim_common ${ASCSIM_SYSTEMC} PkgConfig::Libdw PkgConfig::Xxhash cereal::cereal Threads::Threads ICU::uc ascsim_gzip hwy::hwy)
 # Frame pointers lead from the scalar unit to the callers in a kernel.
 target_compile_options(ascsim_runtime PRIVATE -fno-semantic-interposition -fno-omit-frame-pointer $<$<CONFIG:>:-O2>)
 if(ASCSIM_SANITIZE)

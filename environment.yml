@@ -16,6 +16,8 @@ dependencies:
   - fmt
   - nlohmann_json
   - cli11
+  - cereal
+  - xxhash
   - libboost-devel
   - icu
   - tsl_robin_map

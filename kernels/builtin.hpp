@@ -7,7 +7,8 @@
 #include <variant>
 
 #include "sim/matrix.hpp"
-#include "sim/summary.hpp"
+#include "sim/run/session.hpp"
+#include "sim/run/summary.hpp"
 
 namespace ascsim::kernels {
 
@@ -17,9 +18,6 @@ struct Tensor : sim::Matrix {
   Role role = Role::Input;
   float amplitude = 1;  // an input without a file is uniform in [-amplitude, amplitude]
 };
-
-// Unchecked: nothing was found, but no values were computed either.
-enum class Verdict : uint8_t { Success, Failure, Unchecked };
 
 // A shape that is not built ahead: the runner compiles the kernel's file with a macro that names the shape.
 struct OnDemand {
@@ -35,8 +33,9 @@ class Workload {
   virtual ~Workload() = default;
 
   std::string name;  // of the case, and of its folder
-  sim::Json params;
-  double flops = 0;
+  sim::Params params;
+  std::optional<double> flops = 0;  // none to count those of the products that ran
+  bool is_users = false;
   std::vector<Tensor> tensors;  // the runner allocates and fills them
   std::optional<OnDemand> on_demand;
   std::vector<sim::FindingKind> expected;  // and so silenced
@@ -44,9 +43,11 @@ class Workload {
   virtual void launch(sim::Session& session) = 0;
   virtual sim::CheckResult check() const = 0;
 
+  // What --save writes: by default each tensor but the workspaces.
+  virtual sim::Words saved_files() const;
+  virtual void save(const std::filesystem::path& folder) const;
   // Adds the finished run to any table of the kernel's own under `folder`, and returns a line for the terminal.
-  virtual std::string report(const sim::Session& /*session*/, Verdict /*verdict*/,
-                             const std::filesystem::path& /*folder*/) const {
+  virtual std::string report(const sim::Summary& /*summary*/, const std::filesystem::path& /*folder*/) const {
     return {};
   }
 
@@ -58,6 +59,8 @@ struct Option {
   std::string help;
   std::variant<bool*, int64_t*, std::optional<int64_t>*, std::string*> value;
   std::vector<std::string> excludes;  // earlier options that it would make void
+
+  std::string flag() const { return name.substr(0, name.find(',')); }
 };
 
 class Builtin {
@@ -69,6 +72,9 @@ class Builtin {
   std::string examples;
   std::vector<Option> options;  // they point into this object
 
+  // Those that have a value, by their flags.
+  sim::Params settings() const;
+
   // What the options ask for. Throws RequestError, with the rule and the nearest valid value.
   virtual std::vector<std::unique_ptr<Workload>> plan(const models::ChipSpec& chip) const = 0;
 };
@@ -79,5 +85,8 @@ std::unique_ptr<Builtin> make_softmax();
 
 // Those three, and the probes.
 std::vector<std::unique_ptr<Builtin>> make_builtins();
+
+// With these options set, by their flags. Throws RequestError.
+std::unique_ptr<Builtin> make_builtin(const std::string& name, const sim::Params& settings);
 
 }  // namespace ascsim::kernels

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "sim/check_result.hpp"
 #include "sim/matrix.hpp"
+#include "sim/run/check_result.hpp"
 
 namespace ascsim::kernels {
 

@@ -33,7 +33,7 @@ struct ChipState {
   ProgramMemory program_memory;
   Watchdog watchdog;
   std::optional<Runaway> runaway;
-  std::optional<std::string> refusal;
+  std::optional<RequestError> refusal;
   std::optional<Crash> crash;
 };
 

@@ -3,60 +3,55 @@
 #include <sched.h>
 
 #include <algorithm>
-#include <csignal>
-#include <system_error>
 
 namespace ascsim::models {
 namespace {
 
 // Past this the one thread that simulates is the limit.
-constexpr int kMostByDefault = 16;
+constexpr size_t kMostByDefault = 16;
 
-int wanted_threads = 0;
-
-size_t host_threads() {
-  cpu_set_t processors;
-  if (wanted_threads > 0 || sched_getaffinity(0, sizeof processors, &processors) != 0)
-    return static_cast<size_t>(std::max(wanted_threads, 1));
-  return static_cast<size_t>(std::min(CPU_COUNT(&processors), kMostByDefault));
-}
+std::optional<size_t> wanted_threads;
 
 }  // namespace
 
-void set_host_threads(int count) { wanted_threads = count; }
-
-ParallelWork::ParallelWork(size_t count, std::function<void(size_t)> part) : count_(count), part_(std::move(part)) {
-  // Signals from outside are for the program's own threads.
-  sigset_t blocked, before;
-  sigfillset(&blocked);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
-  pthread_sigmask(SIG_BLOCK, &blocked, &before);
-  try {
-    for (size_t left = std::min(count, host_threads() - 1); left > 0; --left) threads_.emplace_back([this] { work(); });
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work
-  }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+size_t usable_processors() {
+  cpu_set_t processors;
+  return sched_getaffinity(0, sizeof processors, &processors) == 0 ? static_cast<size_t>(CPU_COUNT(&processors)) : 1;
 }
 
-ParallelWork::~ParallelWork() {
-  next_ = count_;
-  for (std::thread& thread : threads_) thread.join();
+void set_host_threads(std::optional<size_t> count) { wanted_threads = count; }
+
+size_t host_threads() { return wanted_threads ? *wanted_threads : std::min(usable_processors(), kMostByDefault); }
+
+SignalsHeldBack::SignalsHeldBack() {
+  sigset_t blocked;
+  sigfillset(&blocked);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigdelset(&blocked, fault);
+  pthread_sigmask(SIG_BLOCK, &blocked, &before_);
+}
+
+SignalsHeldBack::~SignalsHeldBack() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ParallelWork::ParallelWork(size_t count, std::function<void(size_t)> part, size_t threads)
+    : count_(count), part_(std::move(part)) {
+  // The helpers inherit the mask, and so take none of the program's signals.
+  const SignalsHeldBack held;
+  // Where no thread can be had, std::async leaves that share to finish().
+  while (helpers_.size() < std::min(count, threads - 1))
+    helpers_.push_back(std::async(std::launch::async | std::launch::deferred, [this] { work(); }));
 }
 
 void ParallelWork::finish() {
+  std::vector<std::future<void>> helpers = std::move(helpers_);
   work();
-  for (std::thread& thread : threads_) thread.join();
-  threads_.clear();
-  if (failure_) std::rethrow_exception(failure_);
+  for (std::future<void>& helper : helpers) helper.get();
 }
 
-void ParallelWork::work() {
-  try {
-    for (size_t part = next_++; part < count_; part = next_++) part_(part);
-  } catch (...) {
-    const std::scoped_lock lock(mutex_);
-    failure_ = std::current_exception();
-  }
+void ParallelWork::work() try {
+  for (size_t part = next_++; part < count_; part = next_++) part_(part);
+} catch (...) {
+  next_ = count_;
+  throw;
 }
 
 }  // namespace ascsim::models

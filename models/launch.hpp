@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "isa/errors.hpp"
 #include "models/assembler.hpp"
 #include "models/monitor.hpp"
 
@@ -93,7 +94,7 @@ struct LaunchResult {
   std::vector<UntakenSignals> untaken;
   std::optional<Runaway> runaway;
   std::optional<Crash> crash;
-  std::optional<std::string> refusal;  // why a core could not go on with the kernel
+  std::optional<RequestError> refusal;  // why a core could not go on with the kernel
 };
 
 }  // namespace ascsim::models

@@ -1,4 +1,5 @@
 add_subdirectory(compiler)
+add_subdirectory(run)
 add_subdirectory(calibration)
 add_subdirectory(sweep)
 add_subdirectory(compare)

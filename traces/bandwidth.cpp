@@ -1,6 +1,7 @@
 #include "traces/bandwidth.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace ascsim::traces {
 namespace {
@@ -17,7 +18,9 @@ void Bandwidth::add(const models::Event& transfer) {
   const size_t last = interval_of(transfer.end - Cycles(1));
   intervals_.resize(std::max(intervals_.size(), last + 1));
 
-  for (size_t i = interval_of(std::max(transfer.started, origin_)); i <= last; ++i) {
+  const size_t first = interval_of(std::max(transfer.started, origin_));
+  first_changed_ = std::min(first_changed_, first);
+  for (size_t i = first; i <= last; ++i) {
     const Cycles inside = std::min(transfer.end, start_of(i + 1)) - std::max(transfer.started, start_of(i));
     const double share = inside.real() / (transfer.end - transfer.started).real();
     intervals_[i][isa::index_of(transfer.path)] += share * transfer.bytes.real();
@@ -33,6 +36,18 @@ void Bandwidth::double_length() {
   }
   intervals_ = std::move(longer);
   length_ = 2 * length_;
+  first_changed_ = 0;
+}
+
+Bandwidth::Changes Bandwidth::take_changes() {
+  const size_t first = std::exchange(first_changed_, intervals_.size());
+  return {length_, first, {intervals_.begin() + static_cast<ptrdiff_t>(first), intervals_.end()}};
+}
+
+void Bandwidth::apply(const Changes& changes) {
+  length_ = changes.length;
+  intervals_.resize(changes.first);
+  intervals_.insert(intervals_.end(), changes.intervals.begin(), changes.intervals.end());
 }
 
 }  // namespace ascsim::traces

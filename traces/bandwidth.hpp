@@ -26,12 +26,22 @@ class Bandwidth {
   Cycles length() const { return length_; }
   const std::vector<BytesByCurve>& intervals() const { return intervals_; }
 
+  // All the intervals from the first that has changed.
+  struct Changes {
+    Cycles length;
+    size_t first = 0;
+    std::vector<BytesByCurve> intervals;
+  };
+  Changes take_changes();
+  void apply(const Changes& changes);
+
  private:
   void double_length();
 
   Cycles origin_;
   Cycles length_{512};
   std::vector<BytesByCurve> intervals_;
+  size_t first_changed_ = 0;
 };
 
 }  // namespace ascsim::traces

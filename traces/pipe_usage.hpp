@@ -50,6 +50,12 @@ class PipeUsage : public models::Listener {
   isa::Bytes bytes_on(isa::Path path) const { return bytes_[isa::index_of(path)]; }
   const models::Traffic& traffic() const { return traffic_; }
 
+  // For the way to another process.
+  template <typename Archive>
+  void serialize(Archive& archive) {
+    archive(cores_, instructions_, flops_, bytes_, traffic_);
+  }
+
  private:
   std::map<models::CoreId, CoreTotals> cores_;
   std::vector<CoreTotals*> by_index_;  // during the launch

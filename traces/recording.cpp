@@ -21,6 +21,10 @@ bool Recording::draws(models::CoreId core, Cycles time) const {
   return keeps(core.ai_core) && time >= choice_.begin && time < cut_at_.value_or(choice_.end);
 }
 
+TileSet Recording::tile_set(uint32_t number) const {
+  return received_.tile_sets.empty() ? tile_sets_.describe(number) : received_.tile_sets[number - 1];
+}
+
 void Recording::on_event(const Event& event) {
   ai_cores_that_ran_ = std::max(ai_cores_that_ran_, event.id.core.ai_core + 1);
   if (event.kind == EventKind::Block) return;

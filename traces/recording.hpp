@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "traces/bandwidth.hpp"
 #include "traces/tile_sets.hpp"
@@ -53,7 +54,8 @@ class Recording : public models::Listener {
 
   // By AI core, in the order of their completion.
   const std::map<int, RecordedEvents>& events() const { return events_; }
-  const TileSets& tile_sets() const { return tile_sets_; }
+  size_t tile_set_count() const { return tile_sets_.size() + received_.tile_sets.size(); }
+  TileSet tile_set(uint32_t number) const;
   const std::vector<models::PathStep>& critical_path() const { return critical_path_; }
   const Bandwidth& bandwidth() const { return bandwidth_; }
   const TraceChoice& choice() const { return choice_; }
@@ -62,6 +64,10 @@ class Recording : public models::Listener {
 
   // What was left out and how to get it; empty if nothing was.
   std::string note(double clock_mhz) const;
+
+  // Between launches: all that is new since the last call. A recording that receives these in turn shows the same.
+  void send_news(std::ostream& stream);
+  void receive_news(std::istream& stream);
 
  private:
   // The scalar unit's slices that are not complete yet: waits on full queues, and the run of issue after them.
@@ -75,6 +81,8 @@ class Recording : public models::Listener {
   void keep(const models::Event& event);
   void make_room(Cycles time);
   const char* own_copy(const char* literal);
+  template <typename Archive>
+  void exchange_totals(Archive& archive);
 
   TraceChoice choice_;
   FindTensor find_tensor_;
@@ -95,6 +103,17 @@ class Recording : public models::Listener {
   // A kernel's library may be unloaded before the results are written.
   std::set<std::string, std::less<>> texts_;
   std::unordered_map<const char*, const char*> copies_;
+
+  struct {
+    std::map<int, size_t> events;  // by AI core
+    size_t critical_steps;
+    uint32_t tile_sets;
+    std::unordered_set<uintptr_t> texts;
+  } sent_ = {};
+  struct {
+    std::unordered_map<uintptr_t, const char*> texts;  // by their addresses in the sender
+    std::vector<TileSet> tile_sets;
+  } received_;
 };
 
 }  // namespace ascsim::traces

@@ -27,14 +27,18 @@ struct LaunchTotals {
 
 // Whole cycles are summed first, so that their order cannot move a mean's last digit.
 template <typename Key>
-void add_means(const std::map<Key, LaunchTotals>& launch, const std::array<std::set<models::CoreId>, 2>& cores,
-               std::map<Key, CallTotals>& run) {
+std::map<Key, CallTotals> means_of(const std::map<Key, LaunchTotals>& launch,
+                                   const std::array<std::set<models::CoreId>, 2>& cores) {
+  std::map<Key, CallTotals> means;
   for (const auto& [key, totals] : launch) {
     const auto count = static_cast<double>(std::max<size_t>(cores[isa::index_of(key.core)].size(), 1));
-    CallTotals& sum = run[key];
-    sum = {sum.count + totals.count, sum.busy_cycles + totals.busy.real() / count,
-           sum.waiting_cycles + totals.waiting.real() / count};
+    means[key] = {totals.count, totals.busy.real() / count, totals.waiting.real() / count};
   }
+  return means;
+}
+
+void add_to(CallTotals& sum, const CallTotals& more) {
+  sum = {sum.count + more.count, sum.busy_cycles + more.busy_cycles, sum.waiting_cycles + more.waiting_cycles};
 }
 
 }  // namespace
@@ -42,6 +46,13 @@ void add_means(const std::map<Key, LaunchTotals>& launch, const std::array<std::
 size_t SourceProfile::HashOfKey::operator()(const Key& key) const {
   return isa::hash_of(reinterpret_cast<uintptr_t>(key.name), reinterpret_cast<uintptr_t>(key.stage), key.line,
                       key.sync_id * 64 + key.sync_peer * 8 + static_cast<int>(key.pipe));
+}
+
+SourceTimes& SourceTimes::operator+=(const SourceTimes& launch) {
+  for (const auto& [call, totals] : launch.calls) add_to(calls[call], totals);
+  for (const auto& [sync, totals] : launch.waits) add_to(waits[sync], totals);
+  for (const auto& [call, cycles] : launch.critical_path) critical_path[call] += cycles;
+  return *this;
 }
 
 void SourceProfile::on_event(const models::Event& event) {
@@ -71,12 +82,9 @@ void SourceProfile::on_launch_end(std::span<const models::PathStep> critical_pat
     add_to(waits[{event.kind == EventKind::Sync ? describe(event.sync) : "unit flag", tally.key.core, tally.key.pipe}]);
   }
   std::erase_if(waits, [](const auto& wait) { return wait.second.waiting == Cycles(0); });
-  add_means(calls, cores_, calls_);
-  add_means(waits, cores_, waits_);
-  tallies_.clear();
-  tally_of_.clear();
-  cores_ = {};
-  for (const models::PathStep& step : critical_path) critical_[site_of(step.activity)] += step.end - step.begin;
+  times_ = {means_of(calls, cores_), means_of(waits, cores_)};
+  for (const models::PathStep& step : critical_path)
+    times_.critical_path[site_of(step.activity)] += step.end - step.begin;
 }
 
 }  // namespace ascsim::traces

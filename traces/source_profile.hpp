@@ -1,4 +1,4 @@
-// Adds up a run's time by source line, by stage and by sync, over all its launches.
+// Adds up a run's time by source line, by stage and by sync.
 #pragma once
 
 #include <tsl/robin_map.h>
@@ -42,14 +42,21 @@ struct AwaitedSync {
   auto operator<=>(const AwaitedSync&) const = default;
 };
 
+struct SourceTimes {
+  std::map<CallSite, CallTotals> calls;
+  std::map<AwaitedSync, CallTotals> waits;
+  std::map<CallSite, Cycles> critical_path;
+
+  SourceTimes& operator+=(const SourceTimes& launch);
+};
+
+// Listens to one launch.
 class SourceProfile : public models::Listener {
  public:
   void on_event(const models::Event& event) override;
   void on_launch_end(std::span<const models::PathStep> critical_path) override;
 
-  const std::map<CallSite, CallTotals>& calls() const { return calls_; }
-  const std::map<AwaitedSync, CallTotals>& waits() const { return waits_; }
-  const std::map<CallSite, Cycles>& critical_path() const { return critical_; }
+  const SourceTimes& times() const { return times_; }
 
  private:
   // During a launch, calls are told apart by the addresses of their literals, which is quick.
@@ -80,9 +87,7 @@ class SourceProfile : public models::Listener {
   tsl::robin_map<Key, size_t, HashOfKey> tally_of_;
   std::array<std::set<models::CoreId>, 2> cores_;  // by kind
 
-  std::map<CallSite, CallTotals> calls_;
-  std::map<AwaitedSync, CallTotals> waits_;
-  std::map<CallSite, Cycles> critical_;
+  SourceTimes times_;
 };
 
 }  // namespace ascsim::traces

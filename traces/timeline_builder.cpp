@@ -21,8 +21,8 @@ SliceKind kind_of(const Event& event) {
 
 class Builder {
  public:
-  Builder(Timeline& timeline, const TileSets& tile_sets)
-      : timeline_(timeline), tile_sets_(tile_sets), tile_indices_(tile_sets.size() + 1) {}
+  Builder(Timeline& timeline, const Recording& recording)
+      : timeline_(timeline), recording_(recording), tile_indices_(recording.tile_set_count() + 1) {}
 
   void add_ai_core(const RecordedEvents& events) {
     add_tracks(events);
@@ -118,7 +118,7 @@ class Builder {
     uint32_t& index = tile_indices_[number];
     if (number != 0 && index == 0) {
       index = static_cast<uint32_t>(timeline_.tile_sets.size());
-      timeline_.tile_sets.push_back(tile_sets_.describe(number));
+      timeline_.tile_sets.push_back(recording_.tile_set(number));
     }
     return index;
   }
@@ -145,7 +145,7 @@ class Builder {
   }
 
   Timeline& timeline_;
-  const TileSets& tile_sets_;
+  const Recording& recording_;
   std::vector<uint32_t> tile_indices_;           // by number
   std::unordered_map<size_t, uint32_t> tracks_;  // by lane
   std::map<std::string, TextId, std::less<>> texts_ = {{"", TextId::Empty}};
@@ -163,7 +163,7 @@ Timeline build_timeline(const Recording& recording, double clock_mhz, Cycles end
                     .begin = choice.begin,
                     .end = std::max(choice.begin, std::min(end, recording.cut_at().value_or(choice.end)))};
   if (const std::string note = recording.note(clock_mhz); !note.empty()) timeline.note = "The timeline " + note + ".";
-  Builder builder(timeline, recording.tile_sets());
+  Builder builder(timeline, recording);
   for (const auto& [ai_core, events] : recording.events()) builder.add_ai_core(events);
   builder.link_wakers();
   for (const models::PathStep& step : recording.critical_path()) builder.add_critical_step(step);

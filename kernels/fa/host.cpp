@@ -47,26 +47,28 @@ class Attention : public Workload {
   }
 
   void launch(sim::Session& session) override {
-    session.listen(blocks_);
+    // A rerun, which comes before the report, must not add its blocks.
+    if (blocks_.spans().empty()) session.listen(blocks_);
     if (options_.unfused) return launch_unfused(*this, shape_, options_, session);
     launch_fused(*this, shape_, options_, session.chip());
   }
 
   sim::CheckResult check() const override { return check_attention(*this, shape_, options_); }
 
-  std::string report(const sim::Session& session, Verdict verdict, const std::filesystem::path& folder) const override {
-    append_report_row(session.chip(), verdict, folder / "report.csv");
-    const int cores = session.chip().cores;
+  std::string report(const sim::Summary& summary, const std::filesystem::path& folder) const override {
+    append_report_row(summary, folder / "report.csv");
+    const int cores = summary.chip.cores;
     if (options_.unfused) return {};  // its launches use different numbers of cores
     const int64_t used = std::min<int64_t>(fused_blocks(shape_, options_), cores);
-    const double tflops = flops / session.chip().microseconds(session.cycles()) / 1e6;
-    return fmt::format("{:.1f} TFLOPS scaled from {} to all {} cores{}", tflops * cores / static_cast<double>(used),
-                       used, cores, options_.causal ? " (masked pairs not counted)" : "");
+    return fmt::format("{:.1f} TFLOPS scaled from {} to all {} cores{}",
+                       summary.tflops * cores / static_cast<double>(used), used, cores,
+                       options_.causal ? " (masked pairs not counted)" : "");
   }
 
  private:
   // As PTO's example writes it: times come from the system counter inside the kernel, and GOPS counts millions.
-  void append_report_row(const models::ChipSpec& chip, Verdict verdict, const std::filesystem::path& path) const {
+  void append_report_row(const sim::Summary& summary, const std::filesystem::path& path) const {
+    const models::ChipSpec& chip = summary.chip;
     const auto ticks = [&](models::Cycles time) {
       return static_cast<int64_t>(chip.microseconds(time) * chip.system_counter_mhz);
     };
@@ -85,9 +87,9 @@ class Attention : public Workload {
         fmt::format("{},{},{},{},{},{},{},{},{},{:.3f},{:.3f},{:.6f},{},{}", name, shape_.head, shape_.s0, shape_.s1,
                     shape_.cube_s0, fa::kKeyStep, shape_.tile_s1, start, end, duration_us, block_us, gops,
                     duration_us > 0 ? fmt::format("{:.6f}", gops / duration_us) : "NA",
-                    verdict == Verdict::Success   ? "OK"
-                    : verdict == Verdict::Failure ? "NOK"
-                                                  : "NA"));
+                    summary.is_at_fault()                                  ? "NOK"
+                    : summary.facts.check.status == sim::CheckStatus::Pass ? "OK"
+                                                                           : "NA"));
   }
 
   AttentionCase shape_;

@@ -6,6 +6,7 @@
 #include "kernels/fa/fa_kernel.hpp"
 #include "kernels/fa/row_kernels.hpp"
 #include "kernels/option_rules.hpp"
+#include "sim/run/session.hpp"
 
 namespace ascsim::kernels {
 namespace {
@@ -84,19 +85,19 @@ int64_t fused_blocks(const AttentionCase& shape, const AttentionOptions& options
   return shape.matrices() * isa::ceil_div(shape.s0, shape.cube_s0) * options.split_s1;
 }
 
-sim::Json attention_params(const AttentionCase& shape, const AttentionOptions& options) {
-  sim::Json params = {{"s0", shape.s0}, {"s1", shape.s1}, {"head", shape.head}};
+sim::Params attention_params(const AttentionCase& shape, const AttentionOptions& options) {
+  sim::Params params = {{"s0", shape.s0}, {"s1", shape.s1}, {"head", shape.head}};
   if (!options.unfused) {
-    params.update({{"cube_s0", shape.cube_s0},
-                   {"tile_s1", shape.tile_s1},
-                   {"preload", options.preload},
-                   {"fifo", options.fifo},
-                   {"sync_period", options.sync_period}});
+    params.insert(params.end(), {{"cube_s0", shape.cube_s0},
+                                 {"tile_s1", shape.tile_s1},
+                                 {"preload", options.preload},
+                                 {"fifo", options.fifo},
+                                 {"sync_period", options.sync_period}});
   }
-  params.update({{"causal", options.causal}, {"intermediate", options.intermediate}});
+  params.insert(params.end(), {{"causal", options.causal}, {"intermediate", options.intermediate}});
   for (const auto& [name, count] :
        {std::pair{"batch", shape.batch}, {"heads", shape.heads}, {"split_s1", options.split_s1}}) {
-    if (count != 1) params[name] = count;
+    if (count != 1) params.push_back({name, count});
   }
   for (const auto& [name, is_on] : {std::pair{"fifo_per_core", options.fifo_per_core},
                                     {"balanced", options.balanced},
@@ -104,7 +105,7 @@ sim::Json attention_params(const AttentionCase& shape, const AttentionOptions& o
                                     {"half_scores", options.half_scores},
                                     {"half_partials", options.half_partials},
                                     {"unfused", options.unfused}}) {
-    if (is_on) params[name] = true;
+    if (is_on) params.push_back({name, true});
   }
   return params;
 }

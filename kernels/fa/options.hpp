@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/fa/cases.hpp"
-#include "sim/summary.hpp"
+#include "sim/run/summary.hpp"
 
 namespace ascsim::kernels {
 
@@ -24,7 +24,7 @@ struct AttentionOptions {
 int64_t fused_blocks(const AttentionCase& shape, const AttentionOptions& options);
 
 // For the summary. Those beyond the measured schedule's appear only when they are in use.
-sim::Json attention_params(const AttentionCase& shape, const AttentionOptions& options);
+sim::Params attention_params(const AttentionCase& shape, const AttentionOptions& options);
 
 // Each throws RequestError.
 void require_valid(const AttentionOptions& options, const models::ChipSpec& chip);

@@ -97,8 +97,8 @@ class Product : public Workload {
     params = {{"m", m},
               {"k", k},
               {"n", n},
-              {"dtype", name_of(input)},
-              {"c_dtype", name_of(output)},
+              {"dtype", std::string(name_of(input))},
+              {"c_dtype", std::string(name_of(output))},
               {"unit_flag", request.unit_flag},
               {"sync", request.sync},
               {"tile_m", tiling_.m},
@@ -107,10 +107,10 @@ class Product : public Workload {
               {"k_l1", tiling_.k_l1},
               {"buffers", request.tiling.buffers},
               {"transpose_b", request.transpose_b}};
-    if (grid.rows != 0) params["grid"] = fmt::format("{}x{}", grid.rows, grid.cols);
-    if (request.tiling.l1_buffers) params["l1_buffers"] = *request.tiling.l1_buffers;
-    if (request.tiling.l0c_buffers != 1) params["l0c_buffers"] = request.tiling.l0c_buffers;
-    if (kept_chunks != 0) params["kept_chunks"] = kept_chunks;
+    if (grid.rows != 0) params.push_back({"grid", fmt::format("{}x{}", grid.rows, grid.cols)});
+    if (request.tiling.l1_buffers) params.push_back({"l1_buffers", *request.tiling.l1_buffers});
+    if (request.tiling.l0c_buffers != 1) params.push_back({"l0c_buffers", request.tiling.l0c_buffers});
+    if (kept_chunks != 0) params.push_back({"kept_chunks", kept_chunks});
     flops = 2 * static_cast<double>(m * n) * static_cast<double>(k);
     tensors = {{{"a", input, m, k}},
                {{"b", input, request.transpose_b ? n : k, request.transpose_b ? k : n}},

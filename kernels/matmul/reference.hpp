@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sim/check_result.hpp"
 #include "sim/matrix.hpp"
+#include "sim/run/check_result.hpp"
 
 namespace ascsim::kernels {
 

@@ -10,19 +10,8 @@ Probe::Probe(const Builtin& command, std::vector<Tensor> all_tensors, std::funct
     : launcher_(std::move(launcher)) {
   name = command.name;
   tensors = std::move(all_tensors);
-  for (const Option& option : command.options) {
-    std::string key = option.name.substr(2, option.name.find(',') - 2);
-    std::ranges::replace(key, '-', '_');
-    std::visit(
-        [&]<typename Value>(Value* value) {
-          if constexpr (!std::is_same_v<Value, std::optional<int64_t>>) {
-            params[key] = *value;
-          } else if (*value) {
-            params[key] = **value;
-          }
-        },
-        option.value);
-  }
+  params = command.settings();
+  for (sim::Param& param : params) std::ranges::replace(param.name.erase(0, 2), '-', '_');
 }
 
 void* Probe::address(std::string_view tensor_name, bool bypasses_l2) const {

@@ -80,9 +80,9 @@ void Scalar::run() {
   if (finished) on_finish();
 }
 
-void Scalar::refuse(const Event& event, const std::string& reason) {
+void Scalar::refuse(const Event& event, const std::string& reason, RequestError::Kind kind) {
   if (!core_.chip.refusal) {
-    core_.chip.refusal = fmt::format("{}:{}: {} {}", event.site.file, event.site.line, event.name, reason);
+    core_.chip.refusal.emplace(fmt::format("{}:{}: {} {}", event.site.file, event.site.line, event.name, reason), kind);
   }
   throw Abandoned{};
 }
@@ -296,7 +296,8 @@ void Scalar::access_memory(Operation& operation) {
       return region.space == isa::Space::Gm && operation.monitor->holds_values(region);
     };
     if (reads && !std::ranges::all_of(operation.plan.footprint, is_known)) {
-      refuse(operation.event, "reads a value, and --timing-only computes none; drop the option");
+      refuse(operation.event, "reads a value, and --timing-only computes none; drop the option",
+             RequestError::Kind::NeedsValues);
     }
   }
   core_.chip.retirement.take_effect(operation);

@@ -41,7 +41,8 @@ class Scalar : public Unit, private isa::Executor {
   isa::AddressRange around_ub() const;
   CallOrigin origin_of(isa::Site site, bool needs_place = false);
   void refuse_pointer(const std::string& reason);
-  [[noreturn]] void refuse(const Event& event, const std::string& reason);
+  [[noreturn]] void refuse(const Event& event, const std::string& reason,
+                           RequestError::Kind kind = RequestError::Kind::Invalid);
 
   void issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) override;
   void synchronise(const isa::Sync& sync) override;

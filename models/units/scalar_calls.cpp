@@ -34,7 +34,7 @@ void Scalar::outside_kernel(Body&& body) {
     return;
   } catch (const Abandoned&) {  // NOLINT(bugprone-empty-catch): the jump must not start inside the handler
   } catch (const RequestError& error) {
-    if (!core_.chip.refusal) core_.chip.refusal = error.what();
+    if (!core_.chip.refusal) core_.chip.refusal = error;
   }
   std::longjmp(kernel_exit_, 1);
 }

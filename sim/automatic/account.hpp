@@ -1,14 +1,24 @@
 // How the summary tells of placed tiles and inserted flags.
 #pragma once
 
-#include "sim/summary.hpp"
+#include <optional>
+#include <string>
+
+#include "sim/automatic/log.hpp"
 
 namespace ascsim::sim {
 
-// Adds `automatic`, unless the kernel left nothing to ascsim.
-void add_automatic(Json& summary, const AutomaticLog& log);
+struct AutomaticAccount {
+  std::string note;
+  int64_t flags = 0;
+  int64_t barriers = 0;
+};
 
-// For the terminal; empty without `automatic`.
-std::string format_automatic(const Json& summary);
+AutomaticAccount account_for(const AutomaticLog& log);
+
+std::string spell(const InsertedSync& sync);
+
+// For the terminal; empty if the kernel left nothing to ascsim.
+std::string format_automatic(const AutomaticLog& log, double time_us, std::optional<double> own_flags_time_us);
 
 }  // namespace ascsim::sim

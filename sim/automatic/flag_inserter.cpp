@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ascsim/cce.hpp"
+#include "isa/errors.hpp"
 #include "models/sync/sync_rules.hpp"
 
 namespace ascsim::sim {

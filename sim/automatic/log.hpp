@@ -33,6 +33,9 @@ struct AutomaticLog {
   // Reads of a tile that was never written, where the checks would see what another tile left. With its declaration.
   std::map<SourceLine, SourceLine> unwritten_reads;
   std::map<PlacedTile, std::set<int64_t>> addresses;
+
+  // The kernel left nothing to ascsim.
+  bool is_empty() const { return !inserts_flags && addresses.empty(); }
 };
 
 }  // namespace ascsim::sim

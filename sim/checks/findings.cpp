@@ -29,8 +29,13 @@ bool comment_silences(std::string_view text, FindingKind kind) {
 
 }  // namespace
 
+Findings::Findings(const RunOptions& options, Places& places)
+    : warnings_are_errors_(options.warnings_as_errors), places_(places) {
+  for (const std::string& text : options.silence) silences_.push_back(Silence::parse(text));
+}
+
 void Findings::add(Finding finding) {
-  if (options_.warnings_are_errors && finding.severity == Severity::Warning) finding.severity = Severity::Error;
+  if (warnings_are_errors_ && finding.severity == Severity::Warning) finding.severity = Severity::Error;
   for (std::vector<Finding>* known : {&list_, &silenced_}) {
     const auto earlier = std::ranges::find_if(*known, [&](const Finding& other) { return is_same(finding, other); });
     if (earlier == known->end()) continue;
@@ -65,7 +70,7 @@ bool Findings::has(Severity severity) const {
 bool Findings::silences(FindingKind kind, const FindingSite& site) const {
   const auto is_quiet = [&](const SourceLine& line) {
     const auto covers = [&](const Silence& silence) { return silence.kind == kind && silence.covers(line); };
-    return std::ranges::any_of(options_.silences, covers) || comment_silences(places_.text_of(line), kind);
+    return std::ranges::any_of(silences_, covers) || comment_silences(places_.text_of(line), kind);
   };
   return can_be_silenced(kind) && (is_quiet(site) || std::ranges::any_of(site.callers, is_quiet));
 }

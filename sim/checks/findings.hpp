@@ -1,14 +1,16 @@
 // A run's findings: each once, with a count, unless the user has silenced it.
 #pragma once
 
-#include "sim/checks/check_options.hpp"
+#include "sim/checks/silence.hpp"
 #include "sim/checks/source/places.hpp"
+#include "sim/options/run_options.hpp"
 
 namespace ascsim::sim {
 
 class Findings {
  public:
-  Findings(const CheckOptions& options, Places& places) : options_(options), places_(places) {}
+  // Throws RequestError for a bad --silence.
+  Findings(const RunOptions& options, Places& places);
 
   // One that repeats on its lines, in a loop, on other cores or in a later launch, only raises the count of the first.
   void add(Finding finding);
@@ -27,7 +29,8 @@ class Findings {
   bool silences(FindingKind kind, const FindingSite& site) const;
 
  private:
-  const CheckOptions& options_;
+  std::vector<Silence> silences_;
+  bool warnings_are_errors_;
   Places& places_;
   std::vector<Finding> list_;
   std::vector<Finding> silenced_;

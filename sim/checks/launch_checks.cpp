@@ -15,9 +15,9 @@ LaunchChecks::LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, c
       memory_(memory),
       run_(run),
       operands_(chip, memory, run.findings),
-      flags_(chip.cores, run.options.enabled ? &run.findings : nullptr),
-      unit_flags_(run.options.enabled ? &run.findings : nullptr) {
-  if (run.options.enabled) thorough_.emplace(chip, memory, launch.cube && launch.vector, run.redundancy);
+      flags_(chip.cores, run.options.no_checks ? nullptr : &run.findings),
+      unit_flags_(run.options.no_checks ? nullptr : &run.findings) {
+  if (!run.options.no_checks) thorough_.emplace(chip, memory, launch.cube && launch.vector, run.redundancy);
 }
 
 bool LaunchChecks::admit(const models::Operation& operation) {
@@ -82,7 +82,7 @@ void LaunchChecks::conclude(const models::LaunchResult& result, std::string_view
   if (result.crash) {
     findings.add(explain_crash(*result.crash, kernel));
   } else if (result.runaway) {
-    findings.add(explain_runaway(*result.runaway, run_.options.runaway_limit, run_.places, findings));
+    findings.add(explain_runaway(*result.runaway, runaway_limit_of(run_.options), run_.places, findings));
   } else if (!result.deadlocked.empty()) {
     findings.add(
         explain_deadlock({result.deadlocked, result.cores, result.unstarted_blocks, flags_, unit_flags_, findings}));

@@ -1,7 +1,7 @@
 // Shows one launch to every check.
 #pragma once
 
-#include "models/monitor.hpp"
+#include "models/launch.hpp"
 #include "sim/checks/memory/garbage.hpp"
 #include "sim/checks/memory/operand_checks.hpp"
 #include "sim/checks/races/races.hpp"
@@ -9,11 +9,15 @@
 
 namespace ascsim::sim {
 
+inline int64_t runaway_limit_of(const RunOptions& options) {
+  return static_cast<int64_t>(options.runaway_limit.value_or(models::kDefaultRunawayLimit));
+}
+
 // What the checks keep from one launch to the next.
 struct RunChecks {
-  explicit RunChecks(CheckOptions check_options) : options(std::move(check_options)) {}
+  explicit RunChecks(const RunOptions& run_options) : options(run_options) {}
 
-  CheckOptions options;
+  const RunOptions& options;
   Places places;
   Findings findings{options, places};
   Redundancy redundancy;

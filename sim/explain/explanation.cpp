@@ -2,18 +2,19 @@
 
 #include <algorithm>
 
-#include "sim/checks/source/source_files.hpp"
-
 namespace ascsim::sim {
 namespace {
 
 using Kind = models::Activity::Kind;
+using models::Cycles;
 using traces::CallSite;
+using traces::LaunchOutcome;
+using traces::LaunchRecord;
 
 // Sums by line, and names each line after the call with the greatest weight.
 class Lines {
  public:
-  explicit Lines(const Session& session) : session_(session) {}
+  explicit Lines(const Evidence& run) : run_(run) {}
 
   LineTimes& at(const CallSite& call, double weight) {
     // What has no line is told apart by its name.
@@ -31,7 +32,7 @@ class Lines {
     std::vector<LineTimes> lines;
     for (const auto& [key, entry] : entries_) {
       LineTimes& line = lines.emplace_back(entry.times);
-      line.source = trimmed_line(session_.source(line.where.file), line.where.line);
+      line.source = trimmed_line(run_.sources.at(line.where.file), line.where.line);
     }
     std::ranges::stable_sort(lines, std::greater(), time);
     return lines;
@@ -43,21 +44,21 @@ class Lines {
     double weight = -1;
   };
 
-  const Session& session_;
+  const Evidence& run_;
   std::map<std::tuple<std::string, int, std::string>, Entry> entries_;
 };
 
-void add_lines_and_stages(const Session& session, Explanation& explanation) {
-  const models::ChipSpec& chip = session.chip();
-  Lines critical(session), all(session);
-  for (const auto& [call, totals] : session.profile().calls()) {
+void add_lines_and_stages(const Evidence& run, Explanation& explanation) {
+  const models::ChipSpec& chip = run.chip;
+  Lines critical(run), all(run);
+  for (const auto& [call, totals] : run.times.calls) {
     LineTimes& line = all.at(call, totals.busy_cycles + totals.waiting_cycles);
     line.count += totals.count;
     line.busy += totals.busy_cycles / chip.clock_mhz;
     line.waiting += totals.waiting_cycles / chip.clock_mhz;
     if (!call.stage.empty()) explanation.stages[call.stage].busy += totals.busy_cycles / chip.clock_mhz;
   }
-  for (const auto& [call, cycles] : session.profile().critical_path()) {
+  for (const auto& [call, cycles] : run.times.critical_path) {
     const double time = chip.microseconds(cycles);
     critical.at(call, time).critical += time;
     if (call.line != 0) all.at(call, 0).critical += time;
@@ -69,8 +70,8 @@ void add_lines_and_stages(const Session& session, Explanation& explanation) {
 
 PathPart part_by_pipe(const CallSite& call) {
   constexpr std::array<std::string_view, 5> kNames = {"", "flags", "cross_core", "dispatch", "hang"};
-  if (call.kind == Kind::Pipe) return {.name = name_of(call.pipe), .pipe = call.pipe};
-  return {.name = kNames[isa::index_of(call.kind)]};
+  if (call.kind == Kind::Pipe) return {.name = std::string(name_of(call.pipe)), .pipe = call.pipe};
+  return {.name = std::string(kNames[isa::index_of(call.kind)])};
 }
 
 PathPart part_by_resource(const CallSite& call) {
@@ -78,9 +79,9 @@ PathPart part_by_resource(const CallSite& call) {
   return {.name = call.limit == models::Limit::L2 ? "l2" : "hbm"};
 }
 
-std::vector<PathPart> critical_parts(const Session& session, PathPart (*part_of)(const CallSite&)) {
-  std::map<std::string_view, std::pair<PathPart, std::array<Cycles, 2>>> sums;
-  for (const auto& [call, cycles] : session.profile().critical_path()) {
+std::vector<PathPart> critical_parts(const Evidence& run, PathPart (*part_of)(const CallSite&)) {
+  std::map<std::string, std::pair<PathPart, std::array<Cycles, 2>>> sums;
+  for (const auto& [call, cycles] : run.times.critical_path) {
     const PathPart part = part_of(call);
     sums[part.name].first = part;
     sums[part.name].second[isa::index_of(call.core)] += cycles;
@@ -88,15 +89,15 @@ std::vector<PathPart> critical_parts(const Session& session, PathPart (*part_of)
   std::vector<PathPart> parts;
   for (const auto& [name, sum] : sums) {
     const auto& [part, by_core] = sum;
-    parts.push_back({name, session.chip().microseconds(by_core[0] + by_core[1]), part.pipe,
+    parts.push_back({name, run.chip.microseconds(by_core[0] + by_core[1]), part.pipe,
                      by_core[0] >= by_core[1] ? isa::CoreKind::Cube : isa::CoreKind::Vector});
   }
   std::ranges::stable_sort(parts, std::greater(), &PathPart::time);
   return parts;
 }
 
-Roofline roofline_of(const Session& session) {
-  const models::ChipSpec& chip = session.chip();
+Roofline roofline_of(const Evidence& run) {
+  const models::ChipSpec& chip = run.chip;
   // A product of two fractals has 16 x 16 results, each over 32 bytes of elements.
   const auto flops_per_us = [&](size_t width) {
     return 2.0 * isa::kFractalLines * isa::kFractalLines * static_cast<double>(isa::kBlockBytes >> width) /
@@ -105,7 +106,7 @@ Roofline roofline_of(const Session& session) {
   Roofline roofline;
   models::Traffic traffic;
   double multiplying = 0;
-  for (const LaunchRecord& launch : session.launches()) {
+  for (const LaunchRecord& launch : run.launches) {
     traffic += launch.usage.traffic();
     roofline.flops += static_cast<double>(launch.usage.flops());
     for (size_t width = 0; width < launch.usage.flops_by_width().size(); ++width)
@@ -124,18 +125,21 @@ Roofline roofline_of(const Session& session) {
 
 }  // namespace
 
-Explanation explain(const Session& session) {
-  const models::ChipSpec& chip = session.chip();
+Explanation explain(const Evidence& run) {
+  const models::ChipSpec& chip = run.chip;
   Explanation explanation{
-      .time = chip.microseconds(session.cycles()),
-      .launch = chip.microseconds(std::ssize(session.launches()) * chip.launch_cycles()),
-      .has_hung = std::ranges::any_of(session.launches(),
+      .time = chip.microseconds(duration_of(run.launches)),
+      .launch = chip.microseconds(std::ssize(run.launches) * chip.launch_cycles()),
+      .has_hung = std::ranges::any_of(run.launches,
                                       [](const LaunchRecord& launch) { return launch.outcome >= LaunchOutcome::Hung; }),
-      .critical_by_pipe = critical_parts(session, part_by_pipe),
-      .critical_by_resource = critical_parts(session, part_by_resource)};
-  add_lines_and_stages(session, explanation);
-  explanation.roofline = roofline_of(session);
-  for (const LaunchRecord& launch : session.launches()) {
+      .critical_by_pipe = critical_parts(run, part_by_pipe),
+      .critical_by_resource = critical_parts(run, part_by_resource)};
+  add_lines_and_stages(run, explanation);
+  for (const auto& [awaited, totals] : run.times.waits)
+    explanation.waits.push_back({awaited, totals.count, totals.waiting_cycles / chip.clock_mhz});
+  std::ranges::stable_sort(explanation.waits, std::greater(), &WaitTimes::waiting);
+  explanation.roofline = roofline_of(run);
+  for (const LaunchRecord& launch : run.launches) {
     for (const auto& [id, totals] : launch.usage.cores()) {
       CoreTimes& core = explanation.cores[id];
       core.blocks += totals.blocks;

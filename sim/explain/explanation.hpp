@@ -1,7 +1,11 @@
 // Why a run takes the time that it does: its critical path and its other figures, grouped as an engineer reads them.
 #pragma once
 
-#include "sim/session.hpp"
+#include "models/chip_spec.hpp"
+#include "sim/checks/finding.hpp"
+#include "sim/checks/source/source_files.hpp"
+#include "traces/launch_record.hpp"
+#include "traces/source_profile.hpp"
 
 namespace ascsim::sim {
 
@@ -17,6 +21,12 @@ struct LineTimes {
   double critical = 0;
 };
 
+struct WaitTimes {
+  traces::AwaitedSync awaited;
+  int64_t count = 0;
+  double waiting = 0;
+};
+
 struct StageTimes {
   double busy = 0;
   double critical = 0;
@@ -24,7 +34,7 @@ struct StageTimes {
 
 // A pipe, a shared bandwidth, signals on their way, or the dispatch of blocks.
 struct PathPart {
-  std::string_view name;
+  std::string name;
   double time = 0;
   std::optional<isa::Pipe> pipe;
   isa::CoreKind core = isa::CoreKind::Cube;  // that has most of it
@@ -36,7 +46,7 @@ struct Roofline {
   double hbm_bytes = 0;
   double peak_tflops = 0;
   double floor = 0;
-  std::string_view roof;
+  std::string roof;
 };
 
 struct CoreTimes {
@@ -49,15 +59,23 @@ struct Explanation {
   double time = 0;
   double launch = 0;
   bool has_hung = false;                  // or crashed
-  std::vector<LineTimes> critical_lines;  // largest first, like the next three
+  std::vector<LineTimes> critical_lines;  // largest first, like the next four
   std::vector<PathPart> critical_by_pipe;
   std::vector<PathPart> critical_by_resource;  // L2 and HBM take from the pipes what they held back
   std::vector<LineTimes> lines;
+  std::vector<WaitTimes> waits;
   std::map<std::string, StageTimes> stages;
   std::map<models::CoreId, CoreTimes> cores;
   Roofline roofline;
 };
 
-Explanation explain(const Session& session);
+struct Evidence {
+  const models::ChipSpec& chip;
+  traces::Launches launches;
+  const traces::SourceTimes& times;
+  const SourceTexts& sources;
+};
+
+Explanation explain(const Evidence& run);
 
 }  // namespace ascsim::sim

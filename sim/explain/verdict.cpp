@@ -157,4 +157,8 @@ Verdict judge(const Explanation& explanation, const models::ChipSpec& chip) {
   return verdict;
 }
 
+Verdict judge_interrupted_run() {
+  return {"interrupted", {"The run was interrupted: its times, trace and findings cover only the part that ran."}};
+}
+
 }  // namespace ascsim::sim

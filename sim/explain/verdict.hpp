@@ -6,10 +6,11 @@
 namespace ascsim::sim {
 
 struct Verdict {
-  std::string_view bound;  // empty if nothing ran
+  std::string bound;  // empty if nothing ran
   std::vector<std::string> lines;
 };
 
 Verdict judge(const Explanation& explanation, const models::ChipSpec& chip);
+Verdict judge_interrupted_run();
 
 }  // namespace ascsim::sim

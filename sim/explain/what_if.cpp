@@ -42,14 +42,14 @@ std::vector<std::string> doubled(const Resource& resource, const models::ChipSpe
 
 }  // namespace
 
-void add_what_if(Json& summary, const models::ChipSpec& chip, const Rerun& rerun) {
-  std::vector<std::pair<std::string_view, double>> times;
-  for (const Resource& resource : resources()) times.emplace_back(resource.name, rerun(doubled(resource, chip)));
-  std::ranges::stable_sort(times, {}, [](const auto& time) { return time.second; });
-  const auto own = summary["time_us"].get<double>();
-  Json& rows = summary["what_if"] = Json::array();
-  for (const auto& [resource, time] : times)
-    rows.push_back({{"resource", resource}, {"time_us", time}, {"gain", 1 - time / own}});
+std::vector<WhatIf> ask_what_if(double own_time_us, const models::ChipSpec& chip, const TimeWith& time_with) {
+  std::vector<WhatIf> rows;
+  for (const Resource& resource : resources()) {
+    const double time_us = time_with(doubled(resource, chip));
+    rows.push_back({std::string(resource.name), time_us, 1 - time_us / own_time_us});
+  }
+  std::ranges::stable_sort(rows, {}, &WhatIf::time_us);
+  return rows;
 }
 
 }  // namespace ascsim::sim

@@ -2,15 +2,23 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
-#include "sim/summary.hpp"
+#include "models/chip_spec.hpp"
 
 namespace ascsim::sim {
 
-// Runs the same again with these KEY=VALUE settings on top, and returns its time in microseconds.
-using Rerun = std::function<double(const std::vector<std::string>& settings)>;
+struct WhatIf {
+  std::string resource;
+  double time_us = 0;
+  double gain = 0;  // as a fraction of the run's own time
+};
 
-// Adds `what_if` to the summary, after one rerun for each resource.
-void add_what_if(Json& summary, const models::ChipSpec& chip, const Rerun& rerun);
+// Runs the same again with these KEY=VALUE settings on top, and returns its time in microseconds.
+using TimeWith = std::function<double(const std::vector<std::string>& settings)>;
+
+// Best first, after one rerun for each resource.
+std::vector<WhatIf> ask_what_if(double own_time_us, const models::ChipSpec& chip, const TimeWith& time_with);
 
 }  // namespace ascsim::sim

@@ -5,6 +5,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "isa/errors.hpp"
 #include "sim/files/staging.hpp"
 
 namespace ascsim::sim {
@@ -18,7 +19,8 @@ std::filesystem::path make_folder_of(const std::filesystem::path& path) {
   return folder;
 }
 
-// Returns 0, or the error's number.
+}  // namespace
+
 int write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor, bytes.data(), bytes.size());
@@ -27,8 +29,6 @@ int write_all(int descriptor, std::string_view bytes) {
   }
   return 0;
 }
-
-}  // namespace
 
 OutputFile::OutputFile(std::filesystem::path path) : path_(std::move(path)) {
   const std::filesystem::path folder = make_folder_of(path_);
@@ -78,6 +78,15 @@ void append_row(const std::filesystem::path& path, std::string_view header, std:
   if (descriptor < 0) refuse_to_write(path, errno);
   flock(descriptor, LOCK_EX);
   const off_t size = lseek(descriptor, 0, SEEK_END);
+  // A spreadsheet may have changed the separators and the quotes, but not the names.
+  std::string start(1024, '\0');
+  const auto has_heading = [&](std::string_view name) { return start.find(name) != std::string::npos; };
+  if (pread(descriptor, start.data(), start.size(), 0) > 0 &&
+      !(has_heading(header.substr(0, header.find(','))) && has_heading(header.substr(header.rfind(',') + 1)))) {
+    close(descriptor);
+    throw RequestError(
+        fmt::format("'{}' is not ascsim's table, so no row is added; move it, or choose another --out", path.string()));
+  }
   // A spreadsheet may have saved the file without a last line break.
   char last = '\n';
   const bool lacks_break = size > 0 && pread(descriptor, &last, 1, size - 1) == 1 && last != '\n';

@@ -28,6 +28,9 @@ class OutputFile {
   int error_ = 0;
 };
 
+// Returns 0, or the error's number. It is safe in a signal handler.
+int write_all(int descriptor, std::string_view bytes);
+
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
 // Adds a row, after the header if the file is new. Several runs may append at once.

@@ -12,7 +12,9 @@ namespace {
 using isa::CoreKind;
 using isa::Pipe;
 using models::ChipSpec;
+using models::Cycles;
 using traces::CoreTotals;
+using traces::LaunchRecord;
 
 constexpr std::array kKinds = {CoreKind::Cube, CoreKind::Vector};
 constexpr std::string_view kNotModelled = "N/A";
@@ -163,33 +165,32 @@ Row core_row(const ChipSpec& chip, const LaunchRecord& launch, models::CoreId id
 
 }  // namespace
 
-std::string op_summary_csv(const Session& session) {
-  std::string csv = launch_row(session.chip(), {}, 0, {}).header();
+std::string op_summary_csv(const ChipSpec& chip, traces::Launches launches) {
+  std::string csv = launch_row(chip, {}, 0, {}).header();
   int64_t task = 0;
   Cycles last_end;
-  for (const LaunchRecord& launch : session.launches()) {
-    csv += launch_row(session.chip(), launch, task++, launch.begin - last_end).cells();
+  for (const LaunchRecord& launch : launches) {
+    csv += launch_row(chip, launch, task++, launch.begin - last_end).cells();
     last_end = launch.begin + launch.duration;
   }
   return csv;
 }
 
-std::string pipe_utilization_csv(const Session& session) {
+std::string pipe_utilization_csv(const ChipSpec& chip, traces::Launches launches) {
   std::set<std::string_view> kernels;
-  std::vector<const LaunchRecord*> launches;
+  std::vector<const LaunchRecord*> firsts;
   WaitIds wait_ids;
-  for (const LaunchRecord& launch : session.launches()) {
+  for (const LaunchRecord& launch : launches) {
     if (!kernels.insert(launch.kernel).second) continue;
-    launches.push_back(&launch);
+    firsts.push_back(&launch);
     for (const auto& [id, core] : launch.usage.cores()) {
       for (const auto& [wait_id, cycles] : core.scalar_waits_by_cross_core_id)
         wait_ids[index_of(id.kind())].insert(wait_id);
     }
   }
-  std::string csv = core_row(session.chip(), {}, {}, {}, wait_ids).header();
-  for (const LaunchRecord* launch : launches) {
-    for (const auto& [id, core] : launch->usage.cores())
-      csv += core_row(session.chip(), *launch, id, core, wait_ids).cells();
+  std::string csv = core_row(chip, {}, {}, {}, wait_ids).header();
+  for (const LaunchRecord* launch : firsts) {
+    for (const auto& [id, core] : launch->usage.cores()) csv += core_row(chip, *launch, id, core, wait_ids).cells();
   }
   return csv;
 }

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "isa/errors.hpp"
+#include "sim/files/output_file.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -19,8 +20,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kPrefix = ".ascsim-unfinished-";
-
-thread_local const Staging* outermost = nullptr;
 
 void remove_what_killed_runs_left(const fs::path& folder) {
   std::error_code ignored;
@@ -67,47 +66,56 @@ void refuse_to_write(const fs::path& path, int error) {
       fmt::format("cannot write '{}': {}; choose another folder with --out", meant.string(), std::strerror(error)));
 }
 
-Staging::Staging(fs::path folder) : folder_(std::move(folder)) {
-  if (outermost != nullptr && outermost->folder_ == folder_) {
-    path_ = outermost->path_;
-    return;
-  }
+FolderLock::FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+  if (descriptor_ < 0) refuse_to_write(folder, errno);
+  is_held_ = TEMP_FAILURE_RETRY(flock(descriptor_, LOCK_EX)) == 0;
+}
+
+FolderLock::~FolderLock() { close(descriptor_); }
+
+void require_room(const fs::path& folder, Product product, const std::vector<std::string>& names, const Paths& inputs) {
+  const OutputFile trial(folder / names.front());
+  const FolderLock lock(folder);  // or another run's files could be seen without their list
+  const OwnFiles own(folder, product, inputs);
+  for (const std::string& name : names) own.require_replaceable(name);
+}
+
+Staging::Staging(fs::path folder, Product product, Paths inputs)
+    : folder_(std::move(folder)), product_(product), inputs_(std::move(inputs)) {
   std::error_code error;
   fs::create_directories(folder_, error);
   if (error) refuse_to_write(folder_, error.value());
-  lock_ = open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (lock_ < 0) refuse_to_write(folder_, errno);
-  int refused = 0;
-  while ((refused = flock(lock_, LOCK_EX)) != 0 && errno == EINTR) continue;
-  if (refused == 0) remove_what_killed_runs_left(folder_);  // not every file system has locks
-
+  lock_.emplace(folder_);
+  if (lock_->is_held()) remove_what_killed_runs_left(folder_);
   std::string pattern = folder_ / fmt::format("{}XXXXXX", kPrefix);
-  if (mkdtemp(pattern.data()) == nullptr) {
-    const int reason = errno;
-    close(lock_);
-    refuse_to_write(folder_, reason);
-  }
+  if (mkdtemp(pattern.data()) == nullptr) refuse_to_write(folder_, errno);
   path_ = pattern;
-  if (outermost == nullptr) outermost = this;
 }
 
 Staging::~Staging() {
-  if (lock_ < 0) return;
-  if (outermost == this) outermost = nullptr;
   std::error_code ignored;
   fs::remove_all(path_, ignored);
-  close(lock_);
 }
 
 void Staging::publish() const {
+  const OwnFiles own(folder_, product_, inputs_);
+  const Paths staged(fs::directory_iterator(path_), {});
+  const std::vector<std::string> earlier = own.removable();
   Moves moves;
-  std::error_code error;
-  for (const auto& entry : fs::directory_iterator(path_, error)) {
-    const fs::path target = folder_ / entry.path().filename();
-    if (std::error_code absent; fs::is_directory(fs::symlink_status(target, absent))) refuse_to_write(target, EISDIR);
-    moves.paths.emplace_back(entry.path(), target);
+  for (const fs::path& file : staged) {
+    if (std::ranges::count(earlier, file.filename().native()) == 0) own.require_replaceable(file.filename());
+    moves.paths.emplace_back(file, folder_ / file.filename());
   }
-  if (error) refuse_to_write(folder_, error.value());
+  // What has no successor moves into the hidden folder, and goes with it.
+  for (const std::string& name : earlier) {
+    if (!fs::exists(path_ / name)) moves.paths.emplace_back(folder_ / name, path_ / name);
+  }
+  if (!staged.empty()) {
+    own.write_list(path_);
+    moves.paths.emplace_back(path_ / own.list_name(), folder_ / own.list_name());
+  } else if (fs::exists(folder_ / own.list_name())) {
+    moves.paths.emplace_back(folder_ / own.list_name(), path_ / own.list_name());
+  }
   make_in_another_process(moves);
   if (moves.done < moves.paths.size()) refuse_to_write(moves.paths[moves.done].second, moves.error);
 }

@@ -101,6 +101,7 @@ aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, a
     if (error == ACL_SUCCESS && (kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE)) {
       error = check_on_device(state, src, count, isa::Access::Read);
     }
+    if (error == ACL_SUCCESS && kind != ACL_MEMCPY_HOST_TO_DEVICE) note_read_of_device_memory();
     if (error == ACL_SUCCESS) note_written(std::memmove(dst, src, count), count);
     return error;
   });

@@ -3,9 +3,7 @@
 
 #include <mutex>
 
-#include "sim/exit_status.hpp"
-#include "sim/session.hpp"
-#include "sim/summary.hpp"
+#include "sim/run/session.hpp"
 
 namespace ascsim::sim {
 
@@ -22,7 +20,7 @@ void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arg
 // As Session::add_host_finding. The process's own run prints it at once.
 void report_host_finding(Finding finding, std::span<const models::CallStack> stacks);
 
-// A program checks its own values, and says so by its exit status.
-CheckResult check_by_exit_status(int status, bool timing_only);
+// The host reads device memory. A program that never does so after a launch cannot have checked its values.
+void note_read_of_device_memory();
 
 }  // namespace ascsim::sim

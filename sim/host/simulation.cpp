@@ -2,19 +2,38 @@
 
 #include <chrono>
 
-#include "sim/host/run_settings.hpp"
-#include "sim/summary.hpp"
+#include "isa/simd/simd.hpp"
+#include "sim/run/outcome.hpp"
+#include "sim/run/result_files.hpp"
+#include "sim/run/session.hpp"
+#include "sim/run/summary_json.hpp"
 
 namespace ascsim {
-
 namespace {
 
-sim::CheckOptions check_options_of(const SimulationOptions& options) {
-  return sim::RunSettings{.checks = options.checks,
-                          .silences = options.silences,
-                          .jitter = options.jitter ? std::to_string(*options.jitter) : "",
-                          .runaway_limit = options.runaway_limit ? std::to_string(*options.runaway_limit) : ""}
-      .check_options();
+void apply_word(sim::RunOptions& options, const std::string& word) {
+  const size_t equals = word.find('=');
+  for (const sim::Option& option : sim::option_table()) {
+    if (option.scope != sim::Option::Scope::Process || option.flag() != word.substr(0, equals)) continue;
+    if (equals != std::string::npos) return option.assign(options, word.substr(equals + 1), option.flag());
+    if (option.is_switch()) return option.assign(options, "1", option.flag());
+  }
+  throw RequestError("a Simulation has no option '" + word + "'; write a switch as --NAME, and others as --NAME=VALUE",
+                     RequestError::Kind::UnknownName);
+}
+
+sim::RunOptions run_options_of(const SimulationOptions& given) {
+  sim::RunOptions options{.chip = given.chip,
+                          .set = given.settings,
+                          .l2 = given.l2,
+                          .out = given.folder,
+                          .timing_only = given.timing_only,
+                          .no_checks = !given.checks,
+                          .silence = given.silences,
+                          .jitter = given.jitter};
+  if (given.runaway_limit) apply_word(options, "--runaway-limit=" + std::to_string(*given.runaway_limit));
+  for (const std::string& word : given.more) apply_word(options, word);
+  return options.out.empty() ? options.without_output() : options;
 }
 
 std::vector<SimulationFinding> to_public(const std::vector<sim::Finding>& found) {
@@ -33,27 +52,21 @@ std::vector<SimulationFinding> to_public(const std::vector<sim::Finding>& found)
 }  // namespace
 
 struct Simulation::State {
-  explicit State(const SimulationOptions& options)
-      : session(sim::RunSettings{options.chip, options.settings}.load_chip(),
-                options.timing_only ? sim::Values::Skipped : sim::Values::Computed, check_options_of(options),
-                sim::RunSettings{.l2 = options.l2}.l2_start()) {
-    if (!options.folder.empty()) results.emplace(options.folder, session, sim::ResultOptions{});
+  explicit State(const sim::RunOptions& options) : session(options.load_chip(), options) {
+    if (!options.out.empty()) sim::require_room(options.out, sim::Product::Run, sim::result_file_names(options));
   }
 
-  sim::Json summary() const {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - began;
-    return summarise(session, {.kernel = session.launches().empty() ? "" : session.launches().front().kernel,
-                               .params = sim::Json::object(),
-                               .check = {.detail = "the test checks its own values"},
-                               .host_seconds = elapsed.count()});
+  sim::Summary summary() {
+    return summarise(session.record(), {.kernel = session.launches().empty() ? "" : session.launches().front().kernel,
+                                        .check = {.detail = "the test checks its own values"},
+                                        .host_seconds = session.host_seconds(),
+                                        .simd = std::string(isa::simd::target_name())});
   }
 
   sim::Session session;
-  std::optional<sim::Results> results;
-  std::chrono::steady_clock::time_point began = std::chrono::steady_clock::now();
 };
 
-Simulation::Simulation(const SimulationOptions& options) : state_(std::make_unique<State>(options)) {}
+Simulation::Simulation(const SimulationOptions& options) : state_(std::make_unique<State>(run_options_of(options))) {}
 Simulation::~Simulation() = default;
 
 void* Simulation::allocate_bytes(size_t size) {
@@ -62,25 +75,24 @@ void* Simulation::allocate_bytes(size_t size) {
 
 int64_t Simulation::cycles() const { return state_->session.cycles().count(); }
 double Simulation::time_us() const { return state_->session.chip().microseconds(state_->session.cycles()); }
-std::string Simulation::summary_json() const { return sim::to_text(state_->summary()); }
+std::string Simulation::summary_json() const { return to_json_text(state_->summary()); }
 
 double Simulation::busy_us(const std::string& pipe) const {
-  const sim::Json pipes = state_->summary()["pipes"];
-  if (!pipes.contains(pipe))
-    throw RequestError("there is no pipe '" + pipe + "'; use cube, vector, scalar, mte1, mte2, mte3 or fixpipe");
-  return pipes[pipe]["busy_us"].get<double>();
+  for (const auto& [known, times] : state_->summary().pipes) {
+    if (name_of(known) == pipe) return times.busy_us;
+  }
+  throw RequestError("there is no pipe '" + pipe + "'; use cube, vector, scalar, mte1, mte2, mte3 or fixpipe");
 }
 
 std::vector<SimulationFinding> Simulation::findings() const { return to_public(state_->session.faults()); }
 std::vector<SimulationFinding> Simulation::advice() const { return to_public(state_->session.advice()); }
 
 void Simulation::finish() {
-  std::optional<sim::Results>& results = state_->results;
-  if (!results) return;
-  sim::Json summary = state_->summary();
-  results->commit(summary);
-  state_->session.stop_listening();
-  results.reset();
+  sim::Session& session = state_->session;
+  if (session.options().out.empty()) return;
+  sim::Outcome outcome;
+  outcome.parts.push_back({session.record(), state_->summary(), session.options().out});
+  publish(outcome, {});
 }
 
 }  // namespace ascsim

@@ -50,7 +50,7 @@ TEST_CASE("no choice of preload and FIFO deadlocks or leaves a signal behind") {
         const PlannedRun run(
             make_flash_attention(),
             {{"--s1", 256 * tiles}, {"--fifo", fifo}, {"--sync-period", period}, {"--preload", preload}}, chip_name,
-            sim::Values::Skipped);
+            Values::Skipped);
         CAPTURE(chip_name, fifo, period, preload);
         CHECK(run.bench.session.faults().empty());
         CHECK(run.signals_left() == 0);
@@ -90,7 +90,7 @@ TEST_CASE("running QK ahead shortens attention") {
 
 TEST_CASE("the causal mask skips the tiles above the diagonal") {
   const PlannedRun run(make_flash_attention(), {{"--s0", 2048}, {"--s1", 2048}, {"--tile-s1", 128}, {"--causal", 1}},
-                       "910b1", sim::Values::Skipped);
+                       "910b1", Values::Skipped);
   CHECK(run.bench.named("TMATMUL").size() == 2 * 136);  // QK and PV on 16 * 17 / 2 tiles
   CHECK(run.bench.named("TTRI").size() == 2 * 16);      // both vector cores on each diagonal tile
 }

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "tests/support/bench.hpp"
-#include "tools/cli/tensors.hpp"
+#include "tools/run/tensors.hpp"
 
 namespace ascsim::test {
 
@@ -26,11 +26,11 @@ inline void set_options(kernels::Builtin& kernel, const std::map<std::string, in
 
 struct PlannedRun {
   PlannedRun(const std::unique_ptr<kernels::Builtin>& kernel, const std::map<std::string, int64_t>& settings,
-             std::string_view chip_name = "910b1", sim::Values values = sim::Values::Computed)
+             std::string_view chip_name = "910b1", Values values = Values::Computed)
       : bench(chip(chip_name), values) {
     set_options(*kernel, settings);
     workload = std::move(kernel->plan(bench.session.chip()).front());
-    cli::prepare_tensors(*workload, bench.session.memory(), {}, values == sim::Values::Computed);
+    runner::prepare_tensors(*workload, bench.session.memory(), {}, values == Values::Computed);
     workload->launch(bench.session);
   }
 

@@ -36,7 +36,7 @@ void check_accounts(const Bench& bench) {
   }
 }
 
-auto crowded_timeline(sim::Values values) {
+auto crowded_timeline(Values values) {
   Bench bench(crowded_chip(), values);
   run_crowded_kernel(bench);
   std::vector<std::tuple<models::EventId, int64_t, Cycles, Cycles, Cycles, std::optional<models::EventId>>> timeline;
@@ -117,10 +117,10 @@ TEST_CASE("A run that hangs on a full queue lasts until the scalar unit has stop
 }
 
 TEST_CASE("Events are the same on a second run and without values") {
-  const auto first = crowded_timeline(sim::Values::Computed);
+  const auto first = crowded_timeline(Values::Computed);
   REQUIRE(first.size() > 500);
-  CHECK((crowded_timeline(sim::Values::Computed) == first));
-  CHECK((crowded_timeline(sim::Values::Skipped) == first));
+  CHECK((crowded_timeline(Values::Computed) == first));
+  CHECK((crowded_timeline(Values::Skipped) == first));
 }
 
 TEST_CASE("Cores are started one after the other") {

@@ -25,7 +25,7 @@ namespace {
 #ifndef ASCSIM_SANITIZED
 TEST_CASE("Without values, checks and trace, a longer run allocates no more") {
   const auto allocations_for = [](int rounds) {
-    Bench bench(chip(), sim::Values::Skipped);
+    Bench bench(chip(), Values::Skipped);
     bench.session.stop_listening();
     const auto data = bench.allocate<float>(Result::Numel);
     const int64_t before = allocations;
@@ -60,7 +60,7 @@ TEST_CASE("Cores that hand values on through global memory give the same bits on
   constexpr int64_t kCores = 8;
   constexpr int kRounds = 100;
   const int threads = GENERATE(1, 2, 7);
-  Bench bench(round_chip(), sim::Values::Computed, {.enabled = false, .host_threads = threads});
+  Bench bench(round_chip(), Values::Computed, {.threads = threads, .no_checks = true});
   const auto data = bench.allocate<float>(kCores * Slab::Numel);
   for (size_t i = 0; i < data.size(); ++i)
     data[i] = static_cast<float>(i / Slab::Numel);  // NOLINT(bugprone-integer-division)

@@ -11,7 +11,7 @@ constexpr int64_t kMiB = 1 << 20, kLinesPerMiB = kMiB / 512;
 
 struct ColdBench : Bench {
   explicit ColdBench(Settings changes = {})
-      : Bench(round_chip(changes), sim::Values::Computed, {.enabled = false}, L2Start::Cold) {}
+      : Bench(round_chip(changes), Values::Computed, {.no_checks = true}, L2Start::Cold) {}
 };
 
 isa::Region mib_at(int64_t mib, isa::Access access = isa::Access::Read) {
@@ -120,7 +120,7 @@ TEST_CASE("A burst that straddles two lines wastes bandwidth") {
 
 TEST_CASE("Cores queue for the same lines, and for the same page of HBM") {
   const auto cycles = [](L2Start start, int64_t bytes_apart) {
-    Bench bench(round_chip({"l2.turn_cycles=4", "hbm.page_kib=64"}), sim::Values::Computed, {.enabled = false}, start);
+    Bench bench(round_chip({"l2.turn_cycles=4", "hbm.page_kib=64"}), Values::Computed, {.no_checks = true}, start);
     const auto data = bench.allocate<float>(kMiB);
     bench.run_vector([&] { load_slab(data.subspan(static_cast<size_t>(get_block_idx() * bytes_apart / 4))); }, 3);
     return last_launch_cycles(bench);

@@ -1,10 +1,10 @@
 // Placement by lifetime and inserted flags, through the calls that auto mode and `.pto` text make.
 #include "ascsim/automatic.hpp"
 
-#include "sim/summary.hpp"
 #include "tests/models/steps.hpp"
 #include "tests/sim/random_program.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/summary.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -30,23 +30,23 @@ class Placed : public Tile {
 
 using Large = VecTile<float, 128, 128>;  // 64 KiB, so two fit in UB beside its hidden scratch
 
-Addresses addresses_of(const Bench& bench, int line) {
-  for (const auto& [tile, addresses] : bench.session.automatic().addresses) {
+Addresses addresses_of(Bench& bench, int line) {
+  for (const auto& [tile, addresses] : bench.session.record().automatic.addresses) {
     if (tile.declared.line == line) return addresses;
   }
   return {};
 }
 
-std::vector<std::string> inserted(const Bench& bench) {
+std::vector<std::string> inserted(Bench& bench) {
   std::vector<std::string> syncs;
-  const sim::Json summary = summarise(bench.session, {});
+  const sim::Json summary = summary_json_of(bench.session);
   for (const sim::Json& sync : summary["automatic"]["inserted"]) syncs.push_back(sync["sync"]);
   std::ranges::sort(syncs);
   return syncs;
 }
 
 TEST_CASE("Inserted flags give the time of those written by hand") {
-  Bench bench(round_chip(), sim::Values::Computed, {});
+  Bench bench(round_chip(), Values::Computed, {});
   const auto data = bench.allocate<float>(Slab::Numel);
   std::ranges::fill(data, 3);
   bench.run_vector([&] {
@@ -60,11 +60,11 @@ TEST_CASE("Inserted flags give the time of those written by hand") {
   // The store overwrites what the load read, but the two flags imply that order.
   CHECK(inserted(bench) ==
         std::vector<std::string>{"set_flag/wait_flag(PIPE_MTE2, PIPE_V)", "set_flag/wait_flag(PIPE_V, PIPE_MTE3)"});
-  CHECK(bench.session.findings().empty());
+  CHECK(bench.session.record().findings.empty());
 }
 
 TEST_CASE("A flag is set straight after its instruction, so later work on that pipe overlaps") {
-  Bench bench(round_chip(), sim::Values::Skipped);
+  Bench bench(round_chip(), Values::Skipped);
   const auto data = bench.allocate<float>(Slab::Numel);
   bench.run_vector([&] {
     isa::insert_flags();
@@ -87,7 +87,7 @@ TEST_CASE("A flag is set straight after its instruction, so later work on that p
 
 TEST_CASE("Short vector instructions get a barrier on A2/A3 alone, and the unit flag needs no flag") {
   const std::string name = GENERATE("910b1", "950");
-  Bench bench(chip(name), sim::Values::Skipped, {});
+  Bench bench(chip(name), Values::Skipped, {});
   const auto out = bench.allocate<float>(Result::Numel);
   bench.run_vector([] {
     isa::insert_flags();
@@ -122,7 +122,7 @@ TEST_CASE("A variable keeps its address in a loop, and others get room of their 
 }
 
 TEST_CASE("Tiles that do not fit together share room where their values do not overlap") {
-  Bench bench(round_chip(), sim::Values::Computed, {});
+  Bench bench(round_chip(), Values::Computed, {});
   const auto out = bench.allocate<float>(Large::Numel);
   const int passes = GENERATE(1, 200);
   bench.run_vector([&] {
@@ -161,7 +161,7 @@ TEST_CASE("Tiles that cannot fit are refused with a map of the buffer") {
 TEST_CASE("FixPipe finds its scales where they were placed") {
   using namespace pto;
   using Scales = Tile<TileType::Scaling, uint64_t, 1, 64>;
-  Bench bench(round_chip(), sim::Values::Skipped, {});
+  Bench bench(round_chip(), Values::Skipped, {});
   const auto out = bench.allocate<int8_t>(Result::Numel);
   bench.run_cube([&] {
     isa::insert_flags();
@@ -181,7 +181,7 @@ TEST_CASE("FixPipe finds its scales where they were placed") {
 TEST_CASE("A long-lived tile keeps clear of the room that a large one needs, and a forgotten load is noticed there") {
   using Middling = VecTile<float, 96, 128>;
   using Huge = VecTile<float, 256, 128>;
-  Bench bench(round_chip(), sim::Values::Computed, {});
+  Bench bench(round_chip(), Values::Computed, {});
   bench.run_vector([] {
     isa::insert_flags();
     Placed<Middling> first(1), second(2);
@@ -213,7 +213,7 @@ TEST_CASE("A write past a placed tile into its neighbour is refused") {
 }
 
 TEST_CASE("A view that outlives its tile, and a loop that only makes tiles, are stopped") {
-  Bench bench(round_chip(), sim::Values::Computed, {.runaway_limit = 1000});
+  Bench bench(round_chip(), Values::Computed, {.runaway_limit = 1000});
   bench.run_vector([] {
     for (;;) const Placed<Slab> slab(1);
   });
@@ -226,7 +226,7 @@ TEST_CASE("A view that outlives its tile, and a loop that only makes tiles, are 
 }
 
 TEST_CASE("Dropping a kernel's own flags keeps the order that they gave to its signals") {
-  Bench bench(round_chip(), sim::Values::Computed, {.replaces_flags = true});
+  Bench bench(round_chip(), Values::Computed, {.auto_sync = true});
   const auto data = bench.allocate<float>(2 * Slab::Numel);
   const auto kernel = [&] {
     auto slab = tile_at<Slab>();
@@ -248,8 +248,8 @@ TEST_CASE("Dropping a kernel's own flags keeps the order that they gave to its s
 // The reference is the same program with a full barrier after every step.
 TEST_CASE("Automatically synchronised random programs never race, and give the values of their order") {
   using Kind = RandomStep::Kind;
-  const auto run = [](const RandomProgram& program, const sim::CheckOptions& checks) {
-    Bench bench(round_chip(), sim::Values::Computed, checks);
+  const auto run = [](const RandomProgram& program, const sim::RunOptions& checks) {
+    Bench bench(round_chip(), Values::Computed, checks);
     const auto memory = bench.allocate<float>(kRandomCores * kFloatsPerCore);
     bench.run_vector([&] { run_random_program(program, memory); }, kRandomCores);
     return std::pair(std::vector(memory.begin(), memory.end()), bench.session.faults().size());
@@ -268,9 +268,9 @@ TEST_CASE("Automatically synchronised random programs never race, and give the v
       }
     }
     CAPTURE(number);
-    const auto [values, faults] = run(program, {.jitter_seed = number, .replaces_flags = true});
+    const auto [values, faults] = run(program, {.jitter = number, .auto_sync = true});
     REQUIRE(faults == 0);
-    REQUIRE(values == run(serial, {.enabled = false}).first);
+    REQUIRE(values == run(serial, {.no_checks = true}).first);
     if (number % 10 == 1) racy += run(program, {}).second > 0 ? 1 : 0;
   }
   CHECK(racy == 15);
@@ -281,7 +281,7 @@ TEST_CASE("Random programs on placed tiles give the values of plain arithmetic")
   constexpr size_t kTiles = 9, kMostLive = 4;
   std::mt19937 random(8);
   for (int number = 0; number < 20; ++number) {
-    Bench bench(round_chip(), sim::Values::Computed, {});
+    Bench bench(round_chip(), Values::Computed, {});
     const auto out = bench.allocate<float>(Medium::Numel);
     float expected = 0;
     bench.run_vector([&] {

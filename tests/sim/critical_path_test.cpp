@@ -1,8 +1,8 @@
 // The critical path and the verdict, on programs whose bottleneck is known. Times are in nanoseconds, which are cycles.
 #include "ascsim/stage.hpp"
-#include "sim/summary.hpp"
 #include "tests/models/steps.hpp"
 #include "tests/support/catch.hpp"
+#include "tests/support/summary.hpp"
 #include "traces/timeline_builder.hpp"
 
 namespace ascsim::test {
@@ -13,8 +13,8 @@ using Parts = std::map<std::string, int64_t>;
 int64_t nanoseconds(const sim::Json& microseconds) { return std::llround(microseconds.get<double>() * 1000); }
 
 // Reading it checks that everything sums to the run's time.
-sim::Json summary_of(const Bench& bench) {
-  sim::Json summary = summarise(bench.session, {});
+sim::Json summary_of(Bench& bench) {
+  sim::Json summary = summary_json_of(bench.session);
   double path = 0;
   for (const sim::Json& line : summary["critical_path"]) path += line["us"].get<double>();
   CHECK(path == Approx(summary["time_us"].get<double>() - summary["launch_us"].get<double>()).epsilon(1e-12));
@@ -29,15 +29,15 @@ sim::Json summary_of(const Bench& bench) {
   return summary;
 }
 
-Parts parts_of(const Bench& bench) {
+Parts parts_of(Bench& bench) {
   Parts parts;
   const sim::Json summary = summary_of(bench);
   for (const auto& part : summary["critical_path_by_pipe"].items()) parts[part.key()] = nanoseconds(part.value());
   return parts;
 }
 
-std::string verdict_of(const Bench& bench) { return summary_of(bench)["verdict"].dump(); }
-std::string bound_of(const Bench& bench) { return summary_of(bench)["verdict"]["bound"]; }
+std::string verdict_of(Bench& bench) { return summary_of(bench)["verdict"].dump(); }
+std::string bound_of(Bench& bench) { return summary_of(bench)["verdict"]["bound"]; }
 
 TEST_CASE("The path follows the flags from a load to a store") {
   Bench bench(round_chip({"launch.fixed_us=0.1"}));
@@ -135,7 +135,7 @@ TEST_CASE("A full barrier is on the path with the pipe that it waits for") {
 
 TEST_CASE("Shared bandwidth that is used up is named in place of the pipe that waits for it") {
   const bool is_cold = GENERATE(true, false);
-  Bench bench(round_chip({is_cold ? "hbm.gb_per_s=100" : "l2.gb_per_s=100"}), sim::Values::Skipped, {.enabled = false},
+  Bench bench(round_chip({is_cold ? "hbm.gb_per_s=100" : "l2.gb_per_s=100"}), Values::Skipped, {.no_checks = true},
               is_cold ? models::L2Start::Cold : models::L2Start::Warm);
   const auto data = bench.allocate<float>(size_t{8} * 8 * Slab::Numel);
   const auto kernel = [&] {
@@ -181,7 +181,7 @@ TEST_CASE("The path sums to the time of a crowded kernel, over several launches"
 TEST_CASE("A path too long to keep step by step has the same totals, and keeps the steps that are drawn") {
   constexpr int kRounds = 30'000, kRound = 62 + 10 + 2;
   traces::Recording recording({.end = models::Cycles(10 * kRound)});
-  Bench bench(round_chip(), sim::Values::Skipped);
+  Bench bench(round_chip(), Values::Skipped);
   bench.session.stop_listening();
   bench.session.listen(recording);
   bench.run_vector([] {

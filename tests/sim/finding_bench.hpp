@@ -9,8 +9,8 @@ namespace ascsim::test {
 using sim::FindingKind;
 
 struct FindingBench : Bench {
-  explicit FindingBench(const models::ChipSpec& spec = round_chip(), const sim::CheckOptions& checks = {},
-                        sim::Values values = sim::Values::Computed)
+  explicit FindingBench(const models::ChipSpec& spec = round_chip(), const sim::RunOptions& checks = {},
+                        Values values = Values::Computed)
       : Bench(spec, values, checks) {}
 
   std::string all_faults() const {

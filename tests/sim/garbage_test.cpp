@@ -7,7 +7,7 @@ namespace {
 using namespace pto;
 
 struct GarbageBench : FindingBench {
-  explicit GarbageBench(sim::Values values = sim::Values::Computed) : FindingBench(round_chip(), {}, values) {}
+  explicit GarbageBench(Values values = Values::Computed) : FindingBench(round_chip(), {}, values) {}
 
   void expect_warning(bool is_expected) const {
     if (!is_expected) return expect_race(false);
@@ -58,7 +58,7 @@ TEST_CASE_METHOD(GarbageBench, "A never-written tile may be multiplied by zero")
 
 TEST_CASE("K padding in L1 that was never cleared reaches the product and spare rows of M do not") {
   const std::string padding = GENERATE("K", "K, cleared", "M");
-  GarbageBench bench(GENERATE(sim::Values::Computed, sim::Values::Skipped));
+  GarbageBench bench(GENERATE(Values::Computed, Values::Skipped));
   bench.run_cube([&] {
     using Ragged = Tile<TileType::Mat, half, 64, 64, BLayout::ColMajor, 40, 64, SLayout::RowMajor, 512, PadValue::Zero>;
     auto ragged = tile_at<Ragged>();
@@ -114,7 +114,7 @@ TEST_CASE_METHOD(GarbageBench, "An atomic add needs its target cleared") {
 }
 
 TEST_CASE("What a block leaves in a buffer is garbage to the next and can fail a run") {
-  FindingBench bench(round_chip({"cores=1"}), {.warnings_are_errors = true});
+  FindingBench bench(round_chip({"cores=1"}), {.warnings_as_errors = true});
   const auto kernel = [&] {
     if (get_block_idx() < 2) filled_tile<Slab>();
     if (get_block_idx() == 2) store_slab(bench.data);

@@ -157,7 +157,7 @@ TEST_CASE("A long kernel that keeps reaching new memory is no runaway") {
 
 TEST_CASE("A polling loop ends when another core answers and is stopped when none does") {
   const bool answers = GENERATE(true, false);
-  FindingBench bench(round_chip(), {.runaway_limit = 4000}, GENERATE(sim::Values::Computed, sim::Values::Skipped));
+  FindingBench bench(round_chip(), {.runaway_limit = 4000}, GENERATE(Values::Computed, Values::Skipped));
   const auto word = bench.allocate<int32_t>(1);
   const auto kernel = [&] {
     if (get_block_idx() == 1) {

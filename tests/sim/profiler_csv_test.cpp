@@ -48,7 +48,7 @@ void run_doubling(Bench& bench, int64_t blocks) {
 
 TEST_CASE("op_summary.csv has the vendor's columns in the vendor's order") {
   const Bench bench;
-  CHECK(sim::op_summary_csv(bench.session) ==
+  CHECK(sim::op_summary_csv(bench.session.chip(), bench.session.launches()) ==
         "Device_id,Model ID,Task ID,Stream ID,Op Name,OP Type,OP State,Task Type,Task Start Time(us),Task Duration(us),"
         "Task Wait Time(us),Block Num,Mix Block Num,HF32 Eligible,Input Shapes,Input Data Types,Input Formats,"
         "Output Shapes,Output Data Types,Output Formats,Context ID,aicore_time(us),aic_total_cycles,aic_mac_time(us),"
@@ -62,7 +62,7 @@ TEST_CASE("op_summary.csv has a row for each launch, with N/A for what is not mo
   Bench bench(round_chip({"launch.fixed_us=1", "launch.gap_us=3"}));
   run_doubling(bench, 2);
   bench.run_cube([] { multiply(); });  // 2 + 10 + 64 + 40 cycles
-  const std::vector<Row> rows = rows_of(sim::op_summary_csv(bench.session));
+  const std::vector<Row> rows = rows_of(sim::op_summary_csv(bench.session.chip(), bench.session.launches()));
   REQUIRE(rows.size() == 2);
   check_cells(rows[0], {{"Task Type", "AI_VECTOR_CORE"},
                         {"Task Duration(us)", "1.726"},
@@ -91,7 +91,7 @@ TEST_CASE("PipeUtilization.csv has a row for each core, and each kernel once") {
   Bench bench(round_chip());
   run_doubling(bench, 2);
   run_doubling(bench, 2);
-  const std::string csv = sim::pipe_utilization_csv(bench.session);
+  const std::string csv = sim::pipe_utilization_csv(bench.session.chip(), bench.session.launches());
   CHECK(csv.starts_with("block_id,sub_block_id,"));
   CHECK_THAT(csv, !Mentions("wait_id"));
   const std::vector<Row> rows = rows_of(csv);
@@ -118,8 +118,9 @@ TEST_CASE("PipeUtilization.csv tells the scalar unit's waits apart") {
         wait_flag_dev(3);  // from cycle 2 to 116 + 100
         for (int i = 0; i < 8; ++i) double_slab();
       });
-  check_cells(rows_of(sim::op_summary_csv(bench.session)).at(0), {{"Task Type", "MIX_AIC"}, {"Mix Block Num", "2"}});
-  const std::vector<Row> rows = rows_of(sim::pipe_utilization_csv(bench.session));
+  check_cells(rows_of(sim::op_summary_csv(bench.session.chip(), bench.session.launches())).at(0),
+              {{"Task Type", "MIX_AIC"}, {"Mix Block Num", "2"}});
+  const std::vector<Row> rows = rows_of(sim::pipe_utilization_csv(bench.session.chip(), bench.session.launches()));
   REQUIRE(rows.size() == 3);
   check_cells(rows[0],
               {{"sub_block_id", "cube0"}, {"aic_cube_time(us)", "0.114000"}, {"aiv_scalar_wait_id3_time(us)", "NA"}});
@@ -132,10 +133,10 @@ TEST_CASE("PipeUtilization.csv tells the scalar unit's waits apart") {
 }
 
 TEST_CASE("A kernel's name stays text in the profiler's CSVs") {
-  sim::Session session(round_chip());
+  sim::Session session(round_chip(), {});
   session.launch({.name = "=add<\"a\", 2>", .vector = models::Program{[](void* const* /*arguments*/) {}}}, 1, nullptr);
-  CHECK_THAT(sim::op_summary_csv(session), Mentions(R"(,"'=add<""a"", 2>",)"));
-  CHECK_THAT(sim::pipe_utilization_csv(session), Mentions(R"(,"'=add<""a"", 2>")"));
+  CHECK_THAT(sim::op_summary_csv(session.chip(), session.launches()), Mentions(R"(,"'=add<""a"", 2>",)"));
+  CHECK_THAT(sim::pipe_utilization_csv(session.chip(), session.launches()), Mentions(R"(,"'=add<""a"", 2>")"));
 }
 
 }  // namespace

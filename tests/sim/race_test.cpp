@@ -239,7 +239,7 @@ TEST_CASE_METHOD(FindingBench, "A scatter touches only the rows that its indices
 
 TEST_CASE("Silencing one line leaves the race of another that the same flag would mend") {
   const int first_load = __LINE__ + 5;
-  FindingBench bench(round_chip(), {.silences = {{FindingKind::Race, "race_test.cpp", first_load}}});
+  FindingBench bench(round_chip(), {.silence = {"race:race_test.cpp:" + std::to_string(first_load)}});
   bench.run_vector([&] {
     auto x = tile_at<Slab>(), y = tile_at<Slab>(8192);
     Global<float, 32, 64> in(bench.data.data());
@@ -252,15 +252,15 @@ TEST_CASE("Silencing one line leaves the race of another that the same flag woul
 
 TEST_CASE("A finding can be silenced by kind and line or by a comment") {
   const int store_line = __LINE__ + 7;
-  const auto count = [](const std::vector<sim::Silence>& silences, bool by_comment = false) {
-    FindingBench bench(round_chip(), {.silences = silences});
+  const auto count = [](const sim::Words& silences, bool by_comment = false) {
+    FindingBench bench(round_chip(), {.silence = silences});
     bench.run_vector([&] {
       auto slab = tile_at<Slab>();
       load_slab(bench.data);
       if (by_comment) TEXP(slab, slab);   // ascsim-silence: misaligned, race (it is meant)
       if (!by_comment) TEXP(slab, slab);  // ascsim-silence: misaligned, and see the race
     });
-    CHECK(bench.session.silenced_findings() + std::ssize(bench.session.faults()) == 1);
+    CHECK(bench.session.record().silenced_findings + std::ssize(bench.session.faults()) == 1);
     return bench.session.faults().size();
   };
   const std::string number = std::to_string(store_line);
@@ -270,7 +270,7 @@ TEST_CASE("A finding can be silenced by kind and line or by a comment") {
                                                                          {"race:ace_test.cpp:" + number, 1},
                                                                          {"race:1", 1},
                                                                          {"misaligned:" + number, 1}}));
-  CHECK(count({sim::Silence::parse(silence)}) == left);
+  CHECK(count({silence}) == left);
   std::filesystem::current_path(source_folder());
   CHECK(count({}, true) == 0);
 }

@@ -21,11 +21,11 @@ struct Outcome {
 // The brute force knows no distance at which the vector pipe is safe.
 Outcome run(const RandomProgram& program, std::optional<uint64_t> jitter = {}) {
   static const models::ChipSpec kChip = round_chip({"cores=2", "vector.safe_repeats=1000000"});
-  FindingBench bench(kChip, {.jitter_seed = jitter});
+  FindingBench bench(kChip, {.jitter = jitter});
   const auto memory = bench.allocate<float>(kRandomCores * kFloatsPerCore);
   std::iota(memory.begin(), memory.end(), 0.0F);
   bench.run_vector([&] { run_random_program(program, memory); }, kRandomCores);
-  return {bench.session.findings(), {memory.begin(), memory.end()}};
+  return {bench.session.record().findings, {memory.begin(), memory.end()}};
 }
 
 pipe_t pipe_named(const std::string& name) {

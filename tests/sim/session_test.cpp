@@ -37,7 +37,7 @@ TEST_CASE("A launch needs code and a possible number of blocks") {
 TEST_CASE("Only one session is open at a time") {
   CHECK(sim::Session::open() == nullptr);
   Bench bench;
-  CHECK_THROWS_AS(sim::Session(chip()), std::logic_error);
+  CHECK_THROWS_AS(sim::Session(chip(), {}), std::logic_error);
   CHECK(sim::Session::open() == &bench.session);
 }
 
@@ -53,7 +53,7 @@ TEST_CASE("Each block runs with fresh statics of its own") {
     results.push_back(counter);
   };
   const models::Program program{entry, as_writable_bytes(std::span(&counter, 1)), as_bytes(std::span(&initial, 1))};
-  sim::Session session(round_chip({"cores=1"}));
+  sim::Session session(round_chip({"cores=1"}), {});
   session.launch({.name = "count", .vector = program}, 4, nullptr);
   std::ranges::sort(results);
   CHECK(results == Times{100, 103, 106, 109});
@@ -89,7 +89,7 @@ TEST_CASE("An instruction of the other core is refused and the next launch works
 }
 
 TEST_CASE("Reading a value is refused when values are skipped") {
-  Bench bench(round_chip(), sim::Values::Skipped);
+  Bench bench(round_chip(), Values::Skipped);
   CHECK_NOTHROW(bench.run_vector([] { tile_at<Slab>().SetValue(0, 1); }));
   CHECK_THROWS_AS(bench.run_vector([] { tile_at<Slab>().GetValue(0); }), RequestError);
   CHECK_THROWS_WITH(bench.run_vector([] { tile_at<Slab>().GetValue(0); }), Mentions("--timing-only"));

@@ -20,6 +20,12 @@ std::vector<models::Event> select(const std::vector<models::Event>& events, Pred
   return chosen;
 }
 
+sim::RunOptions untraced(sim::RunOptions options, Values values, models::L2Start l2) {
+  options.timing_only = values == Values::Skipped;
+  options.l2 = l2 == models::L2Start::Cold ? "cold" : "warm";
+  return options.without_output();
+}
+
 }  // namespace
 
 models::ChipSpec chip(std::string_view name, std::initializer_list<std::string_view> settings) {
@@ -28,8 +34,8 @@ models::ChipSpec chip(std::string_view name, std::initializer_list<std::string_v
   return spec;
 }
 
-Bench::Bench(const models::ChipSpec& spec, sim::Values values, const sim::CheckOptions& checks, models::L2Start l2)
-    : session(spec, values, checks, l2) {
+Bench::Bench(const models::ChipSpec& spec, Values values, const sim::RunOptions& options, models::L2Start l2)
+    : session(spec, untraced(options, values, l2)) {
   session.listen(*this);
 }
 

@@ -7,9 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "sim/session.hpp"
+#include "sim/run/session.hpp"
 
 namespace ascsim::test {
+
+enum class Values : uint8_t { Computed, Skipped };
 
 using Body = std::function<void()>;
 
@@ -18,8 +20,8 @@ models::ChipSpec chip(std::string_view name = "910b1", std::initializer_list<std
 
 class Bench : private models::Listener {
  public:
-  explicit Bench(const models::ChipSpec& spec = chip(), sim::Values values = sim::Values::Computed,
-                 const sim::CheckOptions& checks = {.enabled = false}, models::L2Start l2 = models::L2Start::Warm);
+  explicit Bench(const models::ChipSpec& spec = chip(), Values values = Values::Computed,
+                 const sim::RunOptions& options = {.no_checks = true}, models::L2Start l2 = models::L2Start::Warm);
 
   // Either body may be empty. With both, each block is a cube core and its two vector cores.
   void run(const Body& cube, const Body& vector, int64_t blocks = 1);

@@ -3,6 +3,7 @@
 
 #include <sstream>
 
+#include "sim/files/json.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tools/cli/command_line.hpp"
 

@@ -1,6 +1,6 @@
 #include <pto/pto-inst.hpp>
 
-#include "sim/progress.hpp"
+#include "sim/run/progress.hpp"
 #include "tests/support/bench.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
@@ -152,41 +152,27 @@ TEST_CASE("a folder that cannot be made is refused") {
   CHECK(folder.read("file") == "kept");
 }
 
-// A workload whose kernel waits for a flag that nobody sets, or whose values are wrong.
-class Faulty : public kernels::Workload {
- public:
-  explicit Faulty(bool hangs) : hangs_(hangs) { params = sim::Json::object(); }
-
-  void launch(sim::Session& session) override {
-    const models::Program program{.entry = [](void* const* arguments) {
-      set_flag(PIPE_MTE2, PIPE_V, EVENT_ID0);
-      wait_flag(PIPE_MTE2, PIPE_V, *static_cast<bool*>(arguments[0]) ? EVENT_ID1 : EVENT_ID0);
-    }};
-    void* const argument = &hangs_;
-    session.launch({.name = "faulty", .vector = program}, 1, &argument);
-  }
-  sim::CheckResult check() const override { return {sim::CheckStatus::Fail, 1, "wrong on purpose"}; }
-
- private:
-  bool hangs_;
-};
-
 TEST_CASE("a deadlock or a wrong value gets status 1 and both files") {
   const bool hangs = GENERATE(true, false);
   const ScratchFolder folder;
-  std::vector<std::unique_ptr<kernels::Workload>> workloads;
-  workloads.push_back(std::make_unique<Faulty>(hangs));
-  std::ostringstream out, err;
-  CHECK(cli::run_workloads("faulty", workloads, {.chip = chip(), .folder = folder / "out"}, {out, err}) ==
-        cli::ExitStatus::KernelFault);
-  CHECK_THAT(out.str(), Mentions("test failed"));
+  const std::string text = fmt::format(R"(func.func @faulty(%x: !pto.ptr<i8>) {{
+    pto.set_flag[<PIPE_MTE2>, <PIPE_V>, <EVENT_ID0>]
+    pto.wait_flag[<PIPE_MTE2>, <PIPE_V>, <EVENT_ID{:d}>]
+    return
+  }})",
+                                       hangs);
+  const CommandResult result =
+      command("run", {folder.write("faulty.pto", text), "--in", "x=" + folder.write("in.bin", "a"), "--expect",
+                      "x=" + folder.write("expected.bin", "b"), "--out", folder / "out"});
+  CHECK(result.status == 1);
+  CHECK_THAT(result.out, Mentions("test failed"));
 
   const sim::Json summary = sim::Json::parse(folder.read("out/summary.json"));
   CHECK(summary["check"]["status"] == (hangs ? "skipped" : "fail"));
   CHECK_THAT(sim::Json::parse(folder.read("out/trace.json")).dump(), Mentions("WAIT_FLAG"));
   if (!hangs) return;
-  CHECK_THAT(err.str(),
-             Mentions("command_line_test.cpp") && Mentions("deadlock") && Mentions("wait_flag(PIPE_MTE2, PIPE_V, 1)"));
+  CHECK_THAT(result.err,
+             Mentions("faulty.pto:3") && Mentions("deadlock") && Mentions("wait_flag(PIPE_MTE2, PIPE_V, 1)"));
   CHECK((summary["findings"][0]["kind"] == "deadlock" && summary["findings"][0]["severity"] == "error"));
 }
 

@@ -259,7 +259,8 @@ TEST_CASE("The folder of msprof op gives the duration and the mean core") {
 TEST_CASE("The CSVs that a run writes are read back") {
   Bench bench(round_chip());
   bench.run([] { multiply(); }, double_slab, 2);
-  for (const std::string& csv : {sim::op_summary_csv(bench.session), sim::pipe_utilization_csv(bench.session)}) {
+  for (const std::string& csv : {sim::op_summary_csv(bench.session.chip(), bench.session.launches()),
+                                 sim::pipe_utilization_csv(bench.session.chip(), bench.session.launches())}) {
     const std::vector<compare::Launch> launches = compare::parse_profile(csv).launches;
     REQUIRE(launches.size() == 1);
     CHECK(launches[0].times.at({compare::Section::Busy, "cube", "cube"}) == Approx(0.114));

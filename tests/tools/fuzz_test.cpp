@@ -9,9 +9,9 @@
 #include "sim/files/npy.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch_folder.hpp"
-#include "tools/cli/pto_data.hpp"
 #include "tools/compiler/launch_rewriter.hpp"
 #include "tools/compiler/stage_pragmas.hpp"
+#include "tools/run/pto_data.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -168,9 +168,9 @@ std::vector<float> read_as_matrix(const std::string& path) {
 }
 
 std::vector<float> read_as_array(const std::string& path) {
-  const cli::ArrayFile file(path, {"x", DType::F32});
+  const runner::ArrayFile file(path, {"x", DType::F32});
   std::vector<float> values(static_cast<size_t>(file.count()));
-  const cli::Array array{"x", DType::F32, file.shape(), reinterpret_cast<std::byte*>(values.data())};
+  const runner::Array array{"x", DType::F32, file.shape(), reinterpret_cast<std::byte*>(values.data())};
   REQUIRE(array.count() == file.count());
   if (!values.empty()) file.copy_to(array);
   return values;
@@ -189,7 +189,7 @@ TEST_CASE("both readers take every form of float32 and float64 where fp16 is wan
   const std::vector<uint16_t> halves = {0x3c00, 0x4000, 0x4200, 0x4400, 0x4500, 0xc680};
   std::vector<uint16_t> matrix(halves.size()), array(halves.size());
   sim::read_matrix(path, {"x", DType::F16, 2, 3, reinterpret_cast<std::byte*>(matrix.data())});
-  const cli::ArrayFile file(path, {"x", DType::F16});
+  const runner::ArrayFile file(path, {"x", DType::F16});
   REQUIRE(file.shape() == std::vector<int64_t>{2, 3});
   file.copy_to({"x", DType::F16, file.shape(), reinterpret_cast<std::byte*>(array.data())});
   CHECK(matrix == halves);

@@ -344,11 +344,6 @@ TEST_CASE_METHOD(UsedFolder, "of several runs on one folder, one is left whole")
   REQUIRE(start_softmax(summary["params"]["rows"].get<int>()).wait() == 0);
   for (const std::string name : {"x.npy", "y.npy", "trace.json", "op_summary.csv"})
     CHECK((left[name] == read("out/" + name)));
-
-  // What a run learns later, as by --what-if, is dropped if the folder has gone to another.
-  left = files();
-  sim::replace_summary(out, summary, {});
-  CHECK((files() == left));
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ int line_marked(const std::string& mark) {
 }
 
 struct PointerBench : FindingBench {
-  explicit PointerBench(sim::Values values = sim::Values::Computed)
+  explicit PointerBench(Values values = Values::Computed)
       : FindingBench(round_chip(), {.runaway_limit = 40000}, values) {}
 
   void launch(PointerCase which, bool fixed, int blocks = 1) {
@@ -53,14 +53,14 @@ TEST_CASE_METHOD(PointerBench, "A fault through a plain pointer names its line a
 }
 
 TEST_CASE("A polling loop orders the data behind it with or without values") {
-  PointerBench bench(GENERATE(sim::Values::Computed, sim::Values::Skipped));
+  PointerBench bench(GENERATE(Values::Computed, Values::Skipped));
   bench.launch(GENERATE(PointerCase::Polls, PointerCase::PollsPlainly), true, 2);
   CHECK(bench.all_faults().empty());
   CHECK(bench.named("load").size() > 1);
 }
 
 TEST_CASE("A polling loop is clean whichever core comes first") {
-  FindingBench bench(round_chip(), {.jitter_seed = GENERATE(range(0, 20))});
+  FindingBench bench(round_chip(), {.jitter = GENERATE(range(0, 20))});
   launch_pointer_case(PointerCase::PollsPlainly, true, 2, bench.allocate<int32_t>(1024).data(), bench.data.data());
   CHECK(bench.all_faults().empty());
 }
@@ -78,7 +78,7 @@ TEST_CASE("A plain read of a tile gets what was loaded and is refused without va
     bench.launch(PointerCase::ReadsLoadedTile, true);
     CHECK(bench.words[0] == 42);
   }
-  CHECK_THROWS_WITH(PointerBench(sim::Values::Skipped).launch(PointerCase::ReadsLoadedTile, true),
+  CHECK_THROWS_WITH(PointerBench(Values::Skipped).launch(PointerCase::ReadsLoadedTile, true),
                     Mentions("--timing-only"));
 }
 

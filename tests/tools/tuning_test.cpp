@@ -7,7 +7,6 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/source_folder.hpp"
-#include "tools/cli/reruns.hpp"
 #include "tools/compiler/stage_pragmas.hpp"
 #include "tools/compiler/workshop.hpp"
 
@@ -70,14 +69,18 @@ TEST_CASE("where two resources are close, the verdict names both") {
   CHECK_THAT(summary["verdict"]["lines"][0].get<std::string>(), Mentions("and L2's bandwidth together"));
 }
 
-TEST_CASE("a rerun that does other work is no answer") {
-  sim::Json summary = summary_of("fa --timing-only");
-  const sim::Json shorter = summary_of("fa --timing-only --s1 512");
-  std::ostringstream err;
-  CHECK_THROWS_WITH(cli::answer_by_reruns(
-                        summary, models::load_chip("910b1"), {.what_if = true},
-                        [&](const cli::Variation&) { return sim::Json(shorter); }, err),
-                    Mentions("did other work"));
+TEST_CASE("a rerun that does other work is no answer, and loses no result") {
+  const ScratchFolder folder;
+  setenv("ASCSIM_CACHE", (folder / "cache").c_str(), 1);
+  const std::string source = folder.write("once.cpp", R"(#include <cstdio>
+      __global__ AICORE void k() { pipe_barrier(PIPE_ALL); }
+      int main(int, char** argv) { k<<<remove(argv[1]) == 0 ? 2 : 1, nullptr, nullptr>>>(); })");
+  const CommandResult result =
+      command("run --what-if --out", {folder / "out", source, "--", folder.write("first", "")});
+  unsetenv("ASCSIM_CACHE");
+  CHECK(result.status == 2);
+  CHECK_THAT(result.err, Mentions("did other work"));
+  CHECK(sim::Json::parse(folder.read("out/summary.json"))["blocks"] == 2);
 }
 
 TEST_CASE("an earlier run's trace is not compared as this one's") {

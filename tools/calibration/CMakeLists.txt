@@ -4,6 +4,6 @@ configure_file(built_in_table.cpp.in built_in_table.cpp @ONLY)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(ascsim_calibration STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/built_in_table.cpp)
-target_link_libraries(ascsim_calibration PUBLIC ascsim_runtime ascsim_compiler)
+target_link_libraries(ascsim_calibration PUBLIC ascsim_runner)
 # The simulations take the time, not this code.
 ascsim_leave_unoptimised(ascsim_calibration)

@@ -32,12 +32,10 @@ double rounded(const Knob& knob, double value) {
 
 class StageFit {
  public:
-  StageFit(std::vector<const Measurement*> rows, std::vector<Knob> knobs, Figures figures,
-           const CommandRunner& run_command)
+  StageFit(std::vector<const Measurement*> rows, std::vector<Knob> knobs, Figures figures)
       : rows_(std::move(rows)),
         knobs_(std::move(knobs)),
         start_(std::move(figures)),
-        run_command_(run_command),
         matters_(knobs_.size(), std::vector<bool>(rows_.size(), true)) {}
 
   Figures run(bool forgets_idle, std::ostream& progress) {
@@ -85,7 +83,7 @@ class StageFit {
     std::vector<Trial> trials;
     trials.reserve(rows_.size());
     for (const Measurement* row : rows_) trials.push_back({row, figures});
-    Point point{figures, run_trials(trials, run_command_)};
+    Point point{figures, run_trials(trials)};
     for (size_t row = 0; row < rows_.size(); ++row) add_residuals(row, point.results[row], point.residuals);
     point.cost = dot(point.residuals, point.residuals);
     for (const Knob& knob : knobs_) point.cost += std::pow(kPull * distance(figures, knob), 2);
@@ -110,7 +108,7 @@ class StageFit {
         if (matters_[knob][row]) trials.push_back({rows_[row], moved, true});
       }
     }
-    const std::vector<Simulated> results = run_trials(trials, run_command_);
+    const std::vector<Simulated> results = run_trials(trials);
 
     auto next = results.begin();
     std::vector<Simulated> base = point.results;
@@ -158,7 +156,6 @@ class StageFit {
   std::vector<const Measurement*> rows_;
   std::vector<Knob> knobs_;
   Figures start_;
-  const CommandRunner& run_command_;
   std::vector<std::vector<bool>> matters_;  // by figure and row
 };
 
@@ -182,7 +179,7 @@ FitOptions leave_out(const std::string& family, std::span<Measurement> measureme
 }
 
 Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, const FitOptions& options,
-            const CommandRunner& run_command, std::ostream& progress) {
+            std::ostream& progress) {
   const bool has_micro =
       options.keeps_micro || std::ranges::count(measurements, Stage::Micro, &Measurement::stage) != 0;
   Figures figures;
@@ -205,7 +202,7 @@ Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& c
     progress << fmt::format("fitting {} figures to {} {} rows", knobs.size(), rows.size(),
                             kStageNames[isa::index_of(stage)])
              << std::endl;
-    figures = StageFit(rows, knobs, figures, run_command).run(options.forgets_idle, progress);
+    figures = StageFit(rows, knobs, figures).run(options.forgets_idle, progress);
   }
   return figures;
 }

@@ -19,6 +19,6 @@ FitOptions leave_out(const std::string& family, std::span<Measurement> measureme
 
 // Returns the figures on which the measurements depend.
 Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, const FitOptions& options,
-            const CommandRunner& run_command, std::ostream& progress);
+            std::ostream& progress);
 
 }  // namespace ascsim::calibration

@@ -22,10 +22,7 @@ struct Simulated {
   std::array<double, kProfiledPipes.size()> busy = {};
 };
 
-// Carries out `ascsim WORDS` and returns what it prints. Throws RequestError if that fails.
-using CommandRunner = std::function<std::string(const std::vector<std::string>& words)>;
-
 // Throws RequestError, with the name of the first that could not run.
-std::vector<Simulated> run_trials(std::span<const Trial> trials, const CommandRunner& run_command);
+std::vector<Simulated> run_trials(std::span<const Trial> trials);
 
 }  // namespace ascsim::calibration

@@ -127,10 +127,10 @@ std::string format_row(const Json& row) {
 
 }  // namespace
 
-Json validate(std::span<const Measurement> measurements, const Figures& figures, const CommandRunner& run_command) {
+Json validate(std::span<const Measurement> measurements, const Figures& figures) {
   std::vector<Trial> trials;
   for (const Measurement& row : measurements) trials.push_back({&row, figures});
-  const std::vector<Simulated> results = run_trials(trials, run_command);
+  const std::vector<Simulated> results = run_trials(trials);
   Json rows = Json::array();
   for (size_t i = 0; i < results.size(); ++i) rows.push_back(row_json(measurements[i], results[i]));
 

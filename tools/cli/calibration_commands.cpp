@@ -8,23 +8,20 @@
 #include <set>
 #include <sstream>
 
+#include "isa/errors.hpp"
 #include "models/chip_catalog.hpp"
+#include "sim/checks/finding.hpp"
+#include "sim/files/json.hpp"
 #include "sim/files/output_file.hpp"
+#include "sim/files/own_files.hpp"
 #include "tools/calibration/fit.hpp"
 #include "tools/calibration/validation.hpp"
-#include "tools/cli/command_line.hpp"
 
 namespace ascsim::cli {
 namespace {
 
 using calibration::Json;
 using calibration::Measurement;
-
-std::string run_quietly(const std::vector<std::string>& words) {
-  std::ostringstream out, err;
-  if (run_command_line(words, {out, err}) == ExitStatus::Success) return out.str();
-  throw RequestError(err.str().empty() ? "its values are wrong" : boost::trim_copy(err.str()));
-}
 
 std::string chip_of(const CalibrationRequest& request) { return request.chip.empty() ? "910b1" : request.chip; }
 
@@ -44,6 +41,16 @@ void keep_rows_of(std::vector<Measurement>& rows, const std::function<bool(const
     if (is_new) chip->second = is_wanted(models::load_chip(row.chip));
     return !chip->second;
   });
+}
+
+// The file is refused now, and not after a long fit. `mark` is what one that ascsim wrote has in its first lines.
+void open_output(std::optional<sim::OutputFile>& file, std::string_view mark, const std::vector<Measurement>& rows,
+                 const CalibrationRequest& request) {
+  if (request.output.empty()) return;
+  sim::Paths inputs = {request.table, request.chip};
+  for (const Measurement& row : rows) inputs.emplace_back(row.chip);
+  sim::require_replaceable(request.output, mark, inputs);
+  file.emplace(request.output);
 }
 
 void require_family(std::string_view option, const std::string& family, const std::vector<Measurement>& rows) {
@@ -84,9 +91,9 @@ ExitStatus run_validation(const CalibrationRequest& request, const Console& cons
     if (!request.table.empty()) row.stage = calibration::Stage::None;  // no fit is known to have seen it
   }
   std::optional<sim::OutputFile> plot;
-  if (!request.output.empty()) plot.emplace(request.output);
+  open_output(plot, calibration::kPlotMark, rows, request);
 
-  const Json validation = calibration::validate(rows, {}, run_quietly);
+  const Json validation = calibration::validate(rows, {});
   if (plot) {
     plot->write(calibration::plot_validation(validation));
     plot->commit();
@@ -105,12 +112,12 @@ ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
     throw RequestError(fmt::format("no measurement is left to fit {} on", chip.name));
   }
   std::optional<sim::OutputFile> file;
-  if (!request.output.empty()) file.emplace(request.output);
+  open_output(file, R"("validation": "fitted on )", rows, request);
 
-  const calibration::Figures figures = calibration::fit(rows, chip, options, run_quietly, console.err);
+  const calibration::Figures figures = calibration::fit(rows, chip, options, console.err);
   std::erase_if(rows,
                 [&](const Measurement& row) { return !request.leave_out.empty() && row.family != request.leave_out; });
-  const Json validation = calibration::validate(rows, figures, run_quietly);
+  const Json validation = calibration::validate(rows, figures);
   console.out << calibration::format_validation(validation)
               << fmt::format("\n{:<46}{:>10}{:>10}\n", "figure", chip.name, "fitted");
   for (const auto& [key, value] : figures)

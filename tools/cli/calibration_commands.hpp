@@ -1,7 +1,11 @@
 // `ascsim validate` and `ascsim fit`.
 #pragma once
 
-#include "tools/cli/runner.hpp"
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tools/cli/console.hpp"
 
 namespace ascsim::cli {
 

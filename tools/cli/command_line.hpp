@@ -1,6 +1,10 @@
 #pragma once
 
-#include "tools/cli/runner.hpp"
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tools/cli/console.hpp"
 
 namespace ascsim::cli {
 

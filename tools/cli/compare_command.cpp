@@ -12,6 +12,7 @@
 #include "tools/compare/comparison.hpp"
 #include "tools/compare/launches.hpp"
 #include "tools/compare/readers.hpp"
+#include "tools/run/parsing.hpp"
 #include "traces/pictures/pictures.hpp"
 
 namespace ascsim::cli {
@@ -44,28 +45,15 @@ std::optional<Request> parse_request(std::span<const std::string> words, const C
   app.add_option("--out", request.folder, "Folder for compare.svg and compare.json; by default " + request.folder)
       ->type_name("DIR");
   app.add_flag("--json", request.json, "Print the comparison as JSON, and nothing else");
-  try {
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
-  } catch (const CLI::Success& success) {
-    app.exit(success, console.out, console.err);
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw RequestError(fmt::format("{}; see `ascsim compare --help`", error.what()));
-  }
+  if (!runner::parse(app, words, console.out)) return std::nullopt;
   if (request.folder.empty()) throw RequestError("--out needs the name of a folder");
   return request;
 }
 
-void write_files(const std::filesystem::path& folder, const std::string& json,
-                 const std::vector<traces::Panel>& panels) {
-  const sim::Staging staging(folder);
+void write_files(const Request& request, const std::string& json, const std::vector<traces::Panel>& panels) {
+  const sim::Staging staging(request.folder, sim::Product::Comparison, {request.a, request.b});
   sim::write_file(staging.path() / "compare.json", json);
-  if (panels.empty()) {
-    std::error_code ignored;
-    std::filesystem::remove(folder / "compare.svg", ignored);  // it would be of another comparison
-  } else {
-    sim::write_file(staging.path() / "compare.svg", traces::draw_pipeline(panels));
-  }
+  if (!panels.empty()) sim::write_file(staging.path() / "compare.svg", traces::draw_pipeline(panels));
   staging.publish();
 }
 
@@ -83,7 +71,7 @@ ExitStatus run_compare(std::span<const std::string> words, const Console& consol
 
   const std::filesystem::path folder = request->folder;
   const std::string json = to_json_text(comparison);
-  write_files(folder, json, panels);
+  write_files(*request, json, panels);
 
   if (request->json) {
     console.out << json;

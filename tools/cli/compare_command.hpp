@@ -3,7 +3,11 @@
 
 #include <span>
 
-#include "tools/cli/runner.hpp"
+#include <span>
+#include <string>
+#include <vector>
+
+#include "tools/cli/console.hpp"
 
 namespace ascsim::cli {
 

@@ -1,5 +1,5 @@
 // A comparison as compare.json.
-#include "sim/summary.hpp"
+#include "sim/files/json.hpp"
 #include "tools/compare/comparison.hpp"
 
 namespace ascsim::compare {

@@ -2,7 +2,8 @@
 #include <fmt/format.h>
 
 #include "isa/errors.hpp"
-#include "sim/summary.hpp"
+#include "sim/files/json.hpp"
+#include "sim/run/summary_json.hpp"
 #include "tools/compare/readers.hpp"
 
 namespace ascsim::compare {

@@ -43,6 +43,7 @@ const Installation& installation() {
     }
     return Installation{{fs::canonical(include / "device"), fs::canonical(include / "host")},
                         prefix / "lib/libascsim.so",
+                        prefix / "bin/ascsim",
                         fs::weakly_canonical(prefix / "share/ascsim/kernels")};
   }();
   return kFound;

@@ -11,6 +11,7 @@ namespace ascsim::compiler {
 struct Installation {
   std::array<std::filesystem::path, 2> headers;  // for device code, and for host code
   std::filesystem::path library;
+  std::filesystem::path program;  // the `ascsim` command
   std::filesystem::path kernels;  // the built-in kernels' sources
 };
 

@@ -1,61 +1,75 @@
 #include "tools/compiler/subprocess.hpp"
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <spawn.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <cstring>
+#include <boost/version.hpp>
+#include <mutex>
+#if BOOST_VERSION >= 108600
+#include <boost/process/v1.hpp>
+#include <boost/process/v1/extend.hpp>
+namespace process = boost::process::v1;
+#else
+#include <boost/process.hpp>
+#include <boost/process/extend.hpp>
+namespace process = boost::process;
+#endif
 
 #include "isa/errors.hpp"
+#include "tools/compiler/warden.hpp"
 
 namespace ascsim::compiler {
 namespace {
 
-std::vector<char*> pointers_to(Command& words) {
-  std::vector<char*> pointers;
-  for (std::string& word : words) pointers.push_back(word.data());
-  pointers.push_back(nullptr);
-  return pointers;
+// In the child, before it becomes the program.
+void prepare_child(const Surroundings& surroundings, pid_t parent) {
+  sigset_t none;
+  sigemptyset(&none);
+  pthread_sigmask(SIG_SETMASK, &none, nullptr);  // the pool's threads block every signal
+  if (surroundings.tell_of_warden) parent = stay_behind_as_warden(parent);
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(1);
+  const bool to_file = !surroundings.output_file.empty();
+  if (to_file)
+    dup2(open(surroundings.output_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), STDERR_FILENO);
+  if (to_file || surroundings.output_to_error) dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
-Command environment_with(const Command& variables) {
-  Command environment = variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view inherited = *entry, name = inherited.substr(0, inherited.find('=') + 1);
-    const auto replaces = [&](const std::string& variable) { return variable.starts_with(name); };
-    if (std::ranges::none_of(variables, replaces)) environment.emplace_back(inherited);
-  }
-  return environment;
+pid_t start(const Command& command, const Surroundings& surroundings) {
+  process::environment environment = boost::this_process::environment();
+  for (const std::string& variable : surroundings.variables)
+    environment[variable.substr(0, variable.find('='))] = variable.substr(variable.find('=') + 1);
+  const std::string& name = command.front();
+  const std::string program = name.find('/') == std::string::npos ? process::search_path(name).string() : name;
+
+  // Boost's pipe for the child's errors would leak into a child that another thread starts just then.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+  std::error_code error;
+  const auto prepare = [&, parent = getpid()](auto& executor) {
+    const_cast<const char**>(executor.cmd_line)[0] = name.c_str();  // as a shell would give it
+    prepare_child(surroundings, parent);
+  };
+  process::child child(process::exe = program, process::args = Command(command.begin() + 1, command.end()), environment,
+                       process::extend::on_exec_setup = prepare, error);
+  if (error)
+    throw RequestError(fmt::format("cannot run '{}': {}; check the name, or install it", name, error.message()));
+  child.detach();
+  return child.id();
 }
 
 }  // namespace
 
-Ending run_program(Command command, const Surroundings& surroundings) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  const bool to_file = !surroundings.output_file.empty();
-  if (to_file) {
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, surroundings.output_file.c_str(),
-                                     O_WRONLY | O_CREAT | O_TRUNC, 0666);
-  }
-  if (to_file || surroundings.output_to_error) posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-
-  Command environment = environment_with(surroundings.variables);
-  pid_t child = 0;
-  const int error = posix_spawnp(&child, command[0].c_str(), &actions, nullptr, pointers_to(command).data(),
-                                 pointers_to(environment).data());
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw RequestError(
-        fmt::format("cannot run '{}': {}; check the name, or install it", command[0], std::strerror(error)));
-  }
+Ending run_program(const Command& command, const Surroundings& surroundings) {
+  const pid_t child = start(command, surroundings);
+  if (surroundings.tell_of_warden) surroundings.tell_of_warden(child);
+  // Boost's own wait tells neither a signal from a status, nor the memory.
   int status = 0;
   rusage usage = {};
-  while (wait4(child, &status, 0, &usage) < 0 && errno == EINTR) continue;
+  TEMP_FAILURE_RETRY(wait4(child, &status, 0, &usage));
+  if (surroundings.tell_of_warden) surroundings.tell_of_warden(0);
   return WIFSIGNALED(status) ? Ending{.signal = WTERMSIG(status)}
                              : Ending{.status = WEXITSTATUS(status), .peak_kib = usage.ru_maxrss};
 }

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <sys/types.h>
+
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -17,6 +20,9 @@ struct Surroundings {
   std::filesystem::path output_file;  // takes both standard output and standard error; empty to inherit them
   bool output_to_error = false;       // keeps our own standard output clean
   Command variables;                  // NAME=VALUE, in place of any inherited value
+  // If it is set, a warden (warden.hpp) ends all that the program starts when this process ends. It is called with the
+  // warden's id, and with 0 once that has gone.
+  std::function<void(pid_t)> tell_of_warden;
 };
 
 struct Ending {
@@ -27,7 +33,8 @@ struct Ending {
   bool is_success() const { return status == 0 && signal == 0; }
 };
 
-// Runs a program from PATH, without a shell. Throws RequestError if it cannot be started.
-Ending run_program(Command command, const Surroundings& surroundings = {});
+// Runs a program from PATH, without a shell. It ends if this process does.
+// Throws RequestError if it cannot be started.
+Ending run_program(const Command& command, const Surroundings& surroundings = {});
 
 }  // namespace ascsim::compiler

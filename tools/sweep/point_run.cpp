@@ -2,171 +2,122 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <csignal>
-#include <cstring>
-#include <nlohmann/json.hpp>
-#include <set>
-#include <sstream>
-
-#include "isa/errors.hpp"
-#include "sim/exit_status.hpp"
-#include "tools/compiler/workshop.hpp"
-#include "tools/sweep/point_keys.hpp"
+#include "tools/run/request_words.hpp"
+#include "tools/run/worker.hpp"
 
 namespace ascsim::sweep {
 namespace {
 
-namespace fs = std::filesystem;
-using Json = nlohmann::ordered_json;
-using compiler::operator+;
-using sim::ExitStatus;
+using sim::Severity;
+using sim::Summary;
 
 constexpr size_t kLongestReason = 400;
 
-struct Run {
-  Result result;
-  bool has_error_finding = false;
-};
+Result without_time(Status status, const std::string& reason) {
+  return {status, reason.substr(0, std::min(reason.find('\n'), kLongestReason))};
+}
 
-bool mentions(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+Result refused(const sim::Failure& failure) {
+  return without_time(failure.status == sim::ExitStatus::BadRequest ? Status::Invalid : Status::Error,
+                      failure.cause.empty() ? failure.message : failure.cause);
+}
 
-std::string first_line(const std::string& text) { return text.substr(0, std::min(text.find('\n'), kLongestReason)); }
+void add_figures(Result& result, const Summary& summary) {
+  const sim::Timing& timing = summary.timing;
+  std::map<std::string, double>& figures = result.figures;
+  const double before = std::exchange(result.time_us, result.time_us + timing.time_us);
+  if (timing.time_us > 0)
+    figures["tflops"] = (figures["tflops"] * before + summary.tflops * timing.time_us) / result.time_us;
+  figures["cycles"] += timing.cycles.real();
+  figures["event_us"] += timing.event_us;
+  figures["blocks"] += static_cast<double>(timing.blocks);
+  figures["instructions"] += static_cast<double>(timing.instructions);
+  for (const auto& [pipe, times] : summary.pipes) figures[fmt::format("{}_busy_us", name_of(pipe))] += times.busy_us;
+  figures["gm_read_bytes"] += summary.memory.gm_read().real();
+  figures["gm_write_bytes"] += summary.memory.gm_written().real();
+  figures["hbm_read_bytes"] += summary.memory.traffic.from_hbm.real();
+  figures["hbm_write_bytes"] += summary.memory.traffic.to_hbm.real();
+}
 
-// The compiler's first error says more than ascsim's "g++ failed" after it.
-std::string complaint_in(const std::string& log) {
-  std::string own, compilers;
-  std::istringstream lines(log);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("ascsim: ")) {
-      own = line.substr(std::strlen("ascsim: "));
-    } else if (compilers.empty() && (mentions(line, "undefined reference") || mentions(line, " error: "))) {
-      compilers = line;
-    }
+// Null if there is none.
+const sim::Finding* first_error(const sim::Result& run) {
+  for (const Summary& summary : run.summaries) {
+    if (summary.count(Severity::Error) > 0) return &summary.findings.front();
   }
-  return first_line(!compilers.empty() && own.ends_with(" failed") ? compilers : own);
+  return nullptr;
 }
 
-// Several cases, or several processes of a program, have a folder each.
-std::vector<Json> summaries_in(const fs::path& folder) {
-  std::error_code missing;
-  std::set<fs::path> folders(fs::directory_iterator(folder, missing), {});
-  // What an interrupted run left is no part of a later one that went to its end.
-  if (fs::last_write_time(folder / "interrupted/summary.json", missing) <
-      fs::last_write_time(folder / "summary.json", missing))
-    folders.erase(folder / "interrupted");
-  folders.insert(folder);
-  std::vector<Json> summaries;
-  for (const fs::path& one : folders) {
-    if (fs::exists(one / "summary.json", missing))
-      summaries.push_back(Json::parse(compiler::read_text(one / "summary.json")));
+Result judge(const sim::Result& run) {
+  if (run.failure) return refused(*run.failure);
+  if (const sim::Finding* error = first_error(run)) {
+    Result result = without_time(Status::Failed, fmt::format("{}: {}", name_of(error->kind), error->headline));
+    if (!error->sites.empty()) result.reason += fmt::format(" ({}:{})", error->sites[0].file, error->sites[0].line);
+    return result;
   }
-  return summaries;
-}
-
-void add_figures(Result& result, const Json& summary) {
-  const auto add = [&](const std::string& column, const Json& figure) {
-    result.figures[column] += figure.get<double>();
-  };
-  const double time = summary.at("time_us"), rate = summary.at("tflops"), before = result.time_us;
-  result.time_us += time;
-  if (time > 0) result.figures["tflops"] = (result.figures["tflops"] * before + rate * time) / result.time_us;
-  for (const char* name : {"cycles", "event_us", "blocks", "instructions"}) add(name, summary.at(name));
-  for (const auto& pipe : summary.at("pipes").items()) add(pipe.key() + "_busy_us", pipe.value().at("busy_us"));
-  const Json& memory = summary.at("memory");
-  for (const char* name : {"hbm_read_bytes", "hbm_write_bytes"}) add(name, memory.at(name));
-  for (const auto& path : memory.at("path_bytes").items()) {
-    if (path.key().starts_with("gm_to_")) add("gm_read_bytes", path.value());
-    if (path.key().ends_with("_to_gm")) add("gm_write_bytes", path.value());
-  }
-}
-
-std::string describe(const Json& finding) {
-  std::string text = fmt::format("{}: {}", finding.at("kind").get<std::string>(), first_line(finding.at("message")));
-  if (const Json& sites = finding.at("sites"); !sites.empty())
-    text += fmt::format(" ({}:{})", sites[0].at("file").get<std::string>(), sites[0].at("line").get<int>());
-  return text;
-}
-
-// Empty if there is none.
-std::string first_finding(const std::vector<Json>& summaries, std::string_view severity) {
-  for (const Json& summary : summaries) {
-    for (const Json& finding : summary.at("findings")) {
-      if (finding.at("severity").get<std::string>() == severity) return describe(finding);
-    }
-  }
-  return "";
-}
-
-Run explain_failure(const std::vector<Json>& summaries, const std::string& complaint) {
-  if (const std::string error = first_finding(summaries, "error"); !error.empty())
-    return {.result = {Status::Failed, error}, .has_error_finding = true};
-  for (const Json& summary : summaries) {
-    if (summary.at("check").at("status") != "fail") continue;
-    const std::string detail = first_line(summary.at("check").at("detail"));
-    // Whoever stopped the program, such as a batch system, has not shown the kernel to be wrong.
-    for (const int signal : {SIGKILL, SIGTERM, SIGINT, SIGHUP}) {
-      if (mentions(detail, fmt::format("killed ({})", strsignal(signal)))) return {{Status::Error, detail}};
-    }
-    return {{Status::Failed, "the check of the values failed: " + detail}};
-  }
-  const std::string warning = first_finding(summaries, "warning");
-  return {{Status::Failed, !complaint.empty() ? complaint : !warning.empty() ? warning : "the kernel is at fault"}};
-}
-
-Run read_run(const compiler::Ending& ending, const std::string& complaint, const fs::path& folder) {
-  if (ending.signal != 0)
-    return {{Status::Error, fmt::format("its process was killed ({})", strsignal(ending.signal))}};
-  const auto status = static_cast<ExitStatus>(ending.status);
-  if (status == ExitStatus::BadRequest) return {{Status::Invalid, complaint}};
-  if (status > ExitStatus::BadRequest)
-    return {{Status::Error, complaint.empty() ? fmt::format("its exit status was {}", ending.status) : complaint}};
-
-  const std::vector<Json> summaries = summaries_in(folder);
-  if (status == ExitStatus::KernelFault) return explain_failure(summaries, complaint);
   Result result{.values_pass = true, .sync_was_checked = true};
-  for (const Json& summary : summaries) {
+  // Several cases, or several processes of a program, add up.
+  for (const Summary& summary : run.summaries) {
+    const sim::CheckResult& check = summary.facts.check;
+    // Whoever stopped the program, such as a batch system, has not shown the kernel to be wrong.
+    if (summary.facts.was_interrupted) return without_time(Status::Error, check.detail);
+    if (summary.is_at_fault()) return without_time(Status::Failed, "the check of the values failed: " + check.detail);
     add_figures(result, summary);
-    result.values_pass &= summary.at("check").at("status") == "pass";
-    result.sync_was_checked &= summary.at("checks").at("enabled").get<bool>();
+    result.values_pass &= check.status == sim::CheckStatus::Pass;
+    result.is_judged_by_program = summary.facts.is_program;
+    result.sync_was_checked &= !summary.options.no_checks;
   }
-  return {result.time_us > 0 ? result : Result{Status::Invalid, "it launched no kernel"}};
+  return result.time_us > 0 ? result : without_time(Status::Invalid, "it launched no kernel");
 }
 
-Run run(const Request& request, size_t point, const Command& options, fs::path folder) {
-  std::ostringstream no_messages;
-  compiler::Workshop scratch(no_messages);
-  if (folder.empty()) folder = scratch.file("");
-  const fs::path log = scratch.file(".log");
-  const Command words = request.grid.words_at(point, options + Command{"--out=" + folder.string()});
-  const compiler::Ending ending = compiler::run_program(Command{ascsim_program(), "run"} + words, {.output_file = log});
+// Host code can trip on the missing values too, which leaves a failure without a finding.
+bool needs_values(const sim::Result& timed) {
+  return timed.failed_by(RequestError::Kind::NeedsValues) ||
+         (judge(timed).status == Status::Failed && first_error(timed) == nullptr);
+}
+
+Result run_in_full(const sim::Request& run) {
+  Result result = judge(runner::run_apart(run));
+  result.is_full_run = true;
+  return result;
+}
+
+// Gives `step` the point's request, which writes no file.
+template <typename Step>
+Result with_request(const Request& request, size_t point, Step step) {
+  sim::Request run;
   try {
-    return read_run(ending, complaint_in(compiler::read_text(log)), folder);
-  } catch (const Json::exception& error) {
-    return {{Status::Error, first_line(fmt::format("its summary.json cannot be read: {}", error.what()))}};
+    run = runner::parse_run(request.grid.words_at(point));
+  } catch (const RequestError& error) {
+    // No value mends an unknown name, so the other points need not be tried.
+    if (error.kind() == RequestError::Kind::UnknownName) throw;
+    return refused(sim::Failure::of(error));
   }
-}
-
-// ascsim names the option when scalar code reads a value, or an input is given. Host code can also trip on the missing
-// values, which leaves a failure without a finding.
-bool needs_values(const Run& timed) {
-  const Result& result = timed.result;
-  return result.status == Status::Invalid ? mentions(result.reason, "--timing-only")
-                                          : result.status == Status::Failed && !timed.has_error_finding;
+  run.options = run.options.without_output();
+  run.writes_files = false;
+  return step(run);
 }
 
 }  // namespace
 
 Result time_point(const Request& request, size_t point) {
-  if (!request.may_compute_values) return check_point(request, point);
-  const Run timed = run(request, point, {"--timing-only", "--no-trace"}, {});
-  return needs_values(timed) ? check_point(request, point) : timed.result;
+  return with_request(request, point, [](const sim::Request& run) {
+    if (run.options.timing_only) return run_in_full(run);
+    sim::Request timing = run;
+    timing.options.timing_only = true;
+    const sim::Result timed = runner::run_apart(timing);
+    return needs_values(timed) ? run_in_full(run) : judge(timed);
+  });
 }
 
-Result check_point(const Request& request, size_t point, const fs::path& folder) {
-  Result result = run(request, point, folder.empty() ? Command{"--no-trace"} : request.winner_options, folder).result;
-  result.is_full_run = true;
-  return result;
+Result check_point(const Request& request, size_t point, const std::filesystem::path& folder) {
+  return with_request(request, point, [&](sim::Request& run) {
+    if (!folder.empty()) {
+      run.options = run.options.with_output_of(request.winner_options);
+      run.options.out = folder;
+      run.writes_files = true;
+    }
+    return run_in_full(run);
+  });
 }
 
 }  // namespace ascsim::sweep

@@ -1,4 +1,4 @@
-// Runs one point as `ascsim run`, in a process of its own, and reads what it wrote.
+// Runs one point as `ascsim run` would, in a process of its own. An unknown kernel or option throws RequestError.
 #pragma once
 
 #include "tools/sweep/request.hpp"

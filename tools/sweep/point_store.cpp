@@ -24,10 +24,15 @@ std::string checksum_of(const std::string& key, const Json& result) {
 }
 
 Json to_json(const Result& result) {
-  return {{"status", name_of(result.status)},  {"reason", result.reason},
-          {"time_us", result.time_us},         {"figures", result.figures},
-          {"values_pass", result.values_pass}, {"sync_was_checked", result.sync_was_checked},
-          {"is_full_run", result.is_full_run}, {"time_needs_values", result.time_needs_values}};
+  return {{"status", name_of(result.status)},
+          {"reason", result.reason},
+          {"time_us", result.time_us},
+          {"figures", result.figures},
+          {"values_pass", result.values_pass},
+          {"sync_was_checked", result.sync_was_checked},
+          {"is_full_run", result.is_full_run},
+          {"time_needs_values", result.time_needs_values},
+          {"is_judged_by_program", result.is_judged_by_program}};
 }
 
 Result from_json(const Json& json) {
@@ -38,6 +43,7 @@ Result from_json(const Json& json) {
           .time_us = json.at("time_us"),
           .figures = json.at("figures"),
           .values_pass = json.at("values_pass"),
+          .is_judged_by_program = json.value("is_judged_by_program", false),
           .sync_was_checked = json.at("sync_was_checked"),
           .is_full_run = json.at("is_full_run"),
           .time_needs_values = json.at("time_needs_values")};

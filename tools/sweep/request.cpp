@@ -1,13 +1,14 @@
 #include "tools/sweep/request.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 
 #include <algorithm>
 #include <charconv>
 #include <set>
 
 #include "isa/errors.hpp"
+#include "models/host_threads.hpp"
+#include "tools/run/parsing.hpp"
 
 namespace ascsim::sweep {
 namespace {
@@ -38,88 +39,63 @@ Shard parse_shard(std::string_view text) {
                                  text, kMostPoints));
 }
 
-size_t usable_processors() {
-  cpu_set_t processors;
-  return sched_getaffinity(0, sizeof processors, &processors) == 0 ? static_cast<size_t>(CPU_COUNT(&processors)) : 1;
-}
-
 bool is_folder(const std::string& word) {
   std::error_code ignored;
   return fs::is_directory(word, ignored);
 }
 
-}  // namespace
-
-std::string help_text() {
-  return fmt::format(R"(Run every combination of the options' values, rank them by time, and check the winner
-Usage: ascsim sweep KERNEL --OPTION a,b,c ... [OPTIONS] [-- ARGS]
-
-KERNEL and its options are those of `ascsim run`. A value with commas is a list:
+std::string footer() {
+  return fmt::format(R"(KERNEL and its options are those of `ascsim run`; a program's arguments follow --.
+A value with commas is a list:
   --OPTION a,b  --SWITCH=0,1  --chip a,b  --set KEY=a,b  -DNAME=a,b  --case "TUPLE;TUPLE"
 Write \, for a comma within a value. The lists may make up to {} points.
-
-Options:
-  --jobs N                    Points at a time; by default one for each processor
-  --out DIR                   Folder for sweep.csv, sweep.svg and the stored points; by default ascsim-out/sweep-KERNEL
-  --shard I/N                 Run only the I-th of N parts, with I from 1 to N
-  --merge DIR...              Take over the points that shards stored in other folders
 
 Examples:
   ascsim sweep fa --preload 0,2,4 --tile-s1 128,256,512
   ascsim sweep add.cpp -DBUFFERS=1,2 --chip 910b1,910b4
-
 The same command resumes a sweep that was stopped.
-Exit status: 0 there is a winner, 1 the kernel fails wherever it runs, 2 the request is at fault, 3 ascsim is.
-)",
+Exit status: 0 there is a winner, 1 the kernel fails wherever it runs, 2 the request is at fault, 3 ascsim is.)",
                      kMostPoints);
 }
 
-std::optional<Request> parse_request(std::span<const std::string> words) {
-  static const std::set<std::string> kWinnerSwitches = {"--save", "--no-trace", "--trace-gzip",
-                                                        "--svg",  "--timeline", "--what-if"};
-  Command run_words, winner_options;
-  fs::path folder;
-  std::vector<fs::path> merged;
-  size_t jobs = usable_processors();
-  Shard shard;
-  bool may_compute_values = true;
+// What only adds output is no part of a point, so that asking for it keeps the stored ones.
+void add_winner_options(CLI::App& app, sim::RunOptions& options) {
+  for (const sim::Option& option : sim::option_table()) {
+    if (option.only_adds_output) runner::add_run_option(app, option, options)->group("For the winner's run");
+  }
+}
+
+}  // namespace
+
+std::optional<Request> parse_request(std::span<const std::string> words, std::ostream& out) {
+  CLI::App app("Run every combination of the options' values, rank them by time, and check the winner", "ascsim sweep");
+  app.footer(footer())->allow_extras()->option_defaults()->take_last();
+  std::string jobs = std::to_string(models::usable_processors()), shard = "1/1", folder;
+  Command merged;
+  sim::RunOptions winner_options;
+  app.add_option("--jobs", jobs, "Points at a time; by default one for each processor")->type_name("N");
+  app.add_option("--out", folder, "Folder for the tables and the stored points; by default ascsim-out/sweep-KERNEL")
+      ->type_name("DIR");
+  app.add_option("--shard", shard, "Run only the I-th of N parts, with I from 1 to N")->type_name("I/N");
+  app.add_option("--merge", merged, "Take over the points that shards stored in other folders")
+      ->type_name("DIR")
+      ->take_all();
+  const CLI::Option* json = app.add_flag("--json")->group("");
+  add_winner_options(app, winner_options);
 
   const auto end = std::ranges::find(words, "--");
-  for (auto word = words.begin(); word != end; ++word) {
-    const std::string name = word->substr(0, word->find('='));
-    const auto value = [&] {
-      const bool is_joined = name != *word, is_next = !is_joined && word + 1 != end && !word[1].starts_with("--");
-      std::string text = is_joined ? word->substr(name.size() + 1) : is_next ? *++word : "";
-      if (text.empty()) throw RequestError(name + " needs a value; see `ascsim sweep --help`");
-      return text;
-    };
-    if (name == "--help" || name == "-h") return std::nullopt;
-    if (name == "--json") throw RequestError("a sweep has no --json; its result for scripts is DIR/sweep.csv");
-    if (name == "--jobs") {
-      jobs = parse_jobs(value());
-    } else if (name == "--shard") {
-      shard = parse_shard(value());
-    } else if (name == "--out") {
-      folder = value();
-    } else if (name == "--merge") {
-      merged.emplace_back(value());
-      while (word + 1 != end && is_folder(word[1])) merged.emplace_back(*++word);
-    } else if (kWinnerSwitches.contains(*word)) {
-      winner_options.push_back(*word);
-    } else if (name == "--trace-cores" || name == "--trace-window") {
-      winner_options.push_back(name + "=" + value());
-    } else {
-      if (*word == "--timing-only") may_compute_values = false;
-      run_words.push_back(*word);
-    }
-  }
-  if (run_words.size() < 2) {
+  if (!runner::parse(app, {words.begin(), end}, out)) return std::nullopt;
+  if (json->count() > 0) throw RequestError("a sweep has no --json; its result for scripts is DIR/sweep.csv");
+  // The kernel may follow the folders of --merge.
+  const auto not_merged = std::find_if_not(merged.begin() + (merged.empty() ? 0 : 1), merged.end(), is_folder);
+  const Command run_words = compiler::operator+(Command(not_merged, merged.end()), app.remaining());
+  if (run_words.size() < 2)
     throw RequestError("a sweep needs a kernel and a list, as in `ascsim sweep fa --preload 0,2,4`; see --help");
-  }
 
   Grid grid(run_words, Command(end == words.end() ? end : end + 1, words.end()));
   if (folder.empty()) folder = fs::path("ascsim-out") / ("sweep-" + grid.kernel());
-  return Request{std::move(grid), folder, merged, jobs, shard, may_compute_values, winner_options};
+  return Request{std::move(grid),    folder,        {merged.begin(), not_merged}, parse_jobs(jobs),
+                 parse_shard(shard), winner_options};
 }
 
 }  // namespace ascsim::sweep

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "sim/options/run_options.hpp"
 #include "tools/sweep/grid.hpp"
 
 namespace ascsim::sweep {
@@ -22,13 +23,10 @@ struct Request {
   std::vector<std::filesystem::path> merged;  // the folders of other shards
   size_t jobs;
   Shard shard;
-  bool may_compute_values;
-  Command winner_options;  // which files the winner's run writes
+  sim::RunOptions winner_options;  // only those that add output
 };
 
-std::string help_text();
-
-// Nothing if the words ask for help. Throws RequestError.
-std::optional<Request> parse_request(std::span<const std::string> words);
+// Nothing if the words ask for help, which goes to `out`. Throws RequestError.
+std::optional<Request> parse_request(std::span<const std::string> words, std::ostream& out);
 
 }  // namespace ascsim::sweep

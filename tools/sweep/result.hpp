@@ -23,6 +23,7 @@ struct Result {
   std::map<std::string, double> figures;  // by their columns in sweep.csv
 
   bool values_pass = false;
+  bool is_judged_by_program = false;  // only its exit status says that the values pass
   bool sync_was_checked = false;
   bool is_full_run = false;        // it did not skip values that it could have computed
   bool time_needs_values = false;  // a timing-only run of it took another time

@@ -7,6 +7,9 @@
 #include "isa/errors.hpp"
 #include "sim/files/output_file.hpp"
 #include "sim/files/staging.hpp"
+#include "sim/run/archive.hpp"
+#include "sim/run/request.hpp"
+#include "tools/compiler/build_cache.hpp"
 #include "tools/sweep/plot.hpp"
 #include "tools/sweep/point_keys.hpp"
 #include "tools/sweep/point_run.hpp"
@@ -22,14 +25,12 @@ namespace fs = std::filesystem;
 using compiler::operator+;
 using sim::ExitStatus;
 
-// No value mends an unknown name, so the other points need not be tried.
-bool names_the_unknown(const Result& result) {
-  return result.status == Status::Invalid && result.reason.starts_with("`ascsim run") &&
-         result.reason.find("` has no ") != std::string::npos;
-}
-
 std::string what_was_checked(const Result& winner) {
-  return fmt::format("its values {}, and its synchronisation {}", winner.values_pass ? "pass" : "were NOT checked",
+  const std::string_view values = !winner.values_pass ? "NO values were compared"
+                                  : winner.is_judged_by_program
+                                      ? "the program's exit status is 0 (ascsim compared no values)"
+                                      : "its values pass";
+  return fmt::format("{}, and its synchronisation {}", values,
                      winner.sync_was_checked ? "has no errors" : "was NOT checked");
 }
 
@@ -47,6 +48,7 @@ class Sweep {
 
   ExitStatus run() const {
     // A folder that cannot be written is refused before a long run.
+    sim::require_room(request_.folder, sim::Product::Sweep, {"sweep.csv", "sweep.svg"});
     { const sim::OutputFile trial(store_.folder() / "trial"); }
     const WinnerFolder winner_folder(request_.folder);
     for (const fs::path& folder : request_.merged) merge(folder);
@@ -98,11 +100,7 @@ class Sweep {
       }
     }
     if (reused > 0) err_ << fmt::format("ascsim: stored points: {} reused, {} to run\n", reused, points.size());
-    in_parallel(points, [&](size_t point) {
-      const Result result = time_point(request_, point);
-      if (names_the_unknown(result)) throw RequestError(result.reason);
-      store(point, result);
-    });
+    in_parallel(points, [&](size_t point) { store(point, time_point(request_, point)); });
   }
 
   Ranking stored_points() const {
@@ -121,7 +119,8 @@ class Sweep {
       if (retime_with_values(ranking)) continue;
       const Row leader = ranking.front();
       const std::string label = grid_.label_at(leader.point);
-      const std::string stamp = keys_[leader.point] + shell_line(request_.winner_options);
+      const std::string stamp =
+          keys_[leader.point] + compiler::digest_of(sim::pack(sim::Request{.options = request_.winner_options}));
       if (leader.result.is_full_run && folder.has_stamp(stamp)) break;
 
       if (shows_progress_) err_ << "checking " << label << '\n';
@@ -175,7 +174,7 @@ class Sweep {
   }
 
   void write_reports(const Ranking& ranking) const {
-    const sim::Staging staging(request_.folder);
+    const sim::Staging staging(request_.folder, sim::Product::Sweep);
     sim::write_file(staging.path() / "sweep.csv", format_csv(grid_, ranking));
     sim::write_file(staging.path() / "sweep.svg", draw_plot(grid_, ranking));
     staging.publish();
@@ -218,10 +217,8 @@ class Sweep {
 }  // namespace
 
 ExitStatus run_sweep(std::span<const std::string> words, std::ostream& out, std::ostream& err, bool shows_progress) {
-  if (const std::optional<Request> request = parse_request(words))
-    return Sweep(*request, out, err, shows_progress).run();
-  out << help_text();
-  return ExitStatus::Success;
+  const std::optional<Request> request = parse_request(words, out);
+  return request ? Sweep(*request, out, err, shows_progress).run() : ExitStatus::Success;
 }
 
 }  // namespace ascsim::sweep

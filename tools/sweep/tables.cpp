@@ -66,7 +66,9 @@ std::string format_table(const Grid& grid, const Ranking& ranking) {
     lines.push_back(Cells{std::to_string(i + 1)} + grid.values_at(ranking[i].point) +
                     Cells{fmt::format("{:.3f}", result.time_us),
                           fmt::format("{:.2f}x", result.time_us / ranking.front().result.time_us),
-                          result.values_pass ? "ok, values pass" : "ok"});
+                          !result.values_pass           ? "ok"
+                          : result.is_judged_by_program ? "ok, exit status 0"
+                                                        : "ok, values pass"});
   }
   for (size_t i = ok; i < std::min(ranking.size(), ok + kMostOtherRows); ++i) {
     const Result& result = ranking[i].result;

@@ -4,8 +4,9 @@
 
 #include <chrono>
 #include <mutex>
-#include <thread>
 #include <vector>
+
+#include "models/host_threads.hpp"
 
 namespace ascsim::sweep {
 namespace {
@@ -30,37 +31,21 @@ void for_each_in_parallel(std::span<const size_t> points, size_t jobs, std::ostr
                           const std::function<void(size_t)>& work) {
   if (points.empty()) return;
   std::mutex mutex;
-  size_t taken = 0, done = 0;
-  std::exception_ptr failure;
+  size_t done = 0;
   const auto show = [&, began = Clock::now()] {
     if (terminal != nullptr)
       *terminal << kClearLine << progress_bar(done, points.size(), Clock::now() - began) << std::flush;
   };
-  const auto take_points = [&] {
-    std::unique_lock lock(mutex);
-    while (taken < points.size() && !failure) {
-      const size_t point = points[taken++];
-      lock.unlock();
-      std::exception_ptr thrown;
-      try {
-        work(point);
-      } catch (...) {
-        thrown = std::current_exception();
-      }
-      lock.lock();
-      if (!failure) failure = thrown;
-      ++done;
-      show();
-    }
-  };
-
+  const auto clear = [](std::ostream* shown) { *shown << kClearLine << std::flush; };
+  const std::unique_ptr<std::ostream, decltype(clear)> clearing(terminal);
   show();
-  {
-    std::vector<std::jthread> workers;
-    while (workers.size() < std::min(jobs, points.size())) workers.emplace_back(take_points);
-  }
-  if (terminal != nullptr) *terminal << kClearLine << std::flush;
-  if (failure) std::rethrow_exception(failure);
+  const auto take_point = [&](size_t index) {
+    work(points[index]);
+    const std::scoped_lock lock(mutex);
+    ++done;
+    show();
+  };
+  models::in_parallel(points.size(), take_point, jobs);
 }
 
 }  // namespace ascsim::sweep

@@ -33,11 +33,7 @@ std::string with_data(std::string_view page, const std::string& id, std::string_
 }  // namespace
 
 std::string render_report(const Timeline& timeline, std::string_view summary_json) {
-  return with_data(with_summary(blank_page(), summary_json), "timeline-data", timeline_json(timeline));
-}
-
-std::string with_summary(std::string_view report, std::string_view summary_json) {
-  return with_data(report, "summary-data", summary_json);
+  return with_data(with_data(blank_page(), "summary-data", summary_json), "timeline-data", timeline_json(timeline));
 }
 
 }  // namespace ascsim::traces

@@ -10,7 +10,4 @@ struct Timeline;
 
 std::string render_report(const Timeline& timeline, std::string_view summary_json);
 
-// The same report with another summary. Throws std::invalid_argument if `report` is not one.
-std::string with_summary(std::string_view report, std::string_view summary_json);
-
 }  // namespace ascsim::traces

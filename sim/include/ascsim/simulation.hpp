@@ -21,6 +21,8 @@ struct SimulationOptions {
   std::vector<std::string> silences = {};  // as --silence
   std::optional<int64_t> runaway_limit = {};
   std::string l2 = "warm";  // as --l2
+  // Any other option that has an ASCSIM_* variable, as in {"--svg", "--threads=2"}.
+  std::vector<std::string> more = {};
 };
 
 struct SimulationFinding {

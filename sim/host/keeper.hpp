@@ -1,0 +1,28 @@
+// A program that runs with no `ascsim` command around it gets a process beside it, the keeper, which does that
+// command's part: it reads the journals and writes the result, however the program ends.
+#pragma once
+
+#include <filesystem>
+
+#include "sim/run/program_outcome.hpp"
+
+namespace ascsim::sim {
+
+// The same name must be known to the process that loaded ascsim, called the head, and to all that it forks.
+class KeeperLink {
+ public:
+  KeeperLink();
+
+  // Starts the keeper, unless another process of the program has. Returns the journals' folder, or throws RequestError.
+  std::filesystem::path start(const RunOptions& options) const;
+
+  // In the head, has the result written and prints it, and returns the status that it calls for. Elsewhere, and if no
+  // process has simulated, it does nothing. It is safe in a signal handler.
+  ExitStatus conclude(ProgramEnding ending) const noexcept;
+
+ private:
+  pid_t head_;
+  std::array<char, 48> name_ = {};
+};
+
+}  // namespace ascsim::sim

@@ -1,0 +1,185 @@
+#include "sim/run/journal.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <boost/interprocess/streams/bufferstream.hpp>
+#include <cstring>
+#include <fstream>
+#include <sstream>
+
+#include "isa/simd/simd.hpp"
+#include "models/host_threads.hpp"
+#include "sim/files/output_file.hpp"
+#include "sim/options/trace_choice.hpp"
+#include "sim/run/archive.hpp"
+#include "sim/run/interruption.hpp"
+#include "sim/run/session.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+namespace fs = std::filesystem;
+
+enum class EntryKind : uint32_t { Opening, News, Failure, ResultsSeen, FatalSignal, OutOfMemory };
+
+// The entries follow this build's records, so a journal of a library with others must not be read.
+constexpr uint32_t kLayout =
+    sizeof(traces::Recorded) + 1021 * (sizeof(JournalOpening) + 31 * (sizeof(JournalNews) + sizeof(Finding)));
+
+// `size` bytes follow it.
+struct EntryHead {
+  EntryKind kind;
+  int signal = 0;
+  uint64_t size = 0;
+  uint64_t layout = kLayout;
+};
+
+int append(int descriptor, EntryHead head, std::string_view bytes = {}) {
+  head.size = bytes.size();
+  const int error = write_all(descriptor, {reinterpret_cast<const char*>(&head), sizeof head});
+  return error != 0 ? error : write_all(descriptor, bytes);
+}
+
+[[noreturn]] void refuse(int error) {
+  throw RequestError(fmt::format("cannot keep a launch's result: {}; point TMPDIR at a folder that can be written",
+                                 std::strerror(error)));
+}
+
+// A signal's own entry must not land inside this one.
+void append_whole(int descriptor, EntryKind kind, std::string_view bytes = {}) {
+  const models::SignalsHeldBack held;
+  const off_t before = lseek(descriptor, 0, SEEK_END);
+  if (const int error = append(descriptor, {kind}, bytes)) refuse(ftruncate(descriptor, before) == 0 ? error : errno);
+}
+
+void take_opening(ProcessAccount& account, JournalOpening opening) {
+  account.program = std::move(opening.program);
+  account.simd = std::move(opening.simd);
+  RunRecord& record = account.record = {std::move(opening.chip), std::move(opening.options)};
+  if (record.options.draws())
+    record.recording = std::make_shared<traces::Recording>(choose_trace(record.options, record.chip));
+}
+
+void take_news(ProcessAccount& account, JournalNews news) {
+  RunRecord& record = account.record;
+  std::ranges::move(news.launches, std::back_inserter(record.launches));
+  record.times += news.times;
+  record.sources.merge(news.sources);
+  if (!news.recording.empty()) {
+    boost::interprocess::ibufferstream stream(news.recording.data(), news.recording.size());
+    record.recording->receive_news(stream);
+  }
+  record.automatic = std::move(news.automatic);
+  record.findings = std::move(news.findings);
+  record.silenced_findings = news.silenced_findings;
+  if (news.faults_shown_on) account.faults_shown_on.push_back(*news.faults_shown_on);
+  account.host_seconds = news.host_seconds;
+  account.was_cut_short = news.was_cut_short;
+}
+
+ProcessAccount read_journal(std::istream& file) {
+  ProcessAccount account;
+  std::string bytes;
+  for (EntryHead head{}; file.read(reinterpret_cast<char*>(&head), sizeof head);) {
+    if (head.layout != kLayout)
+      throw RequestError("the program runs on another version of ascsim's library; build it again with `ascsim cc`");
+    bytes.resize(head.size);
+    if (!file.read(bytes.data(), std::ssize(bytes))) break;
+    switch (head.kind) {
+      case EntryKind::Opening: take_opening(account, unpack<JournalOpening>(bytes)); break;
+      case EntryKind::News: take_news(account, unpack<JournalNews>(bytes)); break;
+      case EntryKind::Failure: account.failure = unpack<Failure>(bytes); break;
+      case EntryKind::ResultsSeen: account.has_seen_results = true; break;
+      case EntryKind::FatalSignal: account.fatal_signal = head.signal; break;
+      case EntryKind::OutOfMemory: account.failure = Failure::of(std::bad_alloc()); break;
+    }
+  }
+  return account;
+}
+
+int open_folder(const fs::path& folder) { return open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC); }
+
+}  // namespace
+
+FileIdentity FileIdentity::of(int descriptor) {
+  struct stat facts = {};
+  return fstat(descriptor, &facts) == 0 ? FileIdentity{facts.st_dev, facts.st_ino} : FileIdentity{};
+}
+
+Journal::Journal(const fs::path& folder) : owner_(getpid()) {
+  for (int number = 1; descriptor_ < 0; ++number) {
+    descriptor_ =
+        ::open((folder / std::to_string(number)).c_str(), O_CREAT | O_EXCL | O_WRONLY | O_APPEND | O_CLOEXEC, 0666);
+    if (descriptor_ < 0 && errno != EEXIST) refuse(errno);
+  }
+}
+
+Journal::~Journal() { close(descriptor_); }
+
+bool Journal::is_this_processes() const { return getpid() == owner_; }
+
+void Journal::open(const Session& session) {
+  append_whole(descriptor_, EntryKind::Opening,
+               pack(JournalOpening{program_invocation_short_name, session.chip(), session.options(),
+                                   std::string(isa::simd::target_name())}));
+}
+
+void Journal::add_news(Session& session, bool has_shown_faults) {
+  const RunRecord& record = session.record();
+  JournalNews news{.automatic = record.automatic,
+                   .findings = record.findings,
+                   .silenced_findings = record.silenced_findings,
+                   .host_seconds = session.host_seconds(),
+                   .was_cut_short = is_interrupted()};
+  if (has_shown_faults) news.faults_shown_on = FileIdentity::of(STDERR_FILENO);
+  if (std::exchange(launches_sent_, record.launches.size()) < record.launches.size()) {
+    news.launches = {record.launches.back()};
+    news.times = session.times_of_last_launch();
+    for (const auto& source : record.sources) {
+      if (sources_sent_.insert(source.first).second) news.sources.insert(source);
+    }
+    std::ostringstream events;
+    if (record.recording) record.recording->send_news(events);
+    news.recording = std::move(events).str();
+  }
+  append_whole(descriptor_, EntryKind::News, pack(news));
+}
+
+void Journal::note_failure(const Failure& failure) const {
+  append_whole(descriptor_, EntryKind::Failure, pack(failure));
+}
+
+void Journal::note_results_seen() {
+  if (!std::exchange(has_seen_results_, true)) append_whole(descriptor_, EntryKind::ResultsSeen);
+}
+
+void Journal::note_fatal_signal(int signal) const noexcept { append(descriptor_, {EntryKind::FatalSignal, signal}); }
+
+void Journal::note_out_of_memory() const noexcept { append(descriptor_, {EntryKind::OutOfMemory}); }
+
+std::vector<ProcessAccount> read_journals(const fs::path& folder) {
+  std::vector<ProcessAccount> accounts;
+  while (std::ifstream file{folder / std::to_string(accounts.size() + 1), std::ios::binary})
+    accounts.push_back(read_journal(file));
+  return accounts;
+}
+
+// The descriptor stays open, so that the lock lasts until the last process that inherits it has ended.
+bool join_writers(const fs::path& folder) {
+  const int descriptor = open_folder(folder);
+  if (descriptor >= 0) flock(descriptor, LOCK_SH);
+  return descriptor >= 0;
+}
+
+bool has_writers(const fs::path& folder) {
+  const int descriptor = open_folder(folder);
+  const bool is_held = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  close(descriptor);
+  return is_held;
+}
+
+}  // namespace ascsim::sim

@@ -1,0 +1,179 @@
+#include "sim/run/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "isa/simd/target.hpp"
+#include "models/chip.hpp"
+#include "models/host_threads.hpp"
+#include "models/spelling.hpp"
+#include "sim/automatic/assembler.hpp"
+#include "sim/checks/launch_checks.hpp"
+#include "sim/options/trace_choice.hpp"
+#include "sim/run/interruption.hpp"
+#include "sim/run/out_of_memory.hpp"
+#include "sim/run/warm_l2.hpp"
+
+namespace ascsim::sim {
+namespace {
+
+Session* open_session = nullptr;
+
+}  // namespace
+
+void require_valid(const RunOptions& options, const models::ChipSpec& chip) {
+  options.l2_start();
+  choose_trace(options, chip);
+  for (const std::string& text : options.silence) Silence::parse(text);
+}
+
+Session::Session(models::ChipSpec chip, RunOptions options)
+    : record_{std::move(chip), std::move(options)},
+      memory_(record_.chip.capacity[isa::index_of(isa::Space::Gm)]),
+      l2_(record_.chip, record_.options.l2_start()),
+      checks_(std::make_unique<RunChecks>(record_.options)) {
+  if (open_session != nullptr)
+    throw std::logic_error(
+        "a simulation is open already; create a Simulation before any launch or aclrtMalloc, and one at a time");
+  if (const char* target = std::getenv("ASCSIM_SIMD"); target != nullptr && *target != '\0')
+    isa::simd::choose_target(models::lower_case(target));
+  models::configure_chip(record_.chip);
+  models::set_host_threads(record_.options.threads);
+  start_recording();
+  open_session = this;
+}
+
+Session::~Session() { open_session = nullptr; }
+
+Session* Session::open() { return open_session; }
+
+void Session::start_recording() {
+  const traces::TraceChoice choice = choose_trace(options(), chip());
+  const auto find_tensor = [this](int64_t address) {
+    const DeviceMemory::Allocation* tensor = memory_.holding(address);
+    return tensor == nullptr ? traces::TensorPlace{} : traces::TensorPlace{tensor->name, address - tensor->address};
+  };
+  if (options().draws()) record_.recording = std::make_shared<traces::Recording>(choice, find_tensor);
+}
+
+void Session::forget_launches() {
+  record_ = {record_.chip, record_.options};
+  checks_ = std::make_unique<RunChecks>(record_.options);
+  start_recording();
+}
+
+void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
+  if (blocks < 1 || blocks > kMaxBlocks) {
+    throw RequestError(
+        fmt::format("{} is launched with {} blocks, but a launch has from 1 to {}", kernel.name, blocks, kMaxBlocks));
+  }
+  if (!kernel.cube && !kernel.vector) {
+    throw RequestError(fmt::format(
+        "{} was not compiled for the architecture of {}; choose another chip, or compile it with --npu-arch={}",
+        kernel.name, chip().name, chip().architecture == isa::Architecture::A5 ? "dav-3510" : "dav-2201"));
+  }
+
+  if (is_interrupted()) return;
+
+  const OutOfMemoryGuard guard;
+  LaunchRecord record{kernel.name, blocks, next_begin_};
+  traces::SourceProfile profile;
+  const RunOptions& options = record_.options;
+  models::Launch launch{.cube = kernel.cube,
+                        .vector = kernel.vector,
+                        .blocks = blocks,
+                        .arguments = arguments,
+                        .begin = next_begin_,
+                        .compute_values = !options.timing_only,
+                        .locates_calls = !options.no_checks,
+                        .jitter_seed = options.jitter,
+                        .runaway_limit = runaway_limit_of(options),
+                        .l2 = &l2_,
+                        .listeners = listeners_,
+                        .always_assembles = options.auto_sync};
+  launch.make_assembler = [&](isa::CoreKind core) {
+    return make_assembler(chip(), core, kernel.cube && kernel.vector, options.auto_sync, record_.automatic);
+  };
+  if (l2_.start() == models::L2Start::Warm) warm_l2_for(launch, launches().size(), chip(), memory_);
+  LaunchChecks checks(chip(), memory_, launch, *checks_);
+  launch.monitor = &checks;
+  launch.listeners.insert(launch.listeners.end(), {&record.usage, &profile});
+  if (record_.recording) launch.listeners.push_back(record_.recording.get());
+
+  const models::LaunchResult result = models::run_on_chip(launch);
+  next_begin_ = result.end + models::whole_cycles(chip().launch.gap_us * chip().clock_mhz);
+  if (result.refusal) throw RequestError(*result.refusal);
+  // What a stopped kernel leaves waiting or unwritten is not its fault.
+  if (!is_interrupted()) checks.conclude(result, kernel.name);
+  for (const auto& [use, declared] : std::exchange(record_.automatic.unwritten_reads, {})) {
+    if (options.no_checks) break;
+    checks_->findings.add(
+        {.kind = FindingKind::Uninitialized,
+         .headline = "this reads a tile that was never written, and gets what another tile left there",
+         .fix = "load or fill the tile first",
+         .sites = {{use}, {declared, {}, "the tile is declared here"}},
+         .severity = Severity::Warning});
+  }
+  if (checks.has_dropped_an_instruction()) record.outcome = LaunchOutcome::Faulted;
+  if (result.runaway || !result.deadlocked.empty()) record.outcome = LaunchOutcome::Hung;
+  if (result.crash) record.outcome = LaunchOutcome::Crashed;
+  worst_outcome_ = std::max(worst_outcome_, record.outcome);
+  record.duration = result.end - launch.begin;
+  last_times_ = profile.times();
+  add_to_record(std::move(record));
+}
+
+void Session::add_to_record(LaunchRecord launch) {
+  record_.launches.push_back(std::move(launch));
+  record_.times += last_times_;
+  const auto keep_source = [&](const std::string& file) {
+    if (!record_.sources.contains(file)) record_.sources[file] = checks_->places.source(file);
+  };
+  for (const auto& [call, totals] : last_times_.calls) keep_source(call.file);
+  for (const auto& [call, cycles] : last_times_.critical_path) keep_source(call.file);
+}
+
+void Session::add_host_finding(Finding finding, std::span<const models::CallStack> stacks) {
+  if (options().no_checks) return;
+  for (size_t i = 0; i < stacks.size(); ++i)
+    finding.sites[i] = checks_->places.host_site(stacks[i], std::move(finding.sites[i].note));
+  checks_->findings.add(std::move(finding));
+}
+
+bool Session::release(const void* data) {
+  if (const DeviceMemory::Allocation* allocation = memory_.holding(reinterpret_cast<intptr_t>(data));
+      allocation != nullptr && allocation->address == reinterpret_cast<intptr_t>(data)) {
+    l2_.forget(allocation->address, allocation->size);
+  }
+  return memory_.release(data);
+}
+
+double Session::host_seconds() const {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - opened_).count();
+}
+
+bool Session::has_hung() const {
+  return std::ranges::count(launches(), LaunchOutcome::Hung, &LaunchRecord::outcome) != 0;
+}
+
+const std::vector<Finding>& Session::faults() const { return checks_->findings.list(); }
+bool Session::has_errors() const { return checks_->findings.has(Severity::Error); }
+
+// What a faulty kernel could do without is no advice worth having.
+std::vector<Finding> Session::advice() const {
+  Findings advice(checks_->options, checks_->places);
+  if (!has_errors() && !is_interrupted()) checks_->redundancy.advise(advice);
+  return advice.list();
+}
+
+const RunRecord& Session::record() {
+  record_.findings = faults();
+  std::ranges::stable_sort(record_.findings, {}, &Finding::severity);
+  std::ranges::move(advice(), std::back_inserter(record_.findings));
+  record_.silenced_findings = checks_->findings.silenced();
+  return record_;
+}
+
+}  // namespace ascsim::sim

@@ -1,0 +1,87 @@
+#include "tools/run/run.hpp"
+
+#include <fmt/format.h>
+
+#include "sim/run/interruption.hpp"
+#include "sim/run/result_files.hpp"
+#include "sim/run/session.hpp"
+#include "sim/run/terminal_summary.hpp"
+#include "tools/run/case.hpp"
+#include "tools/run/reruns.hpp"
+
+namespace ascsim::runner {
+namespace {
+
+namespace fs = std::filesystem;
+
+Plan plan_for(const sim::Request& request, const Audience& audience) {
+  Plan plan = std::visit([&](const auto& subject) { return runner::plan_for(subject, request.options, audience); },
+                         request.subject);
+  plan.inputs.emplace_back(request.options.chip);
+  const sim::RunOptions& options = plan.options;
+  require_valid(options, options.load_chip());
+  if (options.timing_only && (options.save || !options.in.empty())) {
+    throw RequestError(fmt::format("--timing-only computes no values, so {} has no use; drop one of them",
+                                   options.save ? "--save" : "--in"),
+                       RequestError::Kind::NeedsValues);
+  }
+  return plan;
+}
+
+// `shared` is also the place for tables that span runs.
+sim::Paths folders_of_cases(const Plan& plan, const fs::path& shared) {
+  if (plan.cases.size() == 1 && !plan.options.out.empty()) return {shared};
+  sim::Paths folders;
+  std::map<std::string, int> uses;
+  for (const auto& one : plan.cases) {
+    // Cases that differ in their tiling alone have one name.
+    const int use = ++uses[one->name()];
+    folders.push_back(shared / (use == 1 ? one->name() : fmt::format("{}_{}", one->name(), use)));
+  }
+  return folders;
+}
+
+void require_room(const Case& one, const Plan& plan, const fs::path& folder) {
+  sim::Words names = sim::result_file_names(plan.options);
+  if (plan.options.save) std::ranges::move(one.tensor_files(), std::back_inserter(names));
+  sim::require_room(folder, sim::Product::Run, names, plan.inputs);
+}
+
+void run_cases(const sim::Request& request, const Audience& audience, sim::Result& result) {
+  const Plan plan = plan_for(request, audience);
+  const fs::path shared = plan.options.out.empty() ? "ascsim-out" : plan.options.out;
+  const sim::Paths folders = folders_of_cases(plan, shared);
+  for (size_t i = 0; request.writes_files && i < folders.size(); ++i) require_room(*plan.cases[i], plan, folders[i]);
+
+  const sim::InterruptGuard guard;
+  for (size_t i = 0; i < folders.size() && !result.failure && !sim::is_interrupted(); ++i) {
+    Case& one = *plan.cases[i];
+    sim::RunOptions options = plan.options;
+    options.out = folders[i];
+    sim::Outcome outcome = one.simulate(options, plan.inputs, audience);
+    for (const sim::Outcome::Part& part : outcome.parts) audience.messages << sim::format_findings(part.unshown);
+    // What the first run found is kept, whatever becomes of the reruns.
+    result.failure = outcome.failure ? outcome.failure : answer_by_reruns(outcome, one, options, audience.messages);
+
+    if (request.writes_files) publish(outcome, plan.inputs);
+    for (sim::Outcome::Part& part : outcome.parts) {
+      sim::Summary& summary = result.summaries.emplace_back(std::move(part.summary));
+      if (request.writes_files && !summary.facts.was_interrupted) summary.remark = one.report(summary, shared);
+      if (audience.on_summary) audience.on_summary(summary);
+    }
+  }
+}
+
+}  // namespace
+
+sim::Result run(const sim::Request& request, const Audience& audience) {
+  sim::Result result;
+  try {
+    run_cases(request, audience, result);
+  } catch (const std::exception& error) {
+    result.failure = sim::Failure::of(error);
+  }
+  return result;
+}
+
+}  // namespace ascsim::runner
