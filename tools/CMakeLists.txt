@@ -1,3 +1,4 @@
+add_subdirectory(witness)
 add_subdirectory(compiler)
 add_subdirectory(run)
 add_subdirectory(calibration)

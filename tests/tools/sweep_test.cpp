@@ -7,45 +7,19 @@
 #include <thread>
 
 #include "tests/support/catch.hpp"
-#include "tests/support/command.hpp"
+#include "tests/tools/sweep_folder.hpp"
 #include "tools/calibration/csv.hpp"
+#include "tools/compiler/installation.hpp"
 #include "tools/compiler/workshop.hpp"
 #include "tools/sweep/plot.hpp"
-#include "tools/sweep/point_keys.hpp"
 #include "tools/sweep/tables.hpp"
 
 namespace ascsim::test {
 namespace {
 
 namespace fs = std::filesystem;
-using compiler::Command;
-using compiler::operator+;
-using Cells = std::vector<std::string>;
 
 const Command kNinePoints = {"fa", "--preload", "0,2,4", "--tile-s1", "128,256,512"};
-
-struct SweepFolder : ScratchFolder {
-  CommandResult sweep(const Command& words, const std::string& out = "out") const {
-    return command("sweep --out", Command{*this / out} + words);
-  }
-
-  Cells column(const std::string& name, const std::string& out = "out") const {
-    const auto rows = calibration::parse_csv(read(out + "/sweep.csv")).rows;
-    const auto place = static_cast<size_t>(std::ranges::find(rows.at(0).cells, name) - rows[0].cells.begin());
-    Cells cells;
-    for (size_t row = 1; row < rows.size(); ++row) cells.push_back(rows[row].cells.at(place));
-    return cells;
-  }
-
-  std::vector<fs::path> stored(const std::string& out = "out") const {
-    std::vector<fs::path> files;
-    std::error_code missing;
-    for (const auto& entry : fs::directory_iterator(*this / (out + "/points"), missing)) {
-      if (entry.path().extension() == ".json") files.push_back(entry.path());
-    }
-    return files;
-  }
-};
 
 std::string table_in(const CommandResult& result) { return result.out.substr(0, result.out.find("wrote")); }
 
@@ -95,7 +69,7 @@ TEST_CASE("a sweep ranks its points by the times that single runs give") {
 TEST_CASE("a sweep that is killed and resumed, or run as shards, gives the same table") {
   const SweepFolder folder;
   const std::string table = table_in(folder.sweep(kNinePoints, "whole"));
-  const Command start = Command{sweep::ascsim_program(), "sweep", "--jobs=1"} + kNinePoints;
+  const Command start = Command{compiler::installation().program, "sweep", "--jobs=1"} + kNinePoints;
 
   setenv("TMPDIR", (folder / "").c_str(), 1);  // for what the killed sweep cannot tidy away
   kill_when(start + Command{"--out", folder / "killed"}, [&] { return folder.stored("killed").size() >= 4; });
@@ -192,7 +166,7 @@ TEST_CASE("a damaged or newer stored point stops a sweep with the cause") {
            {good.substr(0, good.size() / 2), "is damaged"},
            {"[]", "is damaged"},
            {replaced(good, "\"time_us\": ", "\"time_us\": 1"), "checksum"},
-           {replaced(good, "\"format\": 1", "\"format\": 2"), "newer format 2"}}) {
+           {replaced(good, "\"format\": 2", "\"format\": 3"), "newer format 3"}}) {
     compiler::write_text(file, text);
     const CommandResult result = folder.sweep(words);
     CHECK(result.status == 2);
@@ -202,40 +176,11 @@ TEST_CASE("a damaged or newer stored point stops a sweep with the cause") {
   CHECK_THAT(folder.sweep(words).err, Mentions("1 reused, 1 to run"));
 }
 
-TEST_CASE("a point's key changes with all that decides its result") {
-  const ScratchFolder folder;
-  fs::create_directory(folder / "include");
-  const std::string source = folder.write("k.cpp", "#if A == 2\n#  include <a.hpp>\n#endif\n");
-  folder.write("include/a.hpp", "#include \"b.hpp\"\n");
-  const Command words = {
-      source, "-DA=1,2", "-I", folder / "include", "--chip", "910b1," + folder.write("chip.json", "{}")};
-  const auto keys = [&](const Command& more = {}) { return sweep::PointKeys(sweep::Grid(words + more, {})); };
-
-  const sweep::PointKeys first = keys();
-  folder.write("include/unused.hpp", "");
-  CHECK(keys()[0] == first[0]);
-  CHECK(keys({"--l2", "cold"})[0] != first[0]);
-  CHECK_NOTHROW(first.require_unchanged_files());
-
-  fs::last_write_time(folder.write("chip.json", "{ }"), fs::file_time_type::clock::now() + std::chrono::seconds(1));
-  CHECK((keys()[0] == first[0] && keys()[1] != first[1]));
-  CHECK_THROWS_WITH(first.require_unchanged_files(), Mentions("chip.json' changed"));
-
-  for (const auto& [file, text] : {std::pair{"include/b.hpp", ""},
-                                   {"include/b.hpp", "int b;"},
-                                   {"k.cpp", "#include NAMED\n"},
-                                   {"include/unused.hpp", "int now_within_reach;"}}) {
-    const std::string before = keys()[0];
-    folder.write(file, text);
-    CHECK(keys()[0] != before);
-  }
-}
-
 TEST_CASE("a sweep does not reuse the points of another ascsim") {
   const SweepFolder folder;
-  const fs::path prefix = sweep::ascsim_program().parent_path().parent_path();
+  const fs::path prefix = compiler::installation().program.parent_path().parent_path();
   fs::create_directory(folder / "bin");
-  fs::copy_file(sweep::ascsim_program(), folder / "bin/ascsim");
+  fs::copy_file(compiler::installation().program, folder / "bin/ascsim");
   for (const char* part : {"lib", "include", "share"}) fs::create_directory_symlink(prefix / part, folder / part);
   const Command words = {"fa", "--preload", "0,2", "--timing-only"};
   const auto points_after_the_copy_ran = [&] {
@@ -247,6 +192,7 @@ TEST_CASE("a sweep does not reuse the points of another ascsim") {
   CHECK(points_after_the_copy_ran() == 2);
   std::ofstream(folder / "bin/ascsim", std::ios::app) << "another build";
   CHECK(points_after_the_copy_ran() == 4);
+  CHECK_THAT(folder.read("log"), Mentions("2 stored points are run again: made by another build of ascsim"));
 }
 
 // Doubles its input ROUNDS times. One round is too few, and two have a race.

@@ -2,7 +2,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 # The driver starts for every compilation, so it does not load the simulator for the sake of one file.
 add_library(ascsim_compiler STATIC ${sources} ${PROJECT_SOURCE_DIR}/isa/decoding.cpp)
-target_link_libraries(ascsim_compiler PUBLIC ascsim_common Threads::Threads PRIVATE ICU::uc $<LINK_ONLY:Boost::filesystem>)
+target_link_libraries(ascsim_compiler PUBLIC ascsim_common ascsim_witness Threads::Threads PRIVATE ICU::uc $<LINK_ONLY:Boost::filesystem>)
 target_compile_definitions(ascsim_compiler PUBLIC ASCSIM_VERSION="${PROJECT_VERSION}")
 # The compiler underneath takes the time, not this code.
 target_compile_options(ascsim_compiler PRIVATE -O1)

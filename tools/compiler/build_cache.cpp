@@ -2,119 +2,130 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <boost/algorithm/string/trim.hpp>
 #include <boost/interprocess/sync/file_lock.hpp>
 #include <fstream>
 #include <functional>
-#include <sstream>
+#include <map>
 
 #include "isa/errors.hpp"
+#include "sim/files/digest.hpp"
 #include "tools/compiler/driver.hpp"
 #include "tools/compiler/installation.hpp"
+#include "tools/witness/variables.hpp"
+#include "tools/witness/witness.hpp"
 
 namespace ascsim::compiler {
 namespace {
 
 namespace fs = std::filesystem;
+using Clock = fs::file_time_type::clock;
 
-// Writes the product to the path that it is given, and returns what it read.
-using Step = std::function<FileSet(const fs::path&)>;
+struct Step {
+  Command words;
+  fs::path input;  // one file that its tools are sure to read
+  std::string product;
+  std::function<void(const fs::path&)> write_to;
+};
 
-std::string size_and_time_of(const fs::path& file) {
-  return fmt::format("{} {} {}", fs::canonical(file).string(), fs::file_size(file),
-                     fs::last_write_time(file).time_since_epoch().count());
-}
-
-// Shared libraries are large, and a product takes only their names.
-std::string digest_of_contents(const FileSet& files) {
-  std::string digests;
-  for (const fs::path& file : files) {
-    const bool is_library = boost::trim_right_copy_if(file.string(), boost::is_any_of(".0123456789")).ends_with(".so");
-    digests += !fs::exists(file) ? "gone" : is_library ? size_and_time_of(file) : digest_of(read_text(file));
+// What g++, clang and the linker take from the environment. A script around them may take anything.
+Command compiler_variables() {
+  static const std::set<std::string> kKnown = {
+      "PATH",         "CPATH",       "CPLUS_INCLUDE_PATH", "COMPILER_PATH",     "GCC_EXEC_PREFIX",
+      "LIBRARY_PATH", "LD_RUN_PATH", "LD_LIBRARY_PATH",    "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS"};
+  const bool is_script = std::ifstream(host_compiler()).get() == '#';
+  Command variables;
+  for (const auto& [name, value] : witness::lasting_variables()) {
+    if (is_script || kKnown.contains(name)) variables.push_back(fmt::format("{}={}", name, value));
   }
-  return digest_of(digests);
+  return variables;
 }
 
-fs::path cache_folder() {
-  for (const auto& [name, below] :
-       {std::pair{"ASCSIM_CACHE", ""}, {"XDG_CACHE_HOME", "ascsim"}, {"HOME", ".cache/ascsim"}}) {
-    if (const std::string folder = environment_variable(name); !folder.empty()) return fs::absolute(folder) / below;
-  }
-  throw RequestError("there is no folder for compiled kernels; name one in ASCSIM_CACHE");
-}
-
-// All that decides a step's result without being a file that it reads.
+// All that decides a step's result without being a file that its tools read.
 Command circumstances() {
-  Command words = {fs::current_path()};
-  for (const fs::path& tool : {host_compiler(), fs::path("/proc/self/exe")}) words.push_back(size_and_time_of(tool));
-  for (const char* name : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) words.push_back(environment_variable(name));
-  return words;
+  const fs::path ascsim = fs::canonical("/proc/self/exe");
+  return Command{fs::current_path(), host_compiler(), ascsim, std::to_string(witness::stamp_of(ascsim).changed_ns)} +
+         compiler_variables();
 }
 
-// Another run may be about to use a recent version.
-void remove_old_versions(const fs::path& entry) {
-  for (const auto& version : fs::directory_iterator(entry)) {
-    if (version.is_directory() &&
-        version.last_write_time() < fs::file_time_type::clock::now() - std::chrono::hours(24)) {
+// A step's folder in the cache. It has a folder for each version of the product, and beside that a file with the
+// observations under which the version holds.
+class Entry {
+ public:
+  explicit Entry(const Step& step) : step_(step) {
+    const Command words = circumstances() + step.words + Command{step.product};
+    folder_ = cache_folder() / digest_of(fmt::format("{}", fmt::join(words, "\n")));
+    fs::create_directories(folder_);
+    if (!std::ofstream(folder_ / "lock", std::ios::app))
+      throw fs::filesystem_error("", folder_, {errno, std::generic_category()});
+    lock_ = boost::interprocess::file_lock((folder_ / "lock").c_str());
+    lock_.lock();
+  }
+
+  // Each observed path is tried again here, so a sweep that witnesses this process learns of them without a compile.
+  std::optional<fs::path> find() const {
+    for (const auto& [used, version] : versions()) {
+      const auto observations = witness::parse_observations(read_text(observations_of(version)));
+      if (!observations || !std::ranges::all_of(*observations, &witness::Observation::holds)) continue;
+      if (!fs::exists(version / step_.product)) continue;
+      fs::last_write_time(version, Clock::now());
+      return version / step_.product;
+    }
+    return std::nullopt;
+  }
+
+  fs::path make(Workshop& workshop) const {
+    remove_old_versions();
+    const fs::path unfinished = folder_ / "unfinished";
+    witness::Witness witness(installation().witness, workshop.file(".witness"));
+    witness.ignore(cache_folder());
+    // ccache would stand between the witness and the headers, and its own files change at every use.
+    workshop.set_variables(witness.variables() + Command{"CCACHE_DISABLE=1"});
+    step_.write_to(unfinished);
+    const std::string observations = witness::to_text(witness.testimony(step_.input).observations);
+
+    // The link names its objects by these paths, so it is done again exactly when their contents differ.
+    const fs::path version = folder_ / digest_of(read_text(unfinished));
+    fs::create_directory(version);
+    fs::rename(unfinished, version / step_.product);
+    write_text(observations_of(version), observations);
+    return version / step_.product;
+  }
+
+ private:
+  static fs::path observations_of(fs::path version) { return version += ".observed"; }
+
+  // The one that was used last comes first.
+  std::multimap<Clock::time_point, fs::path, std::greater<>> versions() const {
+    std::multimap<Clock::time_point, fs::path, std::greater<>> found;
+    for (const auto& file : fs::directory_iterator(folder_)) {
+      if (file.is_directory()) found.emplace(file.last_write_time(), file);
+    }
+    return found;
+  }
+
+  // Another run may be about to use a recent version.
+  void remove_old_versions() const {
+    for (const auto& [used, version] : versions()) {
+      if (used > Clock::now() - std::chrono::hours(24)) continue;
+      fs::remove(observations_of(version));
       fs::remove_all(version);
     }
   }
+
+  const Step& step_;
+  fs::path folder_;
+  boost::interprocess::file_lock lock_;
+};
+
+fs::path cached(const Step& step, Workshop& workshop) {
+  const Entry entry(step);
+  const std::optional<fs::path> product = entry.find();
+  return product ? *product : entry.make(workshop);
 }
 
-// An entry is a command's folder. It holds the list of files that the command last read, and a folder for each
-// version of their contents.
-fs::path cached(const Command& command, const std::string& name, const Step& step) {
-  const fs::path entry =
-      cache_folder() / digest_of(fmt::format("{}", fmt::join(circumstances() + command + Command{name}, "\n")));
-  fs::create_directories(entry);
-  if (!std::ofstream(entry / "lock", std::ios::app))
-    throw fs::filesystem_error("", entry, {errno, std::generic_category()});
-  boost::interprocess::file_lock file_lock((entry / "lock").c_str());
-  const std::lock_guard lock(file_lock);
-
-  FileSet read;
-  std::ifstream list(entry / "read");
-  for (fs::path file; list >> file;) read.insert(file);
-  if (fs::path product = entry / digest_of_contents(read) / name; !read.empty() && fs::exists(product)) return product;
-
-  remove_old_versions(entry);
-  write_text(entry / "began", "");
-  read = step(entry / "unfinished");
-  const std::string digest = digest_of_contents(read);
-  // What was saved while the step ran may not be what it read, so that product is used once and not found again.
-  const auto was_saved_since = [began = fs::last_write_time(entry / "began"),
-                                now = fs::file_time_type::clock::now()](const fs::path& file) {
-    std::error_code gone;
-    const auto saved = fs::last_write_time(file, gone);
-    return gone || (saved > began && saved <= now);
-  };
-  const fs::path version =
-      entry / (std::ranges::any_of(read, was_saved_since) ? fmt::format("once-{}", getpid()) : digest);
-  fs::create_directories(version);
-  fs::rename(entry / "unfinished", version / name);
-
-  std::ostringstream names;
-  for (const fs::path& file : read) names << file << '\n';
-  write_text(entry / "read.new", names.str());
-  fs::rename(entry / "read.new", entry / "read");
-  return version / name;
-}
-
-// The linker lists one file on each indented line.
-FileSet files_in_link_list(const std::string& list) {
-  FileSet files;
-  std::istringstream lines(list);
-  for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("  "))
-      files.insert(fs::absolute(line.substr(2, line.size() - (line.ends_with(" \\") ? 4 : 2))));
-  }
-  return files;
-}
-
-fs::path build(CompileOptions options, const std::string& name, Workshop& workshop) {
+fs::path build(const CompileOptions& options, const std::string& name, Workshop& workshop) {
   Command target;
   for (const auto architecture : options.architectures)
     target.push_back(fmt::format("architecture {}", static_cast<int>(architecture)));
@@ -122,27 +133,30 @@ fs::path build(CompileOptions options, const std::string& name, Workshop& worksh
 
   Command objects;
   for (const SourceFile& source : options.sources) {
-    const Command command = options.flags + options.host_standard + target +
-                            Command{source.path, std::to_string(static_cast<int>(source.language))};
-    objects.push_back(cached(command, "object.o", [&](const fs::path& object) {
-      return compile_source(source, options, object, workshop);
-    }));
+    const Command words = options.flags + options.host_standard + target +
+                          Command{source.path, std::to_string(static_cast<int>(source.language))};
+    const auto compile = [&](const fs::path& object) { compile_source(source, options, object, workshop); };
+    objects.push_back(cached({words, source.path, "object.o", compile}, workshop));
   }
-  const Command command =
+  const Command words =
       options.flags + objects + options.link_words + Command{std::to_string(static_cast<int>(options.product))};
-  return cached(command, name, [&](const fs::path& product) {
-    const fs::path list = workshop.file(".d");
-    options.link_words.insert(options.link_words.end(), {"-Xlinker", "--dependency-file=" + list.string()});
-    link(objects, options, product, workshop);
-    return files_in_link_list(read_text(list));
-  });
+  const auto link_them = [&](const fs::path& product) { link(objects, options, product, workshop); };
+  return cached({words, objects.front(), name, link_them}, workshop);
 }
 
 }  // namespace
 
-std::string digest_of(std::string_view bytes) { return fmt::format("{:016x}", std::hash<std::string_view>{}(bytes)); }
+fs::path cache_folder() {
+  for (const auto& [name, below] :
+       {std::pair{"ASCSIM_CACHE", ""}, {"XDG_CACHE_HOME", "ascsim"}, {"HOME", ".cache/ascsim"}}) {
+    const std::string folder = environment_variable(name);
+    if (!folder.empty()) return fs::absolute(folder) / below / "builds";
+  }
+  return {};
+}
 
 fs::path build_cached(const CompileOptions& options, const std::string& name, std::ostream& messages) {
+  if (cache_folder().empty()) throw RequestError("there is no folder for compiled kernels; name one in ASCSIM_CACHE");
   Workshop workshop(messages);
   try {
     return build(options, name, workshop);

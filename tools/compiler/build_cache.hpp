@@ -1,4 +1,5 @@
-// Builds sources into a program or a shared library, and keeps the result for as long as all that was read is the same.
+// Builds sources into a program or a shared library. The result is kept for as long as each path that the tools tried
+// holds what it held, or is still absent.
 #pragma once
 
 #include <ostream>
@@ -7,10 +8,10 @@
 
 namespace ascsim::compiler {
 
-// Sixteen hexadecimal digits. It tells changed files apart, and is no defence against forged ones.
-std::string digest_of(std::string_view bytes);
+// It is in ASCSIM_CACHE, or else in ascsim under the user's cache folder; empty if there is neither.
+// Several processes may use it at once.
+std::filesystem::path cache_folder();
 
-// The cache is ASCSIM_CACHE, or else ascsim under the user's cache folder. Several processes may use it at once.
 // Returns the product, which is named `name`. Throws RequestError.
 std::filesystem::path build_cached(const CompileOptions& options, const std::string& name, std::ostream& messages);
 

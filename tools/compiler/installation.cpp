@@ -44,6 +44,7 @@ const Installation& installation() {
     return Installation{{fs::canonical(include / "device"), fs::canonical(include / "host")},
                         prefix / "lib/libascsim.so",
                         prefix / "bin/ascsim",
+                        prefix / "lib/libascsim-witness.so",
                         fs::weakly_canonical(prefix / "share/ascsim/kernels")};
   }();
   return kFound;

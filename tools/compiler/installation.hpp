@@ -12,6 +12,7 @@ struct Installation {
   std::array<std::filesystem::path, 2> headers;  // for device code, and for host code
   std::filesystem::path library;
   std::filesystem::path program;  // the `ascsim` command
+  std::filesystem::path witness;  // the library that is preloaded to learn what a process reads
   std::filesystem::path kernels;  // the built-in kernels' sources
 };
 

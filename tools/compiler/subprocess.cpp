@@ -31,6 +31,7 @@ void prepare_child(const Surroundings& surroundings, pid_t parent) {
   if (surroundings.tell_of_warden) parent = stay_behind_as_warden(parent);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
+  if (!surroundings.input_file.empty()) dup2(open(surroundings.input_file.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);
   const bool to_file = !surroundings.output_file.empty();
   if (to_file)
     dup2(open(surroundings.output_file.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666), STDERR_FILENO);
@@ -39,8 +40,14 @@ void prepare_child(const Surroundings& surroundings, pid_t parent) {
 
 pid_t start(const Command& command, const Surroundings& surroundings) {
   process::environment environment = boost::this_process::environment();
-  for (const std::string& variable : surroundings.variables)
-    environment[variable.substr(0, variable.find('='))] = variable.substr(variable.find('=') + 1);
+  for (const std::string& variable : surroundings.variables) {
+    const size_t equals = variable.find('=');
+    if (equals == std::string::npos) {
+      environment.erase(variable);
+    } else {
+      environment[variable.substr(0, equals)] = variable.substr(equals + 1);
+    }
+  }
   const std::string& name = command.front();
   const std::string program = name.find('/') == std::string::npos ? process::search_path(name).string() : name;
 

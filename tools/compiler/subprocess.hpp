@@ -19,7 +19,8 @@ inline Command operator+(Command first, const Command& second) {
 struct Surroundings {
   std::filesystem::path output_file;  // takes both standard output and standard error; empty to inherit them
   bool output_to_error = false;       // keeps our own standard output clean
-  Command variables;                  // NAME=VALUE, in place of any inherited value
+  Command variables;                  // NAME=VALUE, in place of any inherited value; a bare NAME withholds it
+  std::filesystem::path input_file;   // empty to inherit standard input
   // If it is set, a warden (warden.hpp) ends all that the program starts when this process ends. It is called with the
   // warden's id, and with 0 once that has gone.
   std::function<void(pid_t)> tell_of_warden;

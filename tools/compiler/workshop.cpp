@@ -80,7 +80,7 @@ fs::path Workshop::file(std::string_view extension) { return folder_ / fmt::form
 
 void Workshop::run(const Command& command) {
   const fs::path log = file(".log");
-  const Ending ending = run_program(command, {.output_file = log});
+  const Ending ending = run_program(command, {.output_file = log, .variables = variables_});
   const std::string text = read_text(log);
   const std::string remarks = remarks_on_encodings(text);
 

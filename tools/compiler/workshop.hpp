@@ -25,12 +25,16 @@ class Workshop {
   // A new name in the folder.
   std::filesystem::path file(std::string_view extension);
 
+  // For the tools that run from now on, as in Surroundings.
+  void set_variables(Command variables) { variables_ = std::move(variables); }
+
   // Shows what the tool printed, unless another pass has said the same or has failed. Throws RequestError if it fails.
   void run(const Command& command);
 
  private:
   std::ostream& messages_;
   std::filesystem::path folder_;
+  Command variables_;
   std::atomic<int> files_ = 0;
   std::mutex mutex_;
   std::set<std::string> shown_;

@@ -9,16 +9,19 @@
 #include "sim/run/archive.hpp"
 #include "sim/run/interruption.hpp"
 #include "tools/compiler/installation.hpp"
-#include "tools/compiler/workshop.hpp"
 
 namespace ascsim::runner {
 
 namespace fs = std::filesystem;
 using sim::ExitStatus;
 
-sim::Result run_apart(const sim::Request& request, compiler::Surroundings surroundings) {
+sim::Result run_apart(const sim::Request& request) {
   std::ostringstream no_messages;
   compiler::Workshop scratch(no_messages);
+  return run_apart(request, {}, scratch);
+}
+
+sim::Result run_apart(const sim::Request& request, compiler::Surroundings surroundings, compiler::Workshop& scratch) {
   const fs::path asked = scratch.file(".request"), answered = scratch.file(".result");
   compiler::write_text(asked, sim::pack(request));
   surroundings.output_file = "/dev/null";

@@ -1,7 +1,7 @@
 // A process holds one simulated device, so runs that go side by side each get a process of their own.
 #pragma once
 
-#include "tools/compiler/subprocess.hpp"
+#include "tools/compiler/workshop.hpp"
 #include "tools/run/run.hpp"
 
 namespace ascsim::runner {
@@ -10,7 +10,9 @@ namespace ascsim::runner {
 inline constexpr std::string_view kWorkerCommand = "--worker";
 
 // As run(), and unseen. It may be called from several threads.
-sim::Result run_apart(const sim::Request& request, compiler::Surroundings surroundings = {});
+sim::Result run_apart(const sim::Request& request);
+// The request and the result pass through `scratch`.
+sim::Result run_apart(const sim::Request& request, compiler::Surroundings surroundings, compiler::Workshop& scratch);
 
 // The worker's side.
 void serve_request(const std::filesystem::path& request, const std::filesystem::path& result);

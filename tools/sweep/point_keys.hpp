@@ -1,31 +1,17 @@
-// Names each point by all that decides its result, so that a stored point is found only while it still holds.
+// Names each point by its words and by the build of ascsim that runs it.
 #pragma once
 
 #include <filesystem>
-#include <map>
 
 #include "tools/sweep/grid.hpp"
 
 namespace ascsim::sweep {
 
-// The `ascsim` of this installation.
-std::filesystem::path ascsim_program();
+// The files and folders that make up this build, wherever it is installed.
+std::vector<std::filesystem::path> parts_of_ascsim();
 
-class PointKeys {
- public:
-  // A key covers the point's words, and the contents of ascsim, of the files that the words name and of their headers.
-  explicit PointKeys(const Grid& grid);
+std::string digest_of_ascsim();
 
-  const std::string& operator[](size_t point) const { return keys_[point]; }
-
-  // Throws RequestError if a file has been saved since, as the keys then do not tell what ran.
-  void require_unchanged_files() const;
-
- private:
-  std::string digest_and_watch(const std::filesystem::path& file);
-
-  std::vector<std::string> keys_;
-  std::map<std::filesystem::path, std::filesystem::file_time_type> saved_at_;
-};
+std::string point_key(const std::string& ascsim_digest, const Command& words);
 
 }  // namespace ascsim::sweep

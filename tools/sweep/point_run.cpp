@@ -75,8 +75,8 @@ bool needs_values(const sim::Result& timed) {
          (judge(timed).status == Status::Failed && first_error(timed) == nullptr);
 }
 
-Result run_in_full(const sim::Request& run) {
-  Result result = judge(runner::run_apart(run));
+Result run_in_full(const sim::Request& run, const Workplace& place) {
+  Result result = judge(runner::run_apart(run, place.surroundings, place.scratch));
   result.is_full_run = true;
   return result;
 }
@@ -99,24 +99,24 @@ Result with_request(const Request& request, size_t point, Step step) {
 
 }  // namespace
 
-Result time_point(const Request& request, size_t point) {
-  return with_request(request, point, [](const sim::Request& run) {
-    if (run.options.timing_only) return run_in_full(run);
+Result time_point(const Request& request, size_t point, const Workplace& place) {
+  return with_request(request, point, [&](const sim::Request& run) {
+    if (run.options.timing_only) return run_in_full(run, place);
     sim::Request timing = run;
     timing.options.timing_only = true;
-    const sim::Result timed = runner::run_apart(timing);
-    return needs_values(timed) ? run_in_full(run) : judge(timed);
+    const sim::Result timed = runner::run_apart(timing, place.surroundings, place.scratch);
+    return needs_values(timed) ? run_in_full(run, place) : judge(timed);
   });
 }
 
-Result check_point(const Request& request, size_t point, const std::filesystem::path& folder) {
+Result check_point(const Request& request, size_t point, const Workplace& place, const std::filesystem::path& folder) {
   return with_request(request, point, [&](sim::Request& run) {
     if (!folder.empty()) {
       run.options = run.options.with_output_of(request.winner_options);
       run.options.out = folder;
       run.writes_files = true;
     }
-    return run_in_full(run);
+    return run_in_full(run, place);
   });
 }
 

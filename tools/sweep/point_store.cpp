@@ -6,21 +6,26 @@
 #include <nlohmann/json.hpp>
 
 #include "isa/errors.hpp"
+#include "sim/files/digest.hpp"
 #include "sim/files/output_file.hpp"
-#include "tools/compiler/build_cache.hpp"
 #include "tools/compiler/workshop.hpp"
 
 namespace ascsim::sweep {
 namespace {
 
+namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr int kDeepestNesting = 4;
 
 std::string to_text(const Json& json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
 
-std::string checksum_of(const std::string& key, const Json& result) {
-  return compiler::digest_of(key + to_text(result));
+Json parse(const std::string& text) {
+  return Json::parse(text, [](int depth, Json::parse_event_t, const Json&) { return depth <= kDeepestNesting; });
+}
+
+std::string checksum_of(const std::string& key, const Json& point) {
+  return digest_of(key + to_text({point.at("result"), point.at("variables"), point.at("observations")}));
 }
 
 Json to_json(const Result& result) {
@@ -43,23 +48,21 @@ Result from_json(const Json& json) {
           .time_us = json.at("time_us"),
           .figures = json.at("figures"),
           .values_pass = json.at("values_pass"),
-          .is_judged_by_program = json.value("is_judged_by_program", false),
+          .is_judged_by_program = json.at("is_judged_by_program"),
           .sync_was_checked = json.at("sync_was_checked"),
           .is_full_run = json.at("is_full_run"),
           .time_needs_values = json.at("time_needs_values")};
 }
 
-Result parse_point(const std::string& key, const std::string& text) {
+StoredPoint parse_point(const std::string& key, const std::string& text) {
   try {
-    const Json json =
-        Json::parse(text, [](int depth, Json::parse_event_t, const Json&) { return depth <= kDeepestNesting; });
+    const Json json = parse(text);
     if (const int64_t format = json.at("format"); format != kPointFormat) {
       throw RequestError(fmt::format("has {} format {}, and this ascsim reads format {}",
                                      format > kPointFormat ? "the newer" : "the unknown", format, kPointFormat));
     }
-    if (json.at("checksum") != checksum_of(key, json.at("result")))
-      throw RequestError("is damaged: its checksum is wrong");
-    return from_json(json.at("result"));
+    if (json.at("checksum") != checksum_of(key, json)) throw RequestError("is damaged: its checksum is wrong");
+    return {from_json(json.at("result")), json.at("variables"), json.at("observations")};
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
     throw RequestError(fmt::format("is damaged: {}", reason.substr(reason.find("] ") + 2, 200)));
@@ -68,9 +71,9 @@ Result parse_point(const std::string& key, const std::string& text) {
 
 }  // namespace
 
-std::optional<Result> PointStore::find(const std::string& key) const {
-  const std::filesystem::path file = folder_ / (key + ".json");
-  if (std::error_code ignored; !std::filesystem::exists(file, ignored)) return std::nullopt;
+std::optional<StoredPoint> PointStore::find(const std::string& key) const {
+  const fs::path file = folder_ / (key + ".json");
+  if (std::error_code ignored; !fs::exists(file, ignored)) return std::nullopt;
   try {
     return parse_point(key, compiler::read_text(file));
   } catch (const RequestError& error) {
@@ -79,11 +82,46 @@ std::optional<Result> PointStore::find(const std::string& key) const {
   }
 }
 
-void PointStore::put(const std::string& key, const compiler::Command& words, const Result& result) const {
-  const Json stored = to_json(result);
-  sim::write_file(
-      folder_ / (key + ".json"),
-      to_text({{"format", kPointFormat}, {"run", words}, {"result", stored}, {"checksum", checksum_of(key, stored)}}));
+void PointStore::put(const std::string& key, const compiler::Command& words, const StoredPoint& point) const {
+  Json json = {{"format", kPointFormat},
+               {"run", words},
+               {"result", to_json(point.result)},
+               {"variables", point.variables},
+               {"observations", point.observations}};
+  json["checksum"] = checksum_of(key, json);
+  sim::write_file(folder_ / (key + ".json"), to_text(json));
+}
+
+fs::path PointStore::file_of_observations(const std::string& name) const { return folder_ / "observed" / name; }
+
+std::optional<witness::Observations> PointStore::find_observations(const std::string& name) const {
+  const fs::path file = file_of_observations(name);
+  if (digest_of_file(file) != name) return std::nullopt;
+  return witness::parse_observations(compiler::read_text(file));
+}
+
+std::string PointStore::put_observations(witness::Observations observations) const {
+  for (witness::Observation& observation : observations)
+    observation.stamp = {};  // they mean nothing on another machine
+  const std::string text = witness::to_text(observations);
+  std::string name = digest_of(text);
+  if (digest_of_file(file_of_observations(name)) != name) sim::write_file(file_of_observations(name), text);
+  return name;
+}
+
+std::set<compiler::Command> PointStore::words_of_other_points(const std::set<std::string>& keys) const {
+  std::set<compiler::Command> words;
+  std::error_code ignored;
+  for (const auto& file : fs::directory_iterator(folder_, ignored)) {
+    if (file.path().extension() != ".json" || !file.is_regular_file(ignored) || keys.contains(file.path().stem()))
+      continue;
+    try {
+      words.insert(parse(compiler::read_text(file)).at("run").get<compiler::Command>());
+    } catch (const Json::exception&) {
+      continue;  // this sweep needs nothing of that file
+    }
+  }
+  return words;
 }
 
 }  // namespace ascsim::sweep

@@ -5,15 +5,14 @@
 #include <algorithm>
 
 #include "isa/errors.hpp"
+#include "sim/files/digest.hpp"
 #include "sim/files/output_file.hpp"
 #include "sim/files/staging.hpp"
 #include "sim/run/archive.hpp"
 #include "sim/run/request.hpp"
-#include "tools/compiler/build_cache.hpp"
 #include "tools/sweep/plot.hpp"
-#include "tools/sweep/point_keys.hpp"
 #include "tools/sweep/point_run.hpp"
-#include "tools/sweep/point_store.hpp"
+#include "tools/sweep/points.hpp"
 #include "tools/sweep/sweep_folder.hpp"
 #include "tools/sweep/tables.hpp"
 #include "tools/sweep/workers.hpp"
@@ -34,7 +33,7 @@ std::string what_was_checked(const Result& winner) {
                      winner.sync_was_checked ? "has no errors" : "was NOT checked");
 }
 
-// The reports come from the store alone, so they do not depend on which process ran a point, or when.
+// The reports do not depend on which process ran a point, or when.
 class Sweep {
  public:
   Sweep(const Request& request, std::ostream& out, std::ostream& err, bool shows_progress)
@@ -43,23 +42,22 @@ class Sweep {
         out_(out),
         err_(err),
         shows_progress_(shows_progress),
-        keys_(grid_),
-        store_(request.folder) {}
+        points_(grid_, request.folder, err) {}
 
-  ExitStatus run() const {
-    // A folder that cannot be written is refused before a long run.
+  ExitStatus run() {
     sim::require_room(request_.folder, sim::Product::Sweep, {"sweep.csv", "sweep.svg"});
-    { const sim::OutputFile trial(store_.folder() / "trial"); }
-    const WinnerFolder winner_folder(request_.folder);
-    for (const fs::path& folder : request_.merged) merge(folder);
+    const WinnerFolder winner_folder(request_.folder, err_);
+    for (const fs::path& folder : request_.merged) points_.merge(folder);
     time_own_points();
 
-    const FolderLock lock(request_.folder);
-    Ranking ranking = stored_points();
+    const FileLock lock(request_.folder / ".lock", Sharing::Exclusive);
+    Ranking ranking = points_.ranking();
     const bool is_complete = ranking.size() == grid_.size();
     const std::string refusal = is_complete ? check_winner(ranking, winner_folder) : "";
     const bool has_winner = is_complete && refusal.empty() && ranking.front().is_ok();
+    winner_folder.discard_unpublished();
     if (!has_winner) winner_folder.remove();
+    points_.require_none_overtaken();
 
     write_reports(ranking);
     out_ << format_table(grid_, ranking) << '\n' << conclusion(ranking, has_winner);
@@ -68,76 +66,50 @@ class Sweep {
   }
 
  private:
-  void merge(const fs::path& folder) const {
-    const PointStore other(folder);
-    std::error_code ignored;
-    if (!fs::is_directory(other.folder(), ignored))
-      throw RequestError(fmt::format("--merge: '{}' holds no sweep; name the --out of a shard", folder.string()));
-    bool has_any = false;
+  void time_own_points() {
+    std::vector<size_t> own;
     for (size_t point = 0; point < grid_.size(); ++point) {
-      const std::optional<Result> theirs = other.find(keys_[point]);
-      if (!theirs) continue;
-      has_any = true;
-      const std::optional<Result> ours = store_.find(keys_[point]);
-      if (!ours || !ours->is_final()) store_.put(keys_[point], grid_.words_at(point), *theirs);
+      if (request_.shard.has(point)) own.push_back(point);
     }
-    if (has_any || fs::is_empty(other.folder(), ignored)) return;
-    throw RequestError(fmt::format(
-        "--merge: no point in '{}' belongs to this sweep; its options, its files or its ascsim were different",
-        folder.string()));
-  }
-
-  void time_own_points() const {
-    std::vector<size_t> points;
-    size_t reused = 0;
-    for (size_t point = 0; point < grid_.size(); ++point) {
-      if (!request_.shard.has(point)) continue;
-      const std::optional<Result> stored = store_.find(keys_[point]);
-      if (stored && stored->is_final()) {
-        ++reused;
-      } else {
-        points.push_back(point);
-      }
-    }
-    if (reused > 0) err_ << fmt::format("ascsim: stored points: {} reused, {} to run\n", reused, points.size());
-    in_parallel(points, [&](size_t point) { store(point, time_point(request_, point)); });
-  }
-
-  Ranking stored_points() const {
-    Ranking ranking;
-    for (size_t point = 0; point < grid_.size(); ++point) {
-      if (std::optional<Result> result = store_.find(keys_[point])) ranking.push_back({point, std::move(*result)});
-    }
-    sort_rows(ranking);
-    return ranking;
+    const auto time = [&](size_t point) {
+      points_.store(point, points_.watch([&](const Workplace& place) { return time_point(request_, point, place); }));
+    };
+    in_parallel(points_.due_among(own), time);
+    in_parallel(points_.overtaken(), time);
+    points_.require_none_overtaken();
   }
 
   // Runs the leader in full, until one is still the leader afterwards. Returns the reason if that run is refused, as
   // for tensors that fit this machine only untouched: the times still hold then.
-  std::string check_winner(Ranking& ranking, const WinnerFolder& folder) const {
+  std::string check_winner(Ranking& ranking, const WinnerFolder& folder) {
     while (ranking.front().is_ok()) {
       if (retime_with_values(ranking)) continue;
       const Row leader = ranking.front();
       const std::string label = grid_.label_at(leader.point);
-      const std::string stamp =
-          keys_[leader.point] + compiler::digest_of(sim::pack(sim::Request{.options = request_.winner_options}));
-      if (leader.result.is_full_run && folder.has_stamp(stamp)) break;
+      const auto stamp = [&] {
+        return points_.identity_of(leader.point) +
+               digest_of(sim::pack(sim::Request{.options = request_.winner_options}));
+      };
+      if (leader.result.is_full_run && folder.has_stamp(stamp())) break;
 
       if (shows_progress_) err_ << "checking " << label << '\n';
-      folder.remove();
-      folder.set_stamp("");
-      const Result checked = check_point(request_, leader.point, folder.path());
-      if (checked.status == Status::Invalid) {
-        return fmt::format("the fastest point ({}) cannot be checked: {}", label, checked.reason);
+      const WatchedRun run = points_.watch(
+          [&](const Workplace& place) {
+            folder.discard_unpublished();
+            return check_point(request_, leader.point, place, folder.unpublished());
+          },
+          folder.unpublished());
+      if (run.result.status == Status::Invalid) {
+        return fmt::format("the fastest point ({}) cannot be checked: {}", label, run.result.reason);
       }
-      store_check(leader, checked);
+      const Result checked = store_check(leader, run);
       if (checked.status == Status::Ok) {
-        folder.set_stamp(stamp);
+        folder.publish(stamp());
       } else {
         err_ << fmt::format("ascsim: {} led with {:.3f} us, but is out: {}\n", label, leader.result.time_us,
                             checked.reason);
       }
-      ranking.front().result = *store_.find(keys_[leader.point]);
+      ranking.front().result = checked;
       sort_rows(ranking);
     }
     return "";
@@ -145,7 +117,7 @@ class Sweep {
 
   // A program that stops at its first wrong value launches less when it is timing-only. If one point's time depends on
   // values, no timing-only result can be trusted.
-  bool retime_with_values(Ranking& ranking) const {
+  bool retime_with_values(Ranking& ranking) {
     if (std::ranges::none_of(ranking, [](const Row& row) { return row.result.time_needs_values; })) return false;
     std::vector<size_t> rows;
     for (size_t row = 0; row < ok_rows(ranking).size(); ++row) {
@@ -153,20 +125,21 @@ class Sweep {
     }
     if (rows.empty()) return false;
     err_ << "ascsim: the time differs once values are computed, so all points are run with them\n";
-    in_parallel(rows, [&](size_t row) { store_check(ranking[row], check_point(request_, ranking[row].point)); });
-    ranking = stored_points();
+    in_parallel(rows, [&](size_t row) {
+      store_check(ranking[row], points_.watch([&](const Workplace& place) {
+        return check_point(request_, ranking[row].point, place);
+      }));
+    });
+    ranking = points_.ranking();
     return true;
   }
 
-  void store_check(const Row& before, Result checked) const {
+  Result store_check(const Row& before, WatchedRun run) {
+    Result& checked = run.result;
     checked.time_needs_values =
         before.result.time_needs_values || (checked.status == Status::Ok && checked.time_us != before.result.time_us);
-    store(before.point, checked);
-  }
-
-  void store(size_t point, const Result& result) const {
-    keys_.require_unchanged_files();
-    store_.put(keys_[point], grid_.words_at(point), result);
+    points_.store(before.point, run);
+    return checked;
   }
 
   void in_parallel(std::span<const size_t> items, const std::function<void(size_t)>& work) const {
@@ -210,8 +183,7 @@ class Sweep {
   std::ostream& out_;
   std::ostream& err_;
   bool shows_progress_;
-  PointKeys keys_;
-  PointStore store_;
+  Points points_;
 };
 
 }  // namespace
