@@ -35,7 +35,7 @@ struct WitnessedShell : ScratchFolder, WorkingFolder {
 };
 
 TEST_CASE("a digest is XXH3's of 128 bits") {
-  // What xxHash's own test of itself expects of no bytes.
+  // The well-known digest of no bytes.
   CHECK(digest_of("") == "99aa06d3014798d86001c324468d497f");
   const ScratchFolder folder;
   const std::string bytes(200'000, 'x');
