@@ -46,6 +46,16 @@ std::string remarks_on_encodings(const std::string& diagnostics) {
   return remarks;
 }
 
+// Where there is room for one line, as in a sweep's table, this says more than "g++ failed". Empty if there is none.
+std::string first_error_in(const std::string& diagnostics) {
+  std::istringstream lines(diagnostics);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find(" error: ") != std::string::npos || line.find("undefined reference") != std::string::npos)
+      return line;
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string read_text(const fs::path& path) {
@@ -89,7 +99,8 @@ void Workshop::run(const Command& command) {
   if (ending.is_success()) return;
   has_failed_ = true;
   throw RequestError(fmt::format("{} failed{}", command[0],
-                                 ending.signal == 0 ? remarks : fmt::format(": {}", strsignal(ending.signal))));
+                                 ending.signal == 0 ? remarks : fmt::format(": {}", strsignal(ending.signal))),
+                     RequestError::Kind::Invalid, first_error_in(text));
 }
 
 }  // namespace ascsim::compiler
