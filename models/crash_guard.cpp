@@ -6,6 +6,7 @@ namespace ascsim::models {
 namespace {
 
 CrashGuard* active_guard = nullptr;
+bool (*open_address)(const void*) = nullptr;
 
 }  // namespace
 
@@ -17,8 +18,9 @@ CrashGuard::CrashGuard(void (*escape)(int signal)) : escape_(escape) {
   sigaltstack(&stack, &previous_stack_);
 
   struct sigaction action = {};
-  action.sa_handler = handle;
-  action.sa_flags = SA_ONSTACK | SA_NODEFER;  // the handler is left by a jump, which would not unblock the signal
+  action.sa_sigaction = handle;
+  // The handler is left by a jump, which would not unblock the signal.
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
   for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &action, &previous_[i]);
 }
 
@@ -31,7 +33,14 @@ void CrashGuard::restore() {
   for (size_t i = 0; i < kSignals.size(); ++i) sigaction(kSignals[i], &previous_[i], nullptr);
 }
 
-void CrashGuard::handle(int signal) {
+void CrashGuard::set_opener(bool (*opener)(const void*)) { open_address = opener; }
+
+bool CrashGuard::opens_address(int signal, const siginfo_t& info) {
+  return signal == SIGSEGV && open_address != nullptr && open_address(info.si_addr);
+}
+
+void CrashGuard::handle(int signal, siginfo_t* info, void* /*context*/) {
+  if (opens_address(signal, *info)) return;
   active_guard->escape_(signal);
   active_guard->restore();
   raise(signal);

@@ -14,10 +14,14 @@ class CrashGuard {
   CrashGuard(const CrashGuard&) = delete;
   CrashGuard& operator=(const CrashGuard&) = delete;
 
+  // `opener` sees each bad address first. If it has made the address accessible, it says so and the code goes on.
+  static void set_opener(bool (*opener)(const void* address));
+  static bool opens_address(int signal, const siginfo_t& info);
+
  private:
   static constexpr std::array kSignals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 
-  static void handle(int signal);
+  static void handle(int signal, siginfo_t* info, void* context);
   void restore();
 
   void (*escape_)(int);

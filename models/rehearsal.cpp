@@ -15,6 +15,7 @@
 #include <sstream>
 
 #include "isa/errors.hpp"
+#include "models/crash_guard.hpp"
 #include "models/stop_request.hpp"
 
 namespace ascsim::models {
@@ -52,8 +53,10 @@ void hide_copy(std::chrono::microseconds limit) {
   // The program's own handlers would write results or a core file.
   std::atexit(give_up);
   struct sigaction action = {};
-  action.sa_handler = [](int) { give_up(); };
-  action.sa_flags = SA_ONSTACK;
+  action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
+    if (!CrashGuard::opens_address(signal, *info)) give_up();
+  };
+  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGINT, SIGTERM, SIGHUP, SIGPROF})
     sigaction(signal, &action, nullptr);
   sigset_t none;

@@ -18,11 +18,19 @@ uint64_t mask_of(int64_t word, isa::Region::Extent bytes) {
 
 }  // namespace
 
-WrittenBytes::WrittenBytes(isa::Bytes size)
-    : size_(size.count()), missing_(size_), bits_(models::map_memory(isa::Bytes((size_ / kBits + 1) * 8))) {}
+WrittenBytes::WrittenBytes(isa::Bytes size) : size_(size.count()), missing_(size_) {
+  constexpr int64_t kWordsOfPage = 512;
+  const int64_t words = size_ / kBits + 1;
+  if (words <= kWordsOfPage) {
+    few_bits_.resize(static_cast<size_t>(words));
+  } else {
+    many_bits_ = models::map_memory(isa::Bytes(words * 8));
+  }
+}
 
 std::span<uint64_t> WrittenBytes::words() const {
-  return {reinterpret_cast<uint64_t*>(bits_.get()), static_cast<size_t>(size_ / kBits + 1)};
+  if (!many_bits_) return few_bits_;
+  return {reinterpret_cast<uint64_t*>(many_bits_.get()), static_cast<size_t>(size_ / kBits + 1)};
 }
 
 bool WrittenBytes::mark(Extent bytes, bool written) {

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "isa/region.hpp"
 #include "models/memory/mapping.hpp"
@@ -32,7 +33,9 @@ class WrittenBytes {
 
   int64_t size_;
   int64_t missing_;
-  models::Mapping bits_;
+  // A mapping takes a whole page, which is too much for each of many small allocations.
+  mutable std::vector<uint64_t> few_bits_;
+  models::Mapping many_bits_;
 };
 
 }  // namespace ascsim::sim

@@ -76,6 +76,14 @@ void L2Cache::forget(int64_t address, Bytes size) {
       --lines_touched_;
     }
   }
+  // Addresses are seldom used again, so a program that allocates in a loop would pile up empty pages.
+  for (int64_t number = address >> line_shift_ >> kPageShift; number <= (end - 1) >> kPageShift; ++number) {
+    const auto page = pages_.find(number);
+    if (page == pages_.end() || std::ranges::any_of(*page->second, [](Line line) { return line.arrival != 0; }))
+      continue;
+    recent_pages_[static_cast<size_t>(number) % recent_pages_.size()] = {};
+    pages_.erase(page);
+  }
 }
 
 std::vector<L2Cache::HeldLine> L2Cache::contents() const {

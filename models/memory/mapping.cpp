@@ -27,8 +27,8 @@ Mapping try_map(uintptr_t wanted_address, Bytes size) {
 
 void Unmapper::operator()(std::byte* data) const { munmap(data, size); }
 
-Mapping map_memory(Bytes size) {
-  Mapping mapping = try_map(0, size);
+Mapping map_memory(Bytes size, uintptr_t wanted_address) {
+  Mapping mapping = try_map(wanted_address, size);
   if (!mapping) fail(size);
   constexpr Bytes kLarge(8 << 20);
   if (size >= kLarge) madvise(mapping.get(), static_cast<size_t>(size.count()), MADV_HUGEPAGE);  // far fewer faults

@@ -21,8 +21,8 @@ class MappingRefused : public RequestError {
   using RequestError::RequestError;
 };
 
-// Both throw MappingRefused if the host has no room.
-Mapping map_memory(Bytes size);
+// Both throw MappingRefused if the host has no room. The system may overrule a wanted address.
+Mapping map_memory(Bytes size, uintptr_t wanted_address = 0);
 
 // At an address whose low 32 bits are zero, so that a pointer into it, cut to 32 bits, is an offset.
 Mapping map_memory_at_4gib_boundary(Bytes size);

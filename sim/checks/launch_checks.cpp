@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "sim/checks/host/footprint.hpp"
 #include "sim/checks/stopped_code.hpp"
 #include "sim/checks/sync/deadlock.hpp"
 
@@ -47,6 +48,7 @@ void LaunchChecks::on_effect(const models::Operation& operation) {
   if (event.kind == EventKind::Work) {
     thorough_->races.on_work(operation);
     thorough_->garbage.on_work(operation);
+    if (memory_.addresses().has_guarded()) note_footprint(operation, memory_);
   }
   thorough_->order.finish(operation);
 }

@@ -1,44 +1,101 @@
-// The ACL calls on memory.
+// The ACL calls that allocate and free.
 #include <fmt/format.h>
-
-#include <cstring>
 
 #include "sim/host/acl_state.hpp"
 
 namespace ascsim::sim {
 namespace {
 
-aclError check_allocation_request(AclState& state, void* const* result, size_t size) {
+// The vendor's runtime rounds every size up to this. On A2/A3, aclrtMalloc adds as much again.
+constexpr int64_t kGranule = 32;
+
+enum class Padding : uint8_t { Rounded, AsMalloc };
+enum class Side : uint8_t { Device, Host };
+
+template <typename Allocate>
+aclError allocate(void** result, size_t size, Allocate allocate_bytes) {
   if (result == nullptr || size == 0)
-    return state.fail(ACL_ERROR_INVALID_PARAM, "an allocation needs a pointer to fill and a size above 0");
+    return fail(ACL_ERROR_INVALID_PARAM, "an allocation needs a pointer to fill and a size above 0");
   if (size > size_t{1} << 50)
-    return state.fail(ACL_ERROR_RT_MEMORY_ALLOCATION, fmt::format("{} bytes are more than any device has", size));
-  return ACL_SUCCESS;
-}
-
-aclError check_sizes(AclState& state, const void* destination, const void* source, size_t room, size_t count) {
-  if (destination == nullptr || source == nullptr) return null_argument(state);
-  if (count > room)
-    return state.fail(ACL_ERROR_RT_PARAM_INVALID,
-                      fmt::format("{} bytes do not fit the stated room of {}", count, room));
-  return ACL_SUCCESS;
-}
-
-aclError check_on_device(AclState& state, const void* data, size_t count, isa::Access access) {
-  const auto first = reinterpret_cast<intptr_t>(data);
-  const DeviceMemory& memory = device_session().memory();
-  if (count < size_t{1} << 50 &&
-      memory.reach({first, first + static_cast<int64_t>(count)}, access) != DeviceMemory::Reach::Nowhere) {
-    return ACL_SUCCESS;
+    return fail(ACL_ERROR_RT_MEMORY_ALLOCATION, fmt::format("{} bytes are more than any device has", size));
+  try {
+    return give(result, allocate_bytes(Bytes(static_cast<int64_t>(size))));
+  } catch (const RequestError& error) {
+    return fail(ACL_ERROR_RT_MEMORY_ALLOCATION, error.what());
   }
-  return state.fail(ACL_ERROR_RT_PARAM_INVALID,
-                    fmt::format("{} bytes at that address are not in an allocation of aclrtMalloc", count));
 }
 
-void note_written(const void* data, size_t count) {
-  const auto first = reinterpret_cast<intptr_t>(data);
-  if (Session::open() != nullptr)
-    Session::open()->memory().note_host_write({first, first + static_cast<int64_t>(count)});
+aclError allocate_on_device(const AclState& state, void** result, size_t bytes, Padding padding) {
+  if (const aclError error = check_has_device(state)) return error;
+  return allocate(result, bytes, [&](Bytes size) {
+    Session& session = device_session();
+    const bool has_extra = padding == Padding::AsMalloc && session.chip().architecture == isa::Architecture::A2A3;
+    const Bytes padded(isa::round_up(size.count(), kGranule) + (has_extra ? kGranule : 0));
+    return session.memory().allocate_unwritten(size, padded - size,
+                                               state.owns_device() && are_checks_on() ? Guard::Guarded : Guard::None);
+  });
+}
+
+aclError allocate_pinned(AclState& state, void** result, size_t bytes) {
+  return allocate(result, bytes, [&](Bytes size) {
+    return state.checks.pinned().allocate(fmt::format("host allocation {}", ++state.pinned_allocations_made), size);
+  });
+}
+
+Padding padding_of(aclrtMemMallocPolicy policy) {
+  const bool has_giant_pages = policy == ACL_MEM_MALLOC_HUGE1G_ONLY || policy == ACL_MEM_MALLOC_HUGE1G_ONLY_P2P;
+  return has_giant_pages ? Padding::Rounded : Padding::AsMalloc;
+}
+
+// The module's number only labels the vendor's statistics.
+aclError check_config(const aclrtMallocConfig* config) {
+  if (config == nullptr || config->numAttrs == 0) return ACL_SUCCESS;
+  if (config->attrs == nullptr) return null_argument();
+  for (const aclrtMallocAttribute& attribute : std::span(config->attrs, config->numAttrs)) {
+    if (attribute.attr == ACL_RT_MEM_ATTR_DEVICE_ID && attribute.value.deviceId != 0)
+      return fail(ACL_ERROR_RT_INVALID_DEVICEID, "ascsim simulates device 0 only");
+    if (attribute.attr == ACL_RT_MEM_ATTR_VA_FLAG && attribute.value.vaFlag != 0)
+      return refuse_unsupported("ACL_RT_MEM_ATTR_VA_FLAG", "leave the attribute out");
+  }
+  return ACL_SUCCESS;
+}
+
+std::optional<Misuse> misuse_of_free(AclState& state, const std::optional<Located>& place, const void* data,
+                                     Side side) {
+  const std::string_view allocator = side == Side::Host ? "aclrtMallocHost" : "aclrtMalloc";
+  const std::string pass_own = fmt::format("pass the pointer that {} gave", allocator);
+  if (!place) return Misuse{fmt::format("{} is given a pointer that is not from {}", state.call, allocator), pass_own};
+  const DeviceMemory::Allocation& allocation = *place->allocation;
+  if (const int64_t offset = reinterpret_cast<intptr_t>(data) - allocation.address; offset != 0)
+    return Misuse{fmt::format("{} is given a pointer to byte {} of '{}'", state.call, offset, allocation.name),
+                  pass_own};
+  if (allocation.is_freed) {
+    return Misuse{fmt::format("{} frees '{}' a second time", state.call, allocation.name), "free each allocation once",
+                  state.checks.end_of(data, "it is first freed here")};
+  }
+  if (place->is_pinned != (side == Side::Host)) {
+    return Misuse{fmt::format("{} is given '{}', which is not from {}", state.call, allocation.name, allocator),
+                  place->is_pinned ? "free it with aclrtFreeHost" : "free it with aclrtFree"};
+  }
+  return std::nullopt;
+}
+
+aclError release(AclState& state, const void* data, Side side) {
+  if (data == nullptr) return null_argument();
+  const std::optional<Located> place = state.checks.locate(reinterpret_cast<intptr_t>(data));
+  // A Simulation takes its memory with it, and an object that outlives it may still hold a pointer.
+  if (!place && AddressSpace::may_hold(reinterpret_cast<intptr_t>(data)) && Session::open() == nullptr)
+    return fail(ACL_ERROR_RT_PARAM_INVALID, "that allocation has ended with its simulation");
+  if (const auto misuse = misuse_of_free(state, place, data, side)) return refuse(ACL_ERROR_RT_PARAM_INVALID, *misuse);
+  state.checks.check_free(state.call, place.value());
+  state.checks.note_end(data);
+  side == Side::Host ? state.checks.pinned().release(data) : Session::open()->release(data);
+  return ACL_SUCCESS;
+}
+
+aclError release_after_device(AclState& state, const void* data, Side side) {
+  wait_for_device(state);
+  return release(state, data, side);
 }
 
 }  // namespace
@@ -47,84 +104,48 @@ void note_written(const void* data, size_t count) {
 using namespace ascsim;
 using namespace ascsim::sim;
 
-aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
-  return acl_call([&](AclState& state) {
-    if (const aclError error = std::max(check_allocation_request(state, devPtr, size), check_has_device(state)))
-      return error;
-    DeviceMemory& memory = device_session().memory();
-    try {
-      *devPtr = memory.allocate_unwritten(Bytes(static_cast<int64_t>(size)));
-    } catch (const RequestError& error) {
-      return state.fail(ACL_ERROR_RT_MEMORY_ALLOCATION, error.what());
-    }
+aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return allocate_on_device(*AclCall(__func__), devPtr, size, padding_of(policy));
+}
+
+aclError aclrtMallocCached(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
+  return allocate_on_device(*AclCall(__func__), devPtr, size, padding_of(policy));
+}
+
+aclError aclrtMallocAlign32(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/) {
+  return allocate_on_device(*AclCall(__func__), devPtr, size, Padding::Rounded);
+}
+
+aclError aclrtMallocWithCfg(void** devPtr, size_t size, aclrtMemMallocPolicy /*policy*/, aclrtMallocConfig* cfg) {
+  const AclCall call(__func__);
+  const aclError error = check_config(cfg);
+  return error != ACL_SUCCESS ? error : allocate_on_device(*call, devPtr, size, Padding::Rounded);
+}
+
+aclError aclrtMallocHost(void** hostPtr, size_t size) { return allocate_pinned(*AclCall(__func__), hostPtr, size); }
+
+aclError aclrtMallocHostWithCfg(void** hostPtr, uint64_t size, aclrtMallocConfig* cfg) {
+  const AclCall call(__func__);
+  const aclError error = check_config(cfg);
+  return error != ACL_SUCCESS ? error : allocate_pinned(*call, hostPtr, size);
+}
+
+aclError aclrtFree(void* devPtr) { return release(*AclCall(__func__), devPtr, Side::Device); }
+aclError aclrtFreeHost(void* hostPtr) { return release(*AclCall(__func__), hostPtr, Side::Host); }
+aclError aclrtFreeWithDevSync(void* devPtr) { return release_after_device(*AclCall(__func__), devPtr, Side::Device); }
+aclError aclrtFreeHostWithDevSync(void* hostPtr) {
+  return release_after_device(*AclCall(__func__), hostPtr, Side::Host);
+}
+
+// These chips have HBM and no DDR.
+aclError aclrtGetMemInfo(aclrtMemAttr attr, size_t* free, size_t* total) {
+  const AclCall call(__func__);
+  if (free == nullptr || total == nullptr) return null_argument();
+  if (attr == ACL_DDR_MEM || attr == ACL_DDR_MEM_HUGE || attr == ACL_DDR_MEM_NORMAL) {
+    *free = *total = 0;
     return ACL_SUCCESS;
-  });
-}
-
-aclError aclrtFree(void* devPtr) {
-  return acl_call([&](AclState& state) {
-    if (Session::open() != nullptr && Session::open()->release(devPtr)) return ACL_SUCCESS;
-    return state.fail(devPtr == nullptr ? ACL_ERROR_INVALID_PARAM : ACL_ERROR_RT_PARAM_INVALID,
-                      "that is not a live allocation of aclrtMalloc");
-  });
-}
-
-aclError aclrtMallocHost(void** hostPtr, size_t size) {
-  return acl_call([&](AclState& state) {
-    if (const aclError error = check_allocation_request(state, hostPtr, size)) return error;
-    try {
-      models::Mapping mapping = models::map_memory(Bytes(static_cast<int64_t>(size)));
-      *hostPtr = mapping.get();
-      state.host_memory.emplace(*hostPtr, std::move(mapping));
-    } catch (const RequestError& error) {
-      return state.fail(ACL_ERROR_RT_MEMORY_ALLOCATION, error.what());
-    }
-    return ACL_SUCCESS;
-  });
-}
-
-aclError aclrtFreeHost(void* hostPtr) {
-  return acl_call([&](AclState& state) {
-    if (state.host_memory.erase(hostPtr) != 0) return ACL_SUCCESS;
-    return state.fail(hostPtr == nullptr ? ACL_ERROR_INVALID_PARAM : ACL_ERROR_RT_PARAM_INVALID,
-                      "that is not a live allocation of aclrtMallocHost");
-  });
-}
-
-aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind) {
-  return acl_call([&](AclState& state) {
-    if (count == 0) return ACL_SUCCESS;
-    aclError error = check_sizes(state, dst, src, destMax, count);
-    if (error == ACL_SUCCESS && (kind == ACL_MEMCPY_HOST_TO_DEVICE || kind == ACL_MEMCPY_DEVICE_TO_DEVICE)) {
-      error = check_on_device(state, dst, count, isa::Access::Write);
-    }
-    if (error == ACL_SUCCESS && (kind == ACL_MEMCPY_DEVICE_TO_HOST || kind == ACL_MEMCPY_DEVICE_TO_DEVICE)) {
-      error = check_on_device(state, src, count, isa::Access::Read);
-    }
-    if (error == ACL_SUCCESS && kind != ACL_MEMCPY_HOST_TO_DEVICE) note_read_of_device_memory();
-    if (error == ACL_SUCCESS) note_written(std::memmove(dst, src, count), count);
-    return error;
-  });
-}
-
-aclError aclrtMemset(void* devPtr, size_t maxCount, int32_t value, size_t count) {
-  return acl_call([&](AclState& state) {
-    aclError error = check_sizes(state, devPtr, devPtr, maxCount, count);
-    // The vendor's call also takes memory of aclrtMallocHost.
-    if (error == ACL_SUCCESS && !state.host_memory.contains(devPtr))
-      error = check_on_device(state, devPtr, count, isa::Access::Write);
-    if (error == ACL_SUCCESS) note_written(std::memset(devPtr, value, count), count);
-    return error;
-  });
-}
-
-aclError aclrtMemcpyAsync(void* dst, size_t destMax, const void* src, size_t count, aclrtMemcpyKind kind,
-                          aclrtStream stream) {
-  const aclError error = acl_call([&](AclState& state) { return check_stream(state, stream); });
-  return error != ACL_SUCCESS ? error : aclrtMemcpy(dst, destMax, src, count, kind);
-}
-
-aclError aclrtMemsetAsync(void* devPtr, size_t maxCount, int32_t value, size_t count, aclrtStream stream) {
-  const aclError error = acl_call([&](AclState& state) { return check_stream(state, stream); });
-  return error != ACL_SUCCESS ? error : aclrtMemset(devPtr, maxCount, value, count);
+  }
+  const Session& session = device_session();
+  *free = static_cast<size_t>(session.memory().room_left().count());
+  return give(total, session.chip().capacity[isa::index_of(isa::Space::Gm)].count());
 }

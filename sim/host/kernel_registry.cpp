@@ -6,7 +6,8 @@
 #include <string>
 
 #include "ascsim/launch.hpp"
-#include "sim/host/process_run.hpp"
+#include "sim/host/acl_state.hpp"
+#include "sim/host/host_faults.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -26,6 +27,16 @@ std::span<std::byte> statics_of(const KernelImage& image) {
   return std::as_writable_bytes(std::span(image.statics_begin, image.statics_end));
 }
 
+void note_launch(sim::AclState& state, sim::Session& session, sim::StreamId stream) {
+  const sim::Task& task = sim::enqueue(state, stream, state.call);
+  state.checks.add_uses(task, session.memory().take_kernel_uses());
+  const sim::LaunchOutcome outcome = session.take_worst_outcome();
+  if (outcome == sim::LaunchOutcome::Finished) return;
+  state.failures.try_emplace({stream, outcome}, task.number);
+  if (const auto found = state.streams.find(stream); found != state.streams.end())
+    found->second.has_stopped = found->second.stops_on_failure;
+}
+
 }  // namespace
 
 void register_kernel(const KernelImage& image) {
@@ -35,9 +46,11 @@ void register_kernel(const KernelImage& image) {
   if (!statics.empty()) registry().initial_statics.try_emplace(image.statics_begin, statics.begin(), statics.end());
 }
 
-void launch_kernel(const char* key, const char* name, int64_t blocks, const void* /*stream*/, void* const* arguments) {
-  const auto lock = sim::lock_device();
+void launch_kernel(const char* key, const char* name, int64_t blocks, const void* stream, void* const* arguments) {
+  const std::string what = std::string("the launch of ") + name;
+  const sim::AclCall call(what);
   sim::Session& session = sim::device_session();
+  if (sim::check_stream_takes_work(*call, stream) != ACL_SUCCESS) return;
   sim::KernelCode code{.name = name};
   const auto [first, last] = registry().images.equal_range(key);
   for (auto entry = first; entry != last; ++entry) {
@@ -47,7 +60,12 @@ void launch_kernel(const char* key, const char* name, int64_t blocks, const void
     if (!program.statics.empty()) program.initial_statics = registry().initial_statics.at(image.statics_begin);
     (image.core_kind == CoreKind::Cube ? code.cube : code.vector) = program;
   }
-  sim::launch_on_device(code, blocks, arguments);
+  session.memory().take_kernel_uses();
+  {
+    const sim::KernelAccesses accesses;
+    sim::launch_on_device(code, blocks, arguments);
+  }
+  if (call->owns_device()) note_launch(*call, session, stream);
 }
 
 void prefetch_into_l2(const void* data, uint64_t bytes) {

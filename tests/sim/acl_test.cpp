@@ -23,7 +23,8 @@ TEST_CASE("ACL calls return the vendor's error codes") {
   CHECK(aclrtMalloc(&device, size_t{2} << 30, ACL_MEM_MALLOC_HUGE_FIRST) == 207001);
   REQUIRE(aclrtMalloc(&device, 64, ACL_MEM_MALLOC_HUGE_FIRST) == 0);
   CHECK(aclrtMemcpy(device, 32, host, 64, ACL_MEMCPY_HOST_TO_DEVICE) == 107000);
-  CHECK(aclrtMemcpy(back, 64, host, 64, ACL_MEMCPY_DEVICE_TO_HOST) == 107000);
+  CHECK((aclrtPeekAtLastError(ACL_RT_THREAD_LEVEL) == 107000 && aclrtGetLastError(ACL_RT_THREAD_LEVEL) == 107000));
+  CHECK(aclrtGetLastError(ACL_RT_THREAD_LEVEL) == 0);
   CHECK(aclrtMemcpy(device, 64, host, 64, ACL_MEMCPY_HOST_TO_DEVICE) == 0);
   CHECK(aclrtMemset(device, 64, 'n', 1) == 0);
   CHECK(aclrtMemcpy(back, 64, device, 64, ACL_MEMCPY_DEVICE_TO_HOST) == 0);
@@ -36,6 +37,40 @@ TEST_CASE("ACL calls return the vendor's error codes") {
   CHECK(aclrtSynchronizeStream(stream) == 107003);
   CHECK((aclrtResetDevice(0) == 0 && aclFinalize() == 0));
   CHECK(aclFinalize() == 100037);
+}
+
+TEST_CASE("a copy goes by its addresses, and a memset reaches into pinned memory") {
+  const Bench bench;
+  void *device = nullptr, *pinned = nullptr;
+  REQUIRE((aclrtMalloc(&device, 8, ACL_MEM_MALLOC_HUGE_FIRST) == 0 && aclrtMallocHost(&pinned, 16) == 0));
+  char* const text = static_cast<char*>(pinned);
+  CHECK(aclrtMemcpy(device, 8, "abcdefgh", 8, ACL_MEMCPY_DEVICE_TO_HOST) == 0);
+  CHECK(aclrtMemcpy2d(text, 2, device, 4, 2, 2, ACL_MEMCPY_HOST_TO_DEVICE) == 0);
+  CHECK(aclrtMemset(text + 4, 12, '!', 2) == 0);
+  CHECK(std::string(text) == "abef!!");
+}
+
+TEST_CASE("the device describes itself") {
+  const auto [name, soc, padded] = GENERATE(table<std::string, std::string, size_t>(
+      {{"910b3", "Ascend910B3", 160}, {"910_9362", "Ascend910_9362", 160}, {"950", "Ascend950PR_9589", 128}}));
+  const Bench bench(chip(name, {"hbm.gib=2"}));
+  CHECK(aclrtGetSocName() == soc);
+  void* device = nullptr;
+  size_t left = 0, total = 0;
+  REQUIRE(aclrtMalloc(&device, 100, ACL_MEM_MALLOC_HUGE_FIRST) == 0);
+  REQUIRE(aclrtMallocWithCfg(&device, 33, ACL_MEM_TYPE_HIGH_BAND_WIDTH, nullptr) == 0);
+  REQUIRE(aclrtGetMemInfo(ACL_HBM_MEM, &left, &total) == 0);
+  CHECK((total == size_t{2} << 30 && total - left == padded + 64));
+  CHECK((aclDataTypeSize(ACL_BF16) == 2 && ACL_BOOL == 12 && ACL_FLOAT4_E1M2 == 41));
+}
+
+TEST_CASE("a thread has a current context") {
+  aclrtContext first = nullptr, second = nullptr, current = nullptr;
+  REQUIRE((aclrtCreateContext(&first, 0) == 0 && aclrtCreateContext(&second, 0) == 0));
+  CHECK((aclrtGetCurrentContext(&current) == 0 && current == second));
+  CHECK((aclrtSetCurrentContext(first) == 0 && aclrtGetCurrentContext(&current) == 0 && current == first));
+  REQUIRE((aclrtDestroyContext(first) == 0 && aclrtDestroyContext(second) == 0));
+  CHECK((aclrtSetCurrentContext(first) == 107002 && aclrtGetCurrentContext(&current) == 107002));
 }
 
 TEST_CASE("events measure simulated time and synchronising reports a hang once") {

@@ -27,6 +27,7 @@ int main() {
   for (int i = 0; i < 8192; ++i) values[i] = i;
   aclrtMemcpy(x, 8192 * 4, values, 8192 * 4, ACL_MEMCPY_HOST_TO_DEVICE);
   add_halves<<<1, nullptr, nullptr>>>(x, x);
+  aclrtSynchronizeDevice();
   aclrtMemcpy(values, 8192 * 4, x, 8192 * 4, ACL_MEMCPY_DEVICE_TO_HOST);
   for (int i = 0; i < 4096; ++i) if (values[i] != 2 * i + 4096) return 1;
 })");

@@ -6,28 +6,35 @@
 
 namespace ascsim::compiler {
 
-// The thread sanitizer's calls are used, as the address sanitizer's leave out an access that repeats an earlier one.
-Command instrumentation_flags(bool for_clang, const Command& user_flags) {
-  Command flags = {"-fno-sanitize=all", "-fsanitize=thread",       "-fno-threadsafe-statics",
-                   "-fno-finite-loops", "-fno-omit-frame-pointer", "-fno-optimize-sibling-calls"};
+Command caller_flags(const Command& user_flags) {
+  Command flags = {"-fno-optimize-sibling-calls"};
   const auto asks_for_debugging = [](const std::string& flag) { return flag.starts_with("-g") && flag != "-g0"; };
   if (std::ranges::none_of(user_flags, asks_for_debugging)) flags.emplace_back("-g1");
-  const bool has_pointers = std::ranges::count(user_flags, kNoPlainPointers) == 0;
-  if (!has_pointers) std::erase(flags, "-fsanitize=thread");
-  if (for_clang && !has_pointers) return flags + Command{"-mllvm", "-enable-tail-merge=false"};
+  return flags;
+}
+
+// Merging like code of two lines would give both the number of one.
+Command line_flags(bool for_clang, const Command& user_flags) {
+  return caller_flags(user_flags) + (for_clang ? Command{"-mllvm", "-enable-tail-merge=false"}
+                                               : Command{"-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf"});
+}
+
+// The thread sanitizer's calls are used, as the address sanitizer's leave out an access that repeats an earlier one.
+Command instrumentation_flags(bool for_clang, const Command& user_flags) {
+  const Command flags = line_flags(for_clang, user_flags) + Command{"-fno-sanitize=all", "-fno-threadsafe-statics",
+                                                                    "-fno-finite-loops", "-fno-omit-frame-pointer"};
+  if (std::ranges::count(user_flags, kNoPlainPointers) != 0) return flags;
   if (for_clang) {
-    return flags + Command{"-fno-sanitize-thread-func-entry-exit",
+    return flags + Command{"-fsanitize=thread",
+                           "-fno-sanitize-thread-func-entry-exit",
                            "-fno-sanitize-thread-atomics",
                            "-mllvm",
                            "-tsan-distinguish-volatile",
                            "-mllvm",
-                           "-tsan-instrument-read-before-write",
-                           "-mllvm",
-                           "-enable-tail-merge=false"};
+                           "-tsan-instrument-read-before-write"};
   }
-  // Merging like code of two lines would give both the number of one.
-  return flags + Command{"--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1",
-                         "-fno-crossjumping", "-fno-tree-tail-merge", "-fno-ipa-icf"};
+  return flags + Command{"-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0",
+                         "--param=tsan-distinguish-volatile=1"};
 }
 
 Command hook_renamings() {

@@ -8,7 +8,10 @@ namespace ascsim::compiler {
 // Promises that the kernel follows no pointer into global memory or UB, so that its accesses need not be announced.
 inline constexpr std::string_view kNoPlainPointers = "-DASCSIM_NO_PLAIN_POINTERS";
 
-// They follow the user's own flags.
+// These follow the user's own flags, and each includes the one before. The first lets findings name lines and callers,
+// with any compiler. The second keeps the lines exact under optimisation. The third is for device code.
+Command caller_flags(const Command& user_flags);
+Command line_flags(bool for_clang, const Command& user_flags);
 Command instrumentation_flags(bool for_clang, const Command& user_flags);
 
 // Flags for objcopy, which point the instrumentation at the simulator and not at a sanitizer's library.

@@ -138,7 +138,8 @@ class SourceBuild {
     for (const Pass& pass : passes_) {
       if (pass.is_needed) parts.push_back(std::async(std::launch::async, [&] { return build_device_code(pass); }));
     }
-    Command link = {"ld", "-r", "-o", object, compile(rewrite_stage_pragmas(host_text), {})};
+    Command link = {"ld", "-r", "-o", object,
+                    compile(rewrite_stage_pragmas(host_text), line_flags(is_from_clang(host_text), options_.flags))};
     for (auto& part : parts) link.push_back(part.get());
     workshop_.run(link);
     return read;
@@ -147,7 +148,10 @@ class SourceBuild {
  private:
   FileSet build_for_host(const fs::path& object) {
     const fs::path list = workshop_.file(".d");
-    workshop_.run(compiler_ + options_.host_standard +
+    // Only a preprocessed text tells which compiler this is.
+    const Command lines = passes_.empty() ? caller_flags(options_.flags)
+                                          : line_flags(is_from_clang(passes_.front().text), options_.flags);
+    workshop_.run(compiler_ + options_.host_standard + lines +
                   Command{"-MD", "-MF", list, "-MT", "object", "-c", "-xc++", source_.path, "-o", object});
     return parse_dependencies(read_text(list));
   }

@@ -3,6 +3,7 @@
 function(ascsim_optimise_lightly)
   set(seldom_run "isa/text/" "models/chip_(catalog|spec)" "sim/(explain|files|host|options|run)/"
                  "sim/automatic/account" "sim/checks/(findings|stopped_code|source/debug_lines)"
+                 "sim/checks/host/(busy_pages|stream_order)"
                  "sim/checks/(sync/awaited|sync/deadlock|races/race_finding|memory/garbage_outputs)" "traces/pictures/")
   list(JOIN seldom_run "|" pattern)
   get_target_property(sources ascsim_runtime SOURCES)

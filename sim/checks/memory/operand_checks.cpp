@@ -36,8 +36,11 @@ bool OperandChecks::is_inside(const models::Event& event, const isa::Region& reg
 bool OperandChecks::is_inside_allocation(const models::Event& event, const isa::Region& region) {
   const auto [first, end] = region.extent();
   const DeviceMemory::Reach reach = memory_.reach({first, end}, region.access);
+  if (reach != DeviceMemory::Reach::Nowhere) memory_.addresses().open_widely({first, end});
   if (reach == DeviceMemory::Reach::Inside) return true;
-  const DeviceMemory::Allocation* allocation = memory_.nearest(region.base);
+  // An overrun is far likelier than an access just before the next allocation.
+  const DeviceMemory::Allocation* allocation = memory_.owner(region.base);
+  if (allocation == nullptr) allocation = memory_.nearest(region.base);
   const int64_t start = allocation == nullptr ? 0 : allocation->address;
   const int64_t size = allocation == nullptr ? 0 : allocation->size.count();
   const auto bytes = [&, first = first, end = end] {
@@ -51,6 +54,11 @@ bool OperandChecks::is_inside_allocation(const models::Event& event, const isa::
   if (is_near && allocation->is_freed) {
     findings_.add(FindingKind::OutOfBounds, event, bytes() + ", which has been freed",
                   "call aclrtFree only after the last launch that uses the allocation");
+  } else if (reach == DeviceMemory::Reach::Padding) {
+    findings_.add(FindingKind::OutOfBounds, event,
+                  fmt::format("{}, which has {}; a board lets it pass, as the runtime pads that to {}", bytes(), size,
+                              allocation->padded_size.count()),
+                  "allocate the bytes that the kernel touches, or touch fewer", Severity::Warning);
   } else {
     findings_.add(FindingKind::OutOfBounds, event,
                   is_near ? fmt::format("{}, which has {}", bytes(), size)
@@ -58,7 +66,7 @@ bool OperandChecks::is_inside_allocation(const models::Event& event, const isa::
                   is_scalar(event) ? "check the pointer and the index against the allocation"
                                    : "check the GlobalTensor's pointer, shape and strides against the allocation");
   }
-  return reach == DeviceMemory::Reach::Slack;
+  return reach != DeviceMemory::Reach::Nowhere;
 }
 
 bool OperandChecks::is_aligned(const models::Event& event, const isa::Region& region) {

@@ -10,7 +10,7 @@ namespace ascsim::sim {
 
 class OperandChecks {
  public:
-  OperandChecks(const models::ChipSpec& chip, const DeviceMemory& memory, Findings& findings)
+  OperandChecks(const models::ChipSpec& chip, DeviceMemory& memory, Findings& findings)
       : chip_(chip), memory_(memory), findings_(findings) {}
 
   bool admit(const models::Operation& operation);
@@ -21,7 +21,7 @@ class OperandChecks {
   bool is_aligned(const models::Event& event, const isa::Region& region);
 
   const models::ChipSpec& chip_;
-  const DeviceMemory& memory_;
+  DeviceMemory& memory_;
   Findings& findings_;
 };
 

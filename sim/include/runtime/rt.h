@@ -13,6 +13,7 @@ typedef void* rtStream_t;
 /* NOLINTEND(modernize-use-using) */
 
 static const rtError_t RT_ERROR_NONE = 0;
+#define RT_STREAM_PRIORITY_DEFAULT (0U)
 
 rtError_t rtSetDevice(int32_t device);
 rtError_t rtGetAiCoreCount(uint32_t* count);
