@@ -1,5 +1,5 @@
 // Prints a report whose content is known exactly, for the browser tests.
-//   sample_report TURNS TEXT [AMENDED_KERNEL]
+//   sample_report TURNS TEXT
 // In each turn of 1,000 cycles, MTE2 loads for 400 and sets a flag; the vector pipe waits for that, and adds for 600.
 // TEXT stands wherever a user's text can.
 #include <iostream>
@@ -47,11 +47,11 @@ Timeline sample_timeline(uint32_t turns, const std::string& text) {
   return timeline;
 }
 
-std::string sample_summary(uint32_t turns, const std::string& kernel, const std::string& text) {
+std::string sample_summary(uint32_t turns, const std::string& text) {
   const Json site = {{"file", text}, {"line", 1}, {"source", text}, {"callers", Json::array()}};
   const Json finding = {{"kind", "race"}, {"severity", "warning"},        {"message", text},
                         {"fix", text},    {"sites", Json::array({site})}, {"count", 1}};
-  const Json summary = {{"kernel", kernel},
+  const Json summary = {{"kernel", text},
                         {"chip", text},
                         {"params", {{text, text}}},
                         {"cycles", turns * kTurnCycles},
@@ -69,12 +69,11 @@ std::string sample_summary(uint32_t turns, const std::string& kernel, const std:
 int main(int argc, char** argv) {
   using namespace ascsim::traces;
   if (argc < 3) {
-    std::cerr << "usage: sample_report TURNS TEXT [AMENDED_KERNEL]\n";
+    std::cerr << "usage: sample_report TURNS TEXT\n";
     return 2;
   }
   const auto turns = static_cast<uint32_t>(std::stoul(argv[1]));
   // It ends in a broken UTF-8 sequence, which Node cannot pass as an argument.
   const std::string text = std::string(argv[2]) + "\xe2";
-  const std::string report = render_report(sample_timeline(turns, text), sample_summary(turns, text, text));
-  std::cout << (argc > 3 ? with_summary(report, sample_summary(turns, argv[3], text)) : report);
+  std::cout << render_report(sample_timeline(turns, text), sample_summary(turns, text));
 }

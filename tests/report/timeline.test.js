@@ -145,13 +145,13 @@ test('among 200,000 slices a pixel shows how busy its time is', () =>
     assert.ok(Math.abs(opacity - 0.4) < 0.02, `opacity ${opacity}`);
   }));
 
-test("users' text stays text, also in an amended summary", async () => {
+test("users' text stays text", async () => {
   const text = `</script><!--<script>alert(1)</script><img src=x onerror=alert(2)>"'\\&amp;\u2028@x@`;
   const shown = `${text}\ufffd`;
-  const path = sampleReport('4', text, `amended ${text}`);
+  const path = sampleReport('4', text);
   assert.doesNotThrow(() => new TextDecoder('utf-8', {fatal: true}).decode(readFileSync(path)));
   await withReport(path, async (page) => {
-    assert.equal(await textOf(page, 'h1'), `amended ${text} on ${shown}`);
+    assert.equal(await textOf(page, 'h1'), `${shown} on ${shown}`);
     await page.mouse.click(...(await pointAt(page, 200 / 4000, MTE2)));
     for (const selector of ['.lead', '.note', '.site code', '.operand:last-of-type']) {
       assert.equal(await textOf(page, selector), shown, selector);

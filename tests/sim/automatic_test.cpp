@@ -268,7 +268,7 @@ TEST_CASE("Automatically synchronised random programs never race, and give the v
       }
     }
     CAPTURE(number);
-    const auto [values, faults] = run(program, {.jitter = number, .auto_sync = true});
+    const auto [values, faults] = run(program, {.auto_sync = true, .jitter = number});
     REQUIRE(faults == 0);
     REQUIRE(values == run(serial, {.no_checks = true}).first);
     if (number % 10 == 1) racy += run(program, {}).second > 0 ? 1 : 0;

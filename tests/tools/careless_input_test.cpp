@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/replace.hpp>
 #include <set>
 
+#include "isa/errors.hpp"
 #include "models/chip_catalog.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"

@@ -232,6 +232,22 @@ TEST_CASE_METHOD(UsedFolder, "a command that is killed under exec loses no earli
   CHECK_THAT(read("out/interrupted/summary.json"), Mentions("the program was killed"));
 }
 
+TEST_CASE_METHOD(UsedFolder, "ending ascsim ends all that it started") {
+  const int signal = GENERATE(SIGKILL, SIGTERM, SIGHUP);
+  // The grandchild ignores all that it can, in a session of its own.
+  const std::string script =
+      R"(setsid sh -c 'trap "" TERM HUP; echo $$ >"$0.new"; mv "$0.new" "$0"; exec sleep 1000' "$0" & wait)";
+  setenv("TMPDIR", (*this / "").c_str(), 1);  // for what a killed ascsim cannot tidy away
+  Job job = start({"exec", "--out", out, "--", "sh", "-c", script, *this / "pid"});
+  unsetenv("TMPDIR");
+  await([&] { return fs::exists(*this / "pid"); });
+  job.signal_leader(signal);
+  CHECK(job.wait() == -signal);
+  await([&] { return kill(std::stoi(read("pid")), 0) != 0; });
+  CHECK(holds_the_earlier_result());
+  CHECK(fs::exists(out + "/interrupted/summary.json") == (signal != SIGKILL));
+}
+
 TEST_CASE_METHOD(UsedFolder, "kill -9 leaves the earlier result or the new one, and never parts of both") {
   const auto inode_of = [&](const std::string& name) {
     struct stat facts = {};

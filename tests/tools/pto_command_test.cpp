@@ -114,6 +114,23 @@ TEST_CASE("a .pto kernel runs on its blocks, and --expect tells right from wrong
   CHECK(text.summary()["cycles"] == cycles);
 }
 
+TEST_CASE("the default tolerance of --expect follows the size of the data") {
+  TextRun text;
+  const float step = GENERATE(1e-30F, 1e-8F, 1e3F);
+  const bool has_mask = GENERATE(false, true);
+  std::vector<float> x = counting(320, step);
+  const auto status = [&](const std::string& scale) {
+    return text
+        .run(kScaleRows,
+             "--arg rows=5 --arg scale=" + scale + " --in " + text.file("x", x) + " --expect " + text.file("y", x))
+        .status;
+  };
+  if (has_mask) x[7] = -1e30F;
+  CHECK(status("1.00005") == 0);
+  CHECK(status("1.001") == 1);
+  CHECK(status("0") == 1);
+}
+
 TEST_CASE("a .pto kernel's seeded data is saved in the shape of its views") {
   TextRun text;
   REQUIRE(text.run(kScaleRows, "--arg rows=4 --arg scale=1 --save").status == 0);
