@@ -60,8 +60,8 @@ void request_stop(int signal, siginfo_t* origin, void* /*context*/) {
   const bool is_forked_child = getpid() != guarded_process;
   if (is_forked_child || (is_interrupted() && Clock::now() - first_signal_time.load() > kEcho)) die_by(signal);
   if (is_interrupted()) return;
-  first_signal = signal;
   first_signal_time = Clock::now();
+  first_signal = signal;
   models::is_stop_requested = true;
   const int saved_errno = errno;
   if (child_to_tell != 0 && origin->si_code != SI_KERNEL) kill(child_to_tell, signal);
@@ -93,7 +93,7 @@ InterruptGuard::~InterruptGuard() {
   }
 }
 
-bool is_interrupted() { return models::is_stop_requested; }
+bool is_interrupted() { return first_signal != 0; }
 
 void pass_interrupts_to(pid_t child) {
   child_to_tell = child;

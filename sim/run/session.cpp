@@ -9,6 +9,7 @@
 #include "models/chip.hpp"
 #include "models/host_threads.hpp"
 #include "models/spelling.hpp"
+#include "models/stop_request.hpp"
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
 #include "sim/options/trace_choice.hpp"
@@ -20,6 +21,18 @@ namespace ascsim::sim {
 namespace {
 
 Session* open_session = nullptr;
+
+// A launch that is interrupted during its rehearsal has not begun. It runs for a moment, to have a start to show.
+class BriefStart : public models::Listener {
+ public:
+  BriefStart() { models::is_stop_requested = false; }
+  void on_event(const models::Event& /*event*/) override {
+    if (--events_left_ == 0) models::is_stop_requested = true;
+  }
+
+ private:
+  int events_left_ = 50'000;
+};
 
 }  // namespace
 
@@ -97,6 +110,8 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
     return make_assembler(chip(), core, kernel.cube && kernel.vector, options.auto_sync, record_.automatic);
   };
   if (l2_.start() == models::L2Start::Warm) warm_l2_for(launch, launches().size(), chip(), memory_);
+  std::optional<BriefStart> brief_start;
+  if (is_interrupted()) launch.listeners.push_back(&brief_start.emplace());
   LaunchChecks checks(chip(), memory_, launch, *checks_);
   launch.monitor = &checks;
   launch.listeners.insert(launch.listeners.end(), {&record.usage, &profile});

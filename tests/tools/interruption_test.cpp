@@ -67,6 +67,8 @@ class Job {
            status.find("Name:\tascsim") != std::string::npos;
   }
 
+  bool has_child() const { return !compiler::read_text(fmt::format("/proc/{0}/task/{0}/children", pid_)).empty(); }
+
   std::chrono::nanoseconds processor_time() const {
     clockid_t clock = 0;
     timespec time{};
@@ -157,9 +159,12 @@ TEST_CASE_METHOD(UsedFolder, "Ctrl-C keeps the run so far beside the earlier res
   const Command kernel = GENERATE(Command{"fa", "--s0", "32768", "--s1", "262144", "--trace-window", ":30"},
                                   Command{source_folder() + "/kernels/softmax/softmax.pto", "--arg", "rows=7000000",
                                           "--arg", "cols=1024", "--blocks", "48", "--trace-window", ":30"});
-  Job job = start(Command{"run"} + kernel + Command{"--timing-only", "--what-if", "--out", out});
+  const std::string l2 = GENERATE("cold", "warm");  // a warm one is found by a rehearsal, in a child
+  Job job = start(Command{"run"} + kernel + Command{"--timing-only", "--what-if", "--l2", l2, "--out", out});
   await([&] { return job.is_simulating(); });
-  await([&, enough = job.processor_time() + 150ms] { return job.processor_time() > enough; });
+  await([&, enough = job.processor_time() + 150ms] {
+    return l2 == "warm" ? job.has_child() : job.processor_time() > enough;
+  });
   job.signal_group(SIGINT);
   CHECK(job.wait() == -SIGINT);
   check_interrupted_result();
@@ -196,8 +201,8 @@ TEST_CASE_METHOD(UsedFolder, "Ctrl-C keeps a program's launches wherever it is, 
   setenv("ASCSIM_CACHE", (*this / "cache").c_str(), 1);
   const std::string source = write("count.cpp", kProgram), ready = *this / "ready";
   const auto run = [&](const std::string& folder, const std::string& where, const std::string& sign) {
-    return Command{"run", source, "--runaway-limit", "1000000000000", "--trace-window", ":30", "--out", folder, "--",
-                   where, sign};
+    return Command{"run",  source, "--l2", "cold", "--runaway-limit", "1000000000000", "--trace-window", ":30", "--out",
+                   folder, "--",   where,  sign};
   };
   const auto interrupt = [&](Job job, void (Job::*send)(int) const) {
     await([&] { return fs::remove(ready); });
