@@ -26,8 +26,8 @@ struct Program {
 
 inline constexpr int64_t kDefaultRunawayLimit = 4'000'000;
 inline constexpr int64_t kCallsPerPoll = 40;       // a loop that only polls is stopped that much sooner
-inline constexpr int64_t kLookAhead = 32;          // a loop that would end within so many limits is let run
-inline constexpr int64_t kPatienceWithValues = 8;  // limits for a loop whose end cannot be foreseen
+inline constexpr int64_t kLookAhead = 8;           // a loop that would end within so many limits is let run
+inline constexpr int64_t kPatienceWithValues = 4;  // limits for a loop whose end cannot be foreseen
 
 struct Launch {
   std::optional<Program> cube;

@@ -1,4 +1,4 @@
-// In a rehearsal, counts the calls that a core's code goes on to make, and carries none of them out. That is a hundred
+// In a rehearsal, counts the calls that a core's code goes on to make, and carries none of them out. That is several
 // times as fast as simulating them. It stops where the code asks for a value that those calls may have changed.
 #pragma once
 

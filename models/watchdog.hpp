@@ -48,6 +48,10 @@ class Watchdog {
     return calls_ / kPatienceWithValues < limit_ ? Verdict::GoOn : Verdict::Stop;
   }
   void note_look_ahead(CoreId id, int64_t sure_calls) { cores_[id.index()] = {steps_, sure_calls}; }
+  // Each further core would take as long to give no answer.
+  void note_failed_look_ahead() {
+    for (Core& core : cores_) core.looked_at_step = steps_;
+  }
 
   bool is_one_poll_too_many() { return ++idle_polls_ > limit_ / kCallsPerPoll; }
 

@@ -45,11 +45,12 @@ bool Scalar::look_ahead() {
   if (core_.chip.runaway) throw Abandoned{};
   const int64_t most_calls = kLookAhead * std::min(core_.chip.launch->runaway_limit, kLongestLimit);
   core_.chip.retirement.finish_values();
-  const auto answer = begin_rehearsal(std::chrono::microseconds(std::max(most_calls / 4, kLeastTime)));
+  const auto answer = begin_rehearsal(std::chrono::microseconds(std::max(2 * most_calls, kLeastTime)));
   if (!answer) {
     looking_ahead.emplace(most_calls, around_ub());
     return true;
   }
+  if (answer->empty()) core_.chip.watchdog.note_failed_look_ahead();
   const auto calls = answer_or<int64_t>(*answer, 0);
   if (calls == LookAhead::kEndless) stop_runaway(Runaway::Kind::Calls);
   core_.chip.watchdog.note_look_ahead(core_.id, calls);

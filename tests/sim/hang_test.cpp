@@ -144,6 +144,44 @@ TEST_CASE("A loop of calls is stopped at the limit and the device can go on") {
   CHECK(bench.session.launches().back().outcome == sim::LaunchOutcome::Finished);
 }
 
+TEST_CASE("A loop that ends is no runaway, on one core or many") {
+  const auto [blocks, passes] = GENERATE(table<int, int>({{1, 8000}, {3, 5000}, {48, 100}, {200, 50}}));
+  FindingBench bench(round_chip(), {.runaway_limit = 1000});
+  const auto kernel = [&, count = passes] {
+    auto slab = filled_tile<Slab>();
+    for (int i = 0; i < count; ++i) TADD(slab, slab, slab);
+    pipe_barrier(PIPE_ALL);
+    slab.GetValue(0);
+  };
+  bench.run_vector(kernel, blocks);
+  bench.expect_race(false);
+}
+
+TEST_CASE("A core may poll for as long as another is in a loop that ends") {
+  FindingBench bench(round_chip(), {.runaway_limit = 1000});
+  const auto word = bench.allocate<int32_t>(1);
+  const auto kernel = [&] {
+    while (get_block_idx() == 0 && ld_dev(word.data(), 0) == 0) continue;
+    for (int i = 0; i < 3500 && get_block_idx() == 1; ++i) filled_tile<Slab>();
+    if (get_block_idx() == 1) st_dev(1, word.data(), 0);
+  };
+  bench.run_vector(kernel, 2);
+  bench.expect_race(false);
+}
+
+TEST_CASE("A loop that is steered by values gets four times the limit") {
+  const float end = GENERATE(900.0F, -1.0F);
+  FindingBench bench(round_chip(), {.runaway_limit = 1000});
+  bench.run_vector([&] {
+    for (auto slab = filled_tile<Slab>(); slab.GetValue(0) != end; pipe_barrier(PIPE_ALL)) {
+      pipe_barrier(PIPE_ALL);
+      TADDS(slab, slab, 1);
+    }
+  });
+  if (end > 0) return bench.expect_race(false);
+  CHECK_THAT(bench.only_finding(FindingKind::Runaway).headline, Mentions("during 4000 calls"));
+}
+
 TEST_CASE("A long kernel that keeps reaching new memory is no runaway") {
   FindingBench bench(round_chip(), {.runaway_limit = 1000});
   bench.run_vector([&] {
