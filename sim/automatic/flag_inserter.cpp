@@ -89,7 +89,10 @@ void FlagInserter::add_instruction(const Call& call, const isa::Instruction& ins
   hold(call, pipe);
   touch.stamp.count = latest_[pipe] = position_;
   if (vector != nullptr && vector->ends_with_barrier) pass_barrier(pipe);
-  for (const isa::Region& region : plan.footprint) table_of(region).entry(region, use_of(region)).record(touch);
+  for (const isa::Region& region : plan.footprint) {
+    RegionTable& table = table_of(region);
+    table.record(table.entry(region, use_of(region)), touch);
+  }
   if (is_seen) kept_.note_access(pipe, position_);
 }
 
@@ -121,7 +124,8 @@ void FlagInserter::add_sync(const Call& call, const isa::Sync& sync) {
 Positions FlagInserter::conflicts_of(const isa::Plan& plan, const Touch& touch) {
   Positions needed;
   for (const isa::Region& region : plan.footprint) {
-    for (const RegionTable::Entry* rival : table_of(region).entry(region, use_of(region)).rivals) {
+    RegionTable& table = table_of(region);
+    for (const TouchedRegion* rival : table.rivals_of(table.entry(region, use_of(region)))) {
       for (const Touch& earlier : rival->touches) {
         const Pipe from = earlier.id.pipe;
         if (earlier.stamp.count <= std::max(known(plan.pipe)[from], needed[from])) continue;

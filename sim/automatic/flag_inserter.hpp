@@ -10,6 +10,7 @@
 #include "sim/automatic/kept_order.hpp"
 #include "sim/automatic/log.hpp"
 #include "sim/checks/races/pipe_hazards.hpp"
+#include "sim/checks/races/region_table.hpp"
 
 namespace ascsim::sim {
 

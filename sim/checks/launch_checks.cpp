@@ -18,10 +18,19 @@ LaunchChecks::LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, c
       operands_(chip, memory, run.findings),
       flags_(chip.cores, run.options.no_checks ? nullptr : &run.findings),
       unit_flags_(run.options.no_checks ? nullptr : &run.findings) {
-  if (!run.options.no_checks) thorough_.emplace(chip, memory, launch.cube && launch.vector, run.redundancy);
+  if (!run.options.no_checks) thorough_.emplace(chip, memory, launch.cube && launch.vector, run);
+}
+
+// A rehearsal of a poll is over as soon as the simulation moves on, however that comes about.
+LaunchChecks::~LaunchChecks() {
+  if (run_.polls.is_rehearsing()) run_.polls.end_rehearsal();
 }
 
 bool LaunchChecks::admit(const models::Operation& operation) {
+  if (run_.polls.is_rehearsing()) {
+    run_.polls.follow(operation);
+    return false;
+  }
   if (operation.event.kind == EventKind::Sync) {
     flags_.on_issue(operation.event);
   } else if (!operands_.admit(operation)) {
@@ -33,6 +42,7 @@ bool LaunchChecks::admit(const models::Operation& operation) {
 }
 
 void LaunchChecks::on_effect(const models::Operation& operation) {
+  if (run_.polls.is_rehearsing()) run_.polls.end_rehearsal();
   const models::Event& event = operation.event;
   if (event.kind == EventKind::Sync) {
     flags_.on_effect(event);
@@ -54,6 +64,7 @@ void LaunchChecks::on_effect(const models::Operation& operation) {
 }
 
 void LaunchChecks::on_block_end(const models::Event& block) {
+  if (run_.polls.is_rehearsing()) run_.polls.end_rehearsal();
   flags_.on_block_end(block);
   if (thorough_) thorough_->races.on_block_end(block);
 }

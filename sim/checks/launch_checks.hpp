@@ -21,11 +21,13 @@ struct RunChecks {
   Places places;
   Findings findings{options, places};
   Redundancy redundancy;
+  Polls polls;
 };
 
 class LaunchChecks : public models::Monitor {
  public:
   LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, const models::Launch& launch, RunChecks& run);
+  ~LaunchChecks() override;
 
   // Reports what can be judged only at the end.
   void conclude(const models::LaunchResult& result, std::string_view kernel);
@@ -35,8 +37,10 @@ class LaunchChecks : public models::Monitor {
  private:
   // The checks that --no-checks leaves out.
   struct Thorough {
-    Thorough(const models::ChipSpec& chip, DeviceMemory& memory, bool is_mixed, Redundancy& redundancy)
-        : order(chip.cores, redundancy), races(chip, is_mixed, order, redundancy), garbage(chip, memory) {}
+    Thorough(const models::ChipSpec& chip, DeviceMemory& memory, bool is_mixed, RunChecks& run)
+        : order(chip.cores, run.redundancy),
+          races(chip, is_mixed, order, run.redundancy, run.polls),
+          garbage(chip, memory) {}
 
     Order order;
     Races races;

@@ -141,7 +141,7 @@ TEST_CASE("Two strided regions overlap exactly when they share a byte and their 
     return bytes;
   };
   sim::RegionTable table;
-  std::map<const sim::RegionTable::Entry*, std::bitset<2048>> entries;
+  std::map<const sim::TouchedRegion*, std::bitset<2048>> entries;
   for (int i = 0; i < 400; ++i) {
     isa::Region tile{.base = pick(700), .burst = 1 + pick(9), .repetitions = {{{1 + pick(6), 64 << pick(2)}}}};
     if (i % 4 == 0) tile = make();

@@ -106,10 +106,13 @@ class Benchmark {
     return rate;
   }
 
+  std::string windows_kernel() const { return fs::path(loop_kernel_).replace_filename("sliding_windows.pto"); }
+
   const Measurement& measure(const std::string& arguments) {
     compiler::Command command = {ascsim_, "run"};
     std::istringstream words(arguments);
-    for (std::string word; words >> word;) command.push_back(word == "loop" ? loop_kernel_ : word);
+    for (std::string word; words >> word;)
+      command.push_back(word == "loop" ? loop_kernel_ : word == "windows" ? windows_kernel() : word);
     command.insert(command.end(), {"--out", folder_});
     compiler::Ending ending;
     const double seconds = seconds_of([&] { ending = compiler::run_program(command, {.output_file = "/dev/null"}); });
@@ -161,6 +164,7 @@ void run_all(Benchmark benchmark) {
   benchmark.scale("fa --s0 3072 --s1 2048", "fa --s0 3072 --s1 20480");
   benchmark.scale("matmul --m 3072 --k 2048 --n 2048", "matmul --m 30720 --k 2048 --n 2048");
   benchmark.scale("loop -DPASSES=20000", "loop -DPASSES=200000");
+  benchmark.scale("windows --arg frames=4000", "windows --arg frames=40000");
   benchmark.compare_unrolled(150);
 
   benchmark.timing({"fa --s0 8192 --s1 8192", "matmul --m 4096 --k 4096 --n 4096", "loop -DPASSES=200000"},

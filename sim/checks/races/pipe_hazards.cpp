@@ -19,8 +19,8 @@ double repeats_between(const isa::Region& written, int64_t writing, int64_t gap,
          std::min(distance_at(std::max(a.first, b.first)), distance_at(std::min(a.end, b.end)));
 }
 
-Hazard vector_hazard(const RegionTable::Entry& entry, const Touch& earlier, const isa::Work& work,
-                     const isa::Region& region, const Touch& later, int64_t safe_repeats) {
+Hazard vector_hazard(const TouchedRegion& entry, const Touch& earlier, const isa::Work& work, const isa::Region& region,
+                     const Touch& later, int64_t safe_repeats) {
   const VectorSweep sweep(work);
   const int64_t gap = later.repeats_so_far - sweep.all - earlier.repeats_so_far;
   if (gap >= safe_repeats) return Hazard::None;
@@ -50,7 +50,7 @@ VectorSweep::VectorSweep(const isa::Work& work) {
   if (vector->inner_barriers == 0) first = last = all;
 }
 
-Hazard hazard_within_pipe(const RegionTable::Entry& entry, const Touch& earlier, const isa::Work& work,
+Hazard hazard_within_pipe(const TouchedRegion& entry, const Touch& earlier, const isa::Work& work,
                           const isa::Region& region, const Touch& later, const models::ChipSpec& chip) {
   constexpr int64_t kAccumulatorFractalBytes = 1024;
   switch (later.id.pipe) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "models/chip_spec.hpp"
-#include "sim/checks/races/region_table.hpp"
+#include "sim/checks/races/touch.hpp"
 
 namespace ascsim::sim {
 
@@ -18,7 +18,7 @@ struct VectorSweep {
 };
 
 // `later` touches `region`, which overlaps that of the `earlier` touch of `entry`.
-Hazard hazard_within_pipe(const RegionTable::Entry& entry, const Touch& earlier, const isa::Work& work,
+Hazard hazard_within_pipe(const TouchedRegion& entry, const Touch& earlier, const isa::Work& work,
                           const isa::Region& region, const Touch& later, const models::ChipSpec& chip);
 
 }  // namespace ascsim::sim

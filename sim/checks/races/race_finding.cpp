@@ -113,8 +113,13 @@ std::string fix_of(const Race& race, const Finding& finding, const FlagLedger& f
     case Cause::Unordered: break;
   }
   if (is_on_one_core(race)) return fix_within_core(race, finding, flags);
-  const bool reads_word = race.earlier.touch.name == "load" || race.later.touch.name == "load";
-  const std::string polling = reads_word ? "; a loop that polls a word should read it as volatile, or with ld_dev" : "";
+  const auto reads_word = [](const Race::Side& side) {
+    return side.use == Use::Read && side.touch.id.pipe == isa::Pipe::Scalar;
+  };
+  const std::string polling =
+      reads_word(race.earlier) || reads_word(race.later)
+          ? "; or poll the word, in a loop that reads it with ld_dev or after a dcci until it has the awaited value"
+          : "";
   if (race.earlier.touch.block == race.later.touch.block)
     return fix_within_block(race, finding, architecture) + polling;
   return "give each block bytes of its own, add with an atomic store, or put a SYNCALL or a new launch between the "

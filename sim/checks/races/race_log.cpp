@@ -45,12 +45,15 @@ void RaceLog::add(Race race, uint64_t serial) {
   if (distance_of(race) < distance_of(known.race)) known.race = std::move(race);
 }
 
+// A line may turn out to poll only after its first tries have been logged.
 std::vector<const Race*> RaceLog::real_races() const {
-  const auto polls = [&](const Touch& touch) { return touch.name == "load" && polling_.contains(touch.place); };
+  const auto polls = [&](const Race::Side& side) {
+    return side.use == Use::Read && side.touch.id.pipe == isa::Pipe::Scalar && polls_.is_polling(side.touch.place);
+  };
   std::vector<const Race*> real;
   for (const auto& [key, entry] : races_) {
     const Race& race = entry.race;
-    if (!polls(race.earlier.touch) && !polls(race.later.touch)) real.push_back(&race);
+    if (race.cause == Race::Cause::StalePoll || (!polls(race.earlier) && !polls(race.later))) real.push_back(&race);
   }
   return real;
 }

@@ -1,7 +1,8 @@
 // The pairs of lines that raced in a launch, and the findings that they make.
 #pragma once
 
-#include "sim/checks/races/region_table.hpp"
+#include "sim/checks/races/polls.hpp"
+#include "sim/checks/races/touch.hpp"
 #include "sim/checks/sync/flag_ledger.hpp"
 #include "sim/device_memory.hpp"
 
@@ -24,10 +25,10 @@ struct Race {
 
 class RaceLog {
  public:
+  explicit RaceLog(const Polls& polls) : polls_(polls) {}
+
   // `serial` numbers the operation that came upon it, so that each counts once.
   void add(Race race, uint64_t serial);
-  // The line's load has waited for another core's write, so its earlier tries were no fault.
-  void note_polling(models::PlaceId place) { polling_.insert(place); }
 
   bool is_empty() const { return real_races().empty(); }
 
@@ -44,7 +45,7 @@ class RaceLog {
   std::vector<const Race*> real_races() const;
 
   std::map<std::tuple<models::PlaceId, models::PlaceId, isa::Pipe, isa::Pipe>, Entry> races_;
-  std::set<models::PlaceId> polling_;
+  const Polls& polls_;
 };
 
 }  // namespace ascsim::sim

@@ -1,6 +1,7 @@
 #include "sim/checks/races/races.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "isa/errors.hpp"
 
@@ -22,11 +23,15 @@ const isa::ScalarWork* scalar_work(const Operation& operation) {
   return std::get_if<isa::ScalarWork>(&operation.plan.work);
 }
 
+bool is_scalar_read_of_global_memory(const Touch& touch, const isa::Region& region) {
+  return touch.id.pipe == isa::Pipe::Scalar && region.space == isa::Space::Gm && region.access == isa::Access::Read;
+}
+
 Stamp issue_stamp(const models::EventId& id) {
   return {Strand::of_issue(id.core), static_cast<int64_t>(id.sequence) + 1};
 }
 
-Race::Cause cause_of(const RegionTable::Entry& earlier, const Touch& touch, Use use, const VectorClock& known) {
+Race::Cause cause_of(const TouchedRegion& earlier, const Touch& touch, Use use, const VectorClock& known) {
   const bool is_ordered =
       known.covers(touch.stamp.count == ScalarCache::kUnflushed ? issue_stamp(touch.id) : touch.stamp);
   if (is_ordered && touch.stamp.count != ScalarCache::kUnflushed) return Race::Cause::Stale;
@@ -36,11 +41,12 @@ Race::Cause cause_of(const RegionTable::Entry& earlier, const Touch& touch, Use 
 
 }  // namespace
 
-Races::Races(const models::ChipSpec& chip, bool is_mixed, Order& order, Redundancy& redundancy)
+Races::Races(const models::ChipSpec& chip, bool is_mixed, Order& order, Redundancy& redundancy, Polls& polls)
     : chip_(chip),
       is_mixed_(is_mixed),
       order_(order),
       redundancy_(redundancy),
+      polls_(polls),
       cores_(static_cast<size_t>(chip.cores) * models::kCoresPerAiCore) {}
 
 Races::Core& Races::core_of(models::CoreId id) {
@@ -65,14 +71,20 @@ void Races::on_work(const Operation& operation) {
   const Touch touch = touch_of(operation);
   list_accesses(operation);
   for (const Access& access : accesses_) {
-    for (const RegionTable::Entry* rival : access.entry->rivals) {
+    for (const TouchedRegion* rival : access.entry->rivals) {
       __builtin_prefetch(&rival->touches);
       __builtin_prefetch(reinterpret_cast<const char*>(&rival->touches) + 64);
     }
   }
   // An instruction does not race with itself, so all are checked before any is recorded.
   for (const Access& access : accesses_) check(operation, access, touch);
-  for (const Access& access : accesses_) record(access, touch, scalar != nullptr && scalar->may_poll);
+  const bool may_poll = scalar != nullptr && scalar->may_poll;
+  for (const Access& access : accesses_) {
+    // Its rival may come later, when the kernel can no longer be asked what it would have done.
+    if ((may_poll || access.follows_flush) && is_scalar_read_of_global_memory(touch, access.region))
+      polls_.examine_fresh_read(operation);
+    record(access, touch, may_poll);
+  }
 }
 
 void Races::on_block_end(const models::Event& block) {
@@ -115,7 +127,7 @@ void Races::add_access(const Operation& operation, const Region& region) {
   if (region.space != isa::Space::Gm) {
     const int part = region.owner == isa::Owner::Issuer ? core.part : static_cast<int>(region.owner);
     RegionTable& buffer = core_of({core.ai_core, part}).buffers[isa::index_of(region.space)];
-    accesses_.push_back({&buffer.entry(region, use_of(region)), region});
+    accesses_.push_back({&buffer, &buffer.entry(region, use_of(region)), region});
   } else if (const isa::ScalarWork* scalar = scalar_work(operation);
              scalar != nullptr && scalar->route == ScalarRoute::Cache) {
     for (int64_t first = region.base, end = 0; first < region.base + region.burst; first = end) {
@@ -123,7 +135,7 @@ void Races::add_access(const Operation& operation, const Region& region) {
       add_cached_access(operation.event, {region.space, region.access, 1, first, end - first});
     }
   } else {
-    accesses_.push_back({&global_.entry(region, use_of(region)), region});
+    accesses_.push_back({&global_, &global_.entry(region, use_of(region)), region});
   }
 }
 
@@ -131,10 +143,10 @@ void Races::add_cached_access(const models::Event& event, const Region& region) 
   Core& core = core_of(event.id.core);
   ScalarCache::Line& line = core.cache.line(region.base);
   const bool was_cached = line.filled_with != nullptr;
-  accesses_.push_back({&global_.entry(region, use_of(region)), region, &line, was_cached});
+  accesses_.push_back({&global_, &global_.entry(region, use_of(region)), region, &line, was_cached});
   if (region.access != isa::Access::Read) {
     const Region whole{region.space, region.access, 1, ScalarCache::line_of(region.base), ScalarCache::kLineBytes};
-    accesses_.push_back({&global_.entry(whole, Use::WriteBack), whole, &line, was_cached});
+    accesses_.push_back({&global_, &global_.entry(whole, Use::WriteBack), whole, &line, was_cached});
   } else if (!was_cached) {
     accesses_.back().follows_flush =
         core.last_flushed == kEveryLine || core.last_flushed == ScalarCache::line_of(region.base);
@@ -156,7 +168,7 @@ void Races::check(const Operation& operation, const Access& access, const Touch&
   const isa::ScalarWork* scalar = scalar_work(operation);
   const bool polls = scalar != nullptr && scalar->may_poll;
 
-  for (const RegionTable::Entry* rival : access.entry->rivals) {
+  for (const TouchedRegion* rival : access.table->rivals_of(*access.entry)) {
     // A cached line holds what was written before it was filled.
     const VectorClock& known = access.was_cached && rival->use != Use::Read ? *access.line->filled_with : now;
     for (const Touch& earlier : rival->touches) {
@@ -180,12 +192,7 @@ void Races::check(const Operation& operation, const Access& access, const Touch&
       }
       if (hazard() != Hazard::Real) continue;
 
-      if (access.follows_flush && earlier.published) {
-        log_.note_polling(touch.place);
-      } else if (!polls || access.was_cached) {
-        const Race::Cause cause = polls ? Race::Cause::StalePoll : cause_of(*rival, earlier, use, now);
-        log_.add({{earlier, rival->region, rival->use}, {touch, access.region, use}, cause}, serial_);
-      }
+      log_race(operation, access, touch, *rival, earlier);
       if ((use == Use::Read || polls) && earlier.published && may_be_signal(access.region) &&
           (polls || earlier.id.core != touch.id.core)) {
         acquire(touch, *rival, earlier);
@@ -194,8 +201,26 @@ void Races::check(const Operation& operation, const Access& access, const Touch&
   }
 }
 
+void Races::log_race(const Operation& operation, const Access& access, const Touch& touch, const TouchedRegion& rival,
+                     const Touch& earlier) {
+  const Use use = access.entry->use;
+  const isa::ScalarWork* scalar = scalar_work(operation);
+  const bool may_poll = scalar != nullptr && scalar->may_poll;
+  if (may_poll && use != Use::Read) return;  // the atomic add of a software barrier
+
+  Race::Cause cause = cause_of(rival, earlier, use, order_.clock(touch.id));
+  if (is_scalar_read_of_global_memory(touch, access.region) && (may_poll || !access.was_cached)) {
+    if (std::exchange(last_examined_, serial_) != serial_)
+      polls_.examine_racing_read(operation, rival.region.base == access.region.base ? rival.overwritten : std::nullopt);
+    const bool polls = polls_.is_polling(touch.place);
+    if (polls && !access.was_cached) return;
+    if (polls) cause = Race::Cause::StalePoll;
+  }
+  log_.add({{earlier, rival.region, rival.use}, {touch, access.region, use}, cause}, serial_);
+}
+
 // Whoever has seen a value comes after its writer. Where that is a race, it is the only one reported.
-void Races::acquire(const Touch& reader, const RegionTable::Entry& entry, const Touch& write) {
+void Races::acquire(const Touch& reader, const TouchedRegion& entry, const Touch& write) {
   if (write.stamp.count == ScalarCache::kUnflushed) {
     core_of(write.id.core).cache.write_back(entry.region.base, issue_stamp(write.id), SharedClock(write.published));
   }
@@ -208,7 +233,11 @@ void Races::record(const Access& access, Touch touch, bool may_poll) {
   // A poll that was reported as stale has seen the write after all.
   if (access.line != nullptr && (!access.was_cached || may_poll)) access.line->filled_with = order_.share(touch.id);
   if (access.region.space == isa::Space::Gm) {
-    if (use == Use::Read && may_poll) return;
+    if (is_scalar_read_of_global_memory(touch, access.region) && polls_.is_polling(touch.place)) return;
+    if (touch.id.pipe == isa::Pipe::Scalar && use != Use::Read && access.region.burst <= int64_t{sizeof(uint64_t)}) {
+      std::memcpy(&access.entry->overwritten.emplace(), reinterpret_cast<const void*>(access.region.base),
+                  static_cast<size_t>(access.region.burst));
+    }
     if (touch.id.pipe == isa::Pipe::Scalar) touch.stamp = issue_stamp(touch.id);
     if (use != Use::Read && use != Use::WriteBack && may_be_signal(access.region))
       touch.published = order_.share(touch.id);
@@ -217,7 +246,7 @@ void Races::record(const Access& access, Touch touch, bool may_poll) {
     touch.stamp.count = ScalarCache::kUnflushed;
     if (std::ranges::count(access.line->dirty, access.entry) == 0) access.line->dirty.push_back(access.entry);
   }
-  access.entry->record(touch);
+  access.table->record(*access.entry, touch);
 }
 
 }  // namespace ascsim::sim

@@ -3,6 +3,7 @@
 
 #include "sim/checks/races/pipe_hazards.hpp"
 #include "sim/checks/races/race_log.hpp"
+#include "sim/checks/races/region_table.hpp"
 #include "sim/checks/races/scalar_cache.hpp"
 
 namespace ascsim::sim {
@@ -10,7 +11,7 @@ namespace ascsim::sim {
 class Races {
  public:
   // `is_mixed`: a block takes a whole AI core.
-  Races(const models::ChipSpec& chip, bool is_mixed, Order& order, Redundancy& redundancy);
+  Races(const models::ChipSpec& chip, bool is_mixed, Order& order, Redundancy& redundancy, Polls& polls);
 
   // Between Order::begin and Order::finish.
   void on_work(const models::Operation& operation);
@@ -21,7 +22,8 @@ class Races {
 
  private:
   struct Access {
-    const RegionTable::Entry* entry;
+    RegionTable* table;
+    const TouchedRegion* entry;
     isa::Region region;
     ScalarCache::Line* line = nullptr;  // if it goes through the cache
     bool was_cached = false;
@@ -45,18 +47,22 @@ class Races {
   void check(const models::Operation& operation, const Access& access, const Touch& touch);
   bool is_ordered_by_blocks(const Touch& earlier, const Touch& later);
   bool shares_seat(models::CoreId a, models::CoreId b) const { return is_mixed_ ? a.ai_core == b.ai_core : a == b; }
-  void acquire(const Touch& reader, const RegionTable::Entry& entry, const Touch& write);
+  void log_race(const models::Operation& operation, const Access& access, const Touch& touch,
+                const TouchedRegion& rival, const Touch& earlier);
+  void acquire(const Touch& reader, const TouchedRegion& entry, const Touch& write);
   void record(const Access& access, Touch touch, bool may_poll);
 
   const models::ChipSpec& chip_;
   bool is_mixed_;
   Order& order_;
   Redundancy& redundancy_;
+  Polls& polls_;
   bool knows_cores_ = false;
   RegionTable global_;
   std::vector<std::unique_ptr<Core>> cores_;
-  RaceLog log_;
+  RaceLog log_{polls_};
   uint64_t serial_ = 0;
+  uint64_t last_examined_ = 0;
   std::vector<Access> accesses_;
   std::vector<isa::Region::Extent> runs_;
 };

@@ -1,69 +1,69 @@
 #include "sim/checks/races/region_table.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <numeric>
 
 namespace ascsim::sim {
-namespace {
 
-bool conflict(Use a, Use b) {
-  if (a == Use::Read || b == Use::Read)
-    return a == Use::Write || b == Use::Write || a == Use::Atomic || b == Use::Atomic;
-  return a != Use::Atomic || b != Use::Atomic;
-}
-
-// 0 for a single burst.
-int64_t pitch_of(const isa::Region& region) {
-  int64_t pitch = 0;
-  for (const auto& [count, stride] : region.repetitions) pitch = count > 1 ? std::gcd(pitch, stride) : pitch;
-  return pitch;
-}
-
-}  // namespace
-
-void RegionTable::Entry::record(const Touch& touch) const {
-  const auto earlier = std::ranges::find_if(touches, [&](const Touch& other) {
-    return other.place == touch.place && other.stamp.strand == touch.stamp.strand;
-  });
-  if (earlier == touches.end()) {
-    touches.push_back(touch);
-  } else {
-    *earlier = touch;
-  }
-}
-
-const RegionTable::Entry& RegionTable::entry(const isa::Region& region, Use use) {
-  const Entry wanted{region, use};
+const TouchedRegion& RegionTable::entry(const isa::Region& region, Use use) {
+  const TouchedRegion wanted{region, use, static_cast<uint32_t>(entries_.size())};
   if (const auto found = known_.find(&wanted); found != known_.end()) return **found;
-  const Entry& added = *entries_.emplace_back(std::make_unique<Entry>(wanted));
+  const TouchedRegion& added = *entries_.emplace_back(std::make_unique<TouchedRegion>(wanted));
   known_.insert(&added);
+  if (latest_) return added;
 
-  const auto [first, end] = region.extent();
-  const auto width = static_cast<int>(std::bit_width(static_cast<uint64_t>(end - first - 1)));
-  const int64_t pitch = pitch_of(region);
-  Shelf& shelf = (use == Use::Read ? reads_ : others_)[{width, pitch}];
+  const Shelving shelving(region);
+  Shelf& shelf = (use == Use::Read ? reads_ : others_)[{shelving.width, shelving.pitch}];
   shelf.longest_burst = std::max(shelf.longest_burst, region.burst);
-  shelf.entries.emplace(std::pair(first >> width, pitch == 0 ? 0 : first % pitch), &added);
+  shelf.entries.emplace(std::pair(shelving.band, shelving.column), &added);
   link(added, others_);
   if (use != Use::Read) link(added, reads_);
   return added;
 }
 
-void RegionTable::link(const Entry& entry, const Index& index) {
+const std::vector<const TouchedRegion*>& RegionTable::rivals_of(const TouchedRegion& entry) {
+  looks_left_ += kLooksPerAccess - std::ssize(entry.rivals);
+  if (looks_left_ < 0 && !latest_) drop_lists();
+  return latest_ ? latest_->rivals_of(entry) : entry.rivals;
+}
+
+void RegionTable::record(const TouchedRegion& entry, const Touch& touch) {
+  if (Touch* const earlier = entry.touch_by(touch.stamp.strand, touch.place)) {
+    *earlier = touch;
+  } else {
+    entry.touches.push_back(touch);
+  }
+  if (latest_) latest_->note(entry, touch);
+}
+
+void RegionTable::drop_lists() {
+  reads_.clear();
+  others_.clear();
+  std::vector<std::pair<const TouchedRegion*, const Touch*>> all;
+  for (const auto& entry : entries_) {
+    entry->rivals = std::vector<const TouchedRegion*>();
+    for (const Touch& touch : entry->touches) all.emplace_back(entry.get(), &touch);
+  }
+  std::ranges::stable_sort(all, {}, [](const auto& one) { return one.second->id.sequence; });
+  latest_ = std::make_unique<LatestTouches>();
+  for (const auto& [entry, touch] : all) latest_->note(*entry, *touch);
+}
+
+void RegionTable::link(const TouchedRegion& entry, const Index& index) {
   const auto [first, end] = entry.region.extent();
+  const int64_t own_pitch = Shelving(entry.region).pitch;
   for (const auto& [shape, shelf] : index) {
     const auto& [width, pitch] = shape;
     const auto link_columns = [&, &entries = shelf.entries](int64_t band, int64_t lowest, int64_t highest) {
       for (auto at = entries.lower_bound({band, lowest}); at != entries.end() && at->first <= std::pair(band, highest);
            ++at) {
-        const Entry& other = *at->second;
+        const TouchedRegion& other = *at->second;
+        --looks_left_;
         if (!conflict(entry.use, other.use) || !entry.region.overlaps(other.region)) continue;
         entry.rivals.push_back(&other);
         if (&other != &entry) other.rivals.push_back(&entry);
       }
     };
-    const bool keeps_columns = pitch > shelf.longest_burst + entry.region.burst && pitch_of(entry.region) % pitch == 0;
+    const bool keeps_columns = pitch > shelf.longest_burst + entry.region.burst && own_pitch % pitch == 0;
     for (auto at = shelf.entries.lower_bound({(first >> width) - 1, 0});
          at != shelf.entries.end() && at->first.first <= (end - 1) >> width;
          at = shelf.entries.lower_bound({at->first.first + 1, 0})) {

@@ -4,7 +4,7 @@
 
 #include <unordered_map>
 
-#include "sim/checks/races/region_table.hpp"
+#include "sim/checks/races/touch.hpp"
 
 namespace ascsim::sim {
 
@@ -15,7 +15,7 @@ class ScalarCache {
 
   struct Line {
     SharedClock filled_with;  // null until it is filled
-    std::vector<const RegionTable::Entry*> dirty;
+    std::vector<const TouchedRegion*> dirty;
   };
 
   static int64_t line_of(int64_t address) { return address / kLineBytes * kLineBytes; }
@@ -37,7 +37,7 @@ class ScalarCache {
 
  private:
   static void write_back(Line& held, Stamp done, const SharedClock& known) {
-    for (const RegionTable::Entry* entry : std::exchange(held.dirty, {})) {
+    for (const TouchedRegion* entry : std::exchange(held.dirty, {})) {
       for (Touch& touch : entry->touches) {
         if (touch.stamp.strand != done.strand || touch.stamp.count != kUnflushed) continue;
         touch.stamp = done;
