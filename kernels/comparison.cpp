@@ -19,12 +19,36 @@ Stored load(const sim::Matrix& matrix, int64_t row, int64_t col) {
   return value;
 }
 
-template <typename Stored>
-int64_t count_unwritten(const sim::Matrix& matrix, int64_t row) {
+template <typename Bits>
+bool has_nan_or_infinity(const sim::Matrix& matrix, int64_t row, Bits exponent) {
   int count = 0;
   for (int64_t col = 0; col < matrix.cols; ++col)
-    count += load<Stored>(matrix, row, col) == static_cast<Stored>(-1) ? 1 : 0;
-  return count;
+    count += (load<Bits>(matrix, row, col) & exponent) == exponent ? 1 : 0;
+  return count != 0;
+}
+
+bool has_nan_or_infinity(const sim::Matrix& matrix, int64_t row) {
+  if (matrix.type == isa::DType::F32) return has_nan_or_infinity<uint32_t>(matrix, row, 0x7f800000);
+  return has_nan_or_infinity<uint16_t>(matrix, row, matrix.type == isa::DType::F16 ? 0x7c00 : 0x7f80);
+}
+
+std::vector<int64_t> rows_with_nan_or_infinity(const sim::Matrix& matrix) {
+  const int64_t rows_at_once = isa::ceil_div(1 << 18, std::max<int64_t>(matrix.cols, 1));
+  std::vector<std::vector<int64_t>> parts(static_cast<size_t>(isa::ceil_div(matrix.rows, rows_at_once)));
+  models::in_parallel(parts.size(), [&](size_t part) {
+    const int64_t first = static_cast<int64_t>(part) * rows_at_once;
+    for (int64_t row = first; row < std::min(first + rows_at_once, matrix.rows); ++row) {
+      if (has_nan_or_infinity(matrix, row)) parts[part].push_back(row);
+    }
+  });
+  std::vector<int64_t> rows;
+  for (const std::vector<int64_t>& part : parts) rows.insert(rows.end(), part.begin(), part.end());
+  return rows;
+}
+
+bool is_unwritten(const sim::Matrix& matrix, int64_t row, int64_t col) {
+  return matrix.type == isa::DType::F32 ? load<uint32_t>(matrix, row, col) == UINT32_MAX
+                                        : load<uint16_t>(matrix, row, col) == UINT16_MAX;
 }
 
 }  // namespace
@@ -74,21 +98,20 @@ void Comparison::compare(const sim::Matrix& result, int64_t row, int64_t col, do
   }
 }
 
-void Comparison::require_written(const sim::Matrix& result) {
-  const bool is_wide = result.type == isa::DType::F32;
-  const int64_t rows_at_once = isa::ceil_div(1 << 18, std::max<int64_t>(result.cols, 1));
-  in_parts(static_cast<size_t>(isa::ceil_div(result.rows, rows_at_once)), [&](size_t index, Comparison& part) {
-    const int64_t first = static_cast<int64_t>(index) * rows_at_once;
-    for (int64_t row = first; row < std::min(first + rows_at_once, result.rows); ++row) {
-      if ((is_wide ? count_unwritten<uint32_t>(result, row) : count_unwritten<uint16_t>(result, row)) == 0) continue;
-      for (int64_t col = 0; col < result.cols; ++col) {
-        const bool unwritten =
-            is_wide ? load<uint32_t>(result, row, col) == UINT32_MAX : load<uint16_t>(result, row, col) == UINT16_MAX;
-        if (unwritten && part.failures_++ == 0)
-          part.first_failure_ = fmt::format("{}[{}, {}] was never written", result.name, row, col);
+std::vector<int64_t> Comparison::screen(const sim::Matrix& result) {
+  std::vector<int64_t> suspects;
+  for (const int64_t row : rows_with_nan_or_infinity(result)) {
+    bool is_suspect = false;
+    for (int64_t col = 0; col < result.cols; ++col) {
+      if (!is_unwritten(result, row, col)) {
+        is_suspect = is_suspect || !std::isfinite(element_of(result, row, col));
+      } else if (failures_++ == 0) {
+        first_failure_ = fmt::format("{}[{}, {}] was never written", result.name, row, col);
       }
     }
-  });
+    if (is_suspect) suspects.push_back(row);
+  }
+  return suspects;
 }
 
 void Comparison::in_parts(size_t count, const std::function<void(size_t, Comparison&)>& compare_part) {

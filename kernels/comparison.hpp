@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/matrix.hpp"
 #include "sim/run/check_result.hpp"
@@ -25,11 +26,14 @@ class Comparison {
   // Equal infinities, and NaN on both sides, agree.
   void compare(const sim::Matrix& result, int64_t row, int64_t col, double expected, double tolerance);
 
-  // Fails for every element that the kernel never stored, sampled or not.
-  void require_written(const sim::Matrix& result);
+  // Looks at every element, and fails for those that the kernel never stored. Returns the rows that hold another NaN
+  // or an infinity. A check that samples must compare those too, as only the reference knows if they are right.
+  std::vector<int64_t> screen(const sim::Matrix& result);
 
   // Makes `count` sets of comparisons on the host's threads, and takes them up in their order.
   void in_parts(size_t count, const std::function<void(size_t, Comparison&)>& compare_part);
+
+  bool has_failed() const { return failures_ > 0; }
 
   // `coverage` says what was compared.
   sim::CheckResult result(std::string_view coverage) const;

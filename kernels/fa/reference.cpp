@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 #include "kernels/comparison.hpp"
 
@@ -12,13 +13,20 @@ namespace ascsim::kernels {
 namespace {
 
 constexpr double kTolerance = 1e-3, kFactorTolerance = 1e-2;
-constexpr double kHalfRounding = 0x1p-11;
+constexpr double kHalfRounding = 0x1p-11, kFloatRoundings = 0x1p-22;
 constexpr int64_t kMultiplicationBudget = int64_t{1} << 28;
 constexpr int64_t kFewestRowsPerBlock = 4;
 
-// An element fails when both its absolute and its relative error exceed the tolerance.
-double allowance(double expected, double tolerance, double unit = 1) {
+// An element fails when its error exceeds the tolerance's share both of its own size and of `unit`, its data's scale.
+double allowance(double expected, double tolerance, double unit) {
   return tolerance * std::max(unit, std::abs(expected));
+}
+
+// Infinities and NaN do not count.
+double largest_of(std::span<const double> values) {
+  double largest = 0;
+  for (const double value : values) largest = std::isfinite(value) ? std::max(largest, std::abs(value)) : largest;
+  return largest;
 }
 
 // Every row while that is cheap. Beyond that, one row from each of a few equal bands of every block, so that both
@@ -34,6 +42,29 @@ std::vector<int64_t> rows_to_check(const AttentionCase& shape) {
     for (int64_t band = 0; band < bands; ++band) {
       const int64_t top = band * height / bands, size = (band + 1) * height / bands - top;
       rows.push_back(first + top + std::ssize(rows) * 5 % size);
+    }
+  }
+  return rows;
+}
+
+// The rows with a NaN, an infinity or an unwritten element among their intermediate results. Tiles that the causal
+// mask skips are never written, and the first has no rescale factor.
+std::set<int64_t> rows_with_spoilt_tiles(const Workload& run, const AttentionCase& shape,
+                                         const AttentionOptions& options) {
+  const auto is_spoilt = [&](const Tensor& tensor, int64_t row, int64_t first_col, int64_t cols) {
+    for (int64_t col = first_col; col < first_col + cols; ++col) {
+      if (!std::isfinite(element_of(tensor, row, col))) return true;
+    }
+    return false;
+  };
+  const Tensor &qk = run.tensor("qk"), &p = run.tensor("p"), &pv = run.tensor("pv"), &factor = run.tensor("factor");
+  std::set<int64_t> rows;
+  for (int64_t row = 0; row < shape.s0; ++row) {
+    const int64_t keys = options.causal ? std::min(row + 1, shape.s1) : shape.s1;
+    for (int64_t first = 0, tile = 0; first < keys; first += shape.tile_s1, ++tile) {
+      if (is_spoilt(qk, row, first, shape.tile_s1) || is_spoilt(p, row, first, shape.tile_s1) ||
+          is_spoilt(pv, tile * shape.s0 + row, 0, shape.head) || (tile > 0 && is_spoilt(factor, tile, row, 1)))
+        rows.insert(row);
     }
   }
   return rows;
@@ -55,7 +86,7 @@ class Reference {
         keys_by_dimension_[static_cast<size_t>(d * shape.s1 + key)] =
             static_cast<float>(element_of(k, matrix * shape.s1 + key, d));
         values_.push_back(static_cast<float>(element_of(v, matrix * shape.s1 + key, d)));
-        if (std::isfinite(values_.back())) largest_value_ = std::max<double>(largest_value_, std::abs(values_.back()));
+        sizes_of_values_.push_back(std::isfinite(values_.back()) ? std::abs(values_.back()) : 0);
       }
     }
   }
@@ -70,14 +101,15 @@ class Reference {
       total += weights.emplace_back(std::exp((score - top) * scale_));
       magnitude += weights.back() * std::abs(score) * scale_;
     }
-    // A score that is rounded to fp16 changes its weight in proportion to its size.
-    const double tolerance = kTolerance + (options_.half_scores ? kHalfRounding * magnitude / total : 0);
+    // Rounding a score changes its weight in proportion to its size.
+    const double tolerance = kTolerance + (options_.half_scores ? kHalfRounding : kFloatRoundings) * magnitude / total;
 
-    const std::vector<double> sums = weigh_values(weights, 0);
+    const std::vector<double> sums = weigh(values_, weights, 0);
+    const std::vector<double> units = units_of(weights, total);
     for (int64_t d = 0; d < shape_.head; ++d) {
       const double expected = sums[static_cast<size_t>(d)] / total;
       comparison.compare(run_.tensor("o"), first_row_ + row, d, expected,
-                         allowance(expected, tolerance, largest_value_));
+                         allowance(expected, tolerance, units[static_cast<size_t>(d)]));
     }
     if (options_.intermediate) check_tiles(row, scores, comparison);
   }
@@ -94,9 +126,10 @@ class Reference {
     return scores;
   }
 
-  std::vector<double> weigh_values(const std::vector<double>& weights, int64_t first_key) const {
+  std::vector<double> weigh(const std::vector<float>& by_key, const std::vector<double>& weights,
+                            int64_t first_key) const {
     std::vector<double> sums(static_cast<size_t>(shape_.head));
-    const float* value = values_.data() + first_key * shape_.head;
+    const float* value = by_key.data() + first_key * shape_.head;
     for (const double weight : weights) {
       add_multiple(sums, weight, value);
       value += shape_.head;
@@ -104,31 +137,42 @@ class Reference {
     return sums;
   }
 
+  // Rounding P to fp16 moves each term of an output by a share of its size, so that is the output's scale. A weight
+  // below fp16's normal range is rounded as coarsely as the smallest within it.
+  std::vector<double> units_of(std::vector<double> weights, double total) const {
+    constexpr double kSmallestNormal = 0x1p-14, kMargin = 2;
+    for (double& weight : weights) weight = kMargin * std::max(weight, kSmallestNormal) / total;
+    return weigh(sizes_of_values_, weights, 0);
+  }
+
   // The streaming form: probabilities are relative to the maximum so far, and a factor corrects for its growth.
   void check_tiles(int64_t row, const std::vector<double>& scores, Comparison& comparison) const {
     const Tensor &qk = run_.tensor("qk"), &p = run_.tensor("p"), &pv = run_.tensor("pv"),
                  &factor = run_.tensor("factor");
-    const auto compare = [&](const Tensor& tensor, int64_t r, int64_t c, double expected,
+    const auto compare = [&](const Tensor& tensor, int64_t r, int64_t c, double expected, double unit = 1,
                              double tolerance = kTolerance) {
-      comparison.compare(tensor, r, c, expected, allowance(expected, tolerance));
+      comparison.compare(tensor, r, c, expected, allowance(expected, tolerance, unit));
     };
+    const double largest_score = largest_of(scores);
     double top = -std::numeric_limits<double>::infinity();
     for (int64_t first = 0, tile = 0; first <= last_key(row); first += shape_.tile_s1, ++tile) {
       const double previous_top = top;
       const int64_t end = first + shape_.tile_s1;
       top = std::max(top, *std::max_element(scores.begin() + first, scores.begin() + std::min(end, last_key(row) + 1)));
-      if (tile > 0) compare(factor, tile, row, std::exp((previous_top - top) * scale_), kFactorTolerance);
+      if (tile > 0) compare(factor, tile, row, std::exp((previous_top - top) * scale_), 1, kFactorTolerance);
 
       // The partial output is checked against the fp16 probabilities that went into it, once those have passed.
       std::vector<double> rounded;
       for (int64_t key = first; key < end; ++key) {
         const double score = scores[static_cast<size_t>(key)];
-        compare(qk, row, key, score);
+        compare(qk, row, key, score, std::min(largest_score, 1.0));
         compare(p, row, key, key <= last_key(row) ? std::exp((score - top) * scale_) : 0);
         rounded.push_back(element_of(p, row, key));
       }
-      const std::vector<double> partial = weigh_values(rounded, first);
-      for (int64_t d = 0; d < shape_.head; ++d) compare(pv, tile * shape_.s0 + row, d, partial[static_cast<size_t>(d)]);
+      const std::vector<double> partial = weigh(values_, rounded, first);
+      const double unit = std::min(largest_of(partial), 1.0);
+      for (int64_t d = 0; d < shape_.head; ++d)
+        compare(pv, tile * shape_.s0 + row, d, partial[static_cast<size_t>(d)], unit);
     }
   }
 
@@ -139,21 +183,29 @@ class Reference {
   double scale_;
   std::vector<float> keys_by_dimension_;
   std::vector<float> values_;
-  double largest_value_ = 1;  // rounding P to fp16 moves the output in proportion to this
+  std::vector<float> sizes_of_values_;
 };
 
 }  // namespace
 
 sim::CheckResult check_attention(const Workload& run, const AttentionCase& shape, const AttentionOptions& options) {
   Comparison comparison;
-  comparison.require_written(run.tensor("o"));
-  const std::vector<int64_t> rows = rows_to_check(shape);
-  for (int64_t matrix = 0; matrix < shape.matrices(); ++matrix) {
-    const Reference reference(run, shape, options, matrix);
+  std::vector<std::set<int64_t>> chosen(static_cast<size_t>(shape.matrices()));
+  for (const int64_t row : comparison.screen(run.tensor("o")))
+    chosen[static_cast<size_t>(row / shape.s0)].insert(row % shape.s0);
+  const std::vector<int64_t> sampled = rows_to_check(shape);
+
+  int64_t checked = 0;
+  for (int64_t matrix = 0; std::set<int64_t> & own : chosen) {
+    own.insert(sampled.begin(), sampled.end());
+    if (options.intermediate) own.merge(rows_with_spoilt_tiles(run, shape, options));
+    const std::vector rows(own.begin(), own.end());
+    const Reference reference(run, shape, options, matrix++);
     comparison.in_parts(rows.size(), [&](size_t i, Comparison& part) { reference.check_row(rows[i], part); });
+    checked += std::ssize(rows);
   }
 
-  const int64_t checked = std::ssize(rows) * shape.matrices(), all = shape.s0 * shape.matrices();
+  const int64_t all = shape.s0 * shape.matrices();
   const std::string which =
       checked == all ? fmt::format("all {} rows", all) : fmt::format("{} of {} rows, from every block", checked, all);
   return comparison.result(options.intermediate ? which + ", with each tile's QK, P, PV and rescale factor" : which);

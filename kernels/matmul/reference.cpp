@@ -37,34 +37,62 @@ double as_stored(isa::DType output, double sum) {
   return output == isa::DType::F16 && std::isinf(narrowed) ? narrowed : sum;
 }
 
+struct Product {
+  const sim::Matrix& a;
+  const sim::Matrix& b;
+  bool b_is_transposed;
+  const sim::Matrix& c;
+
+  void compare(std::span<const int64_t> rows, const std::vector<int64_t>& cols, Comparison& comparison) const {
+    const int64_t depth = a.cols;
+    std::vector<float> chosen_b(static_cast<size_t>(depth) * cols.size());
+    models::in_parallel(static_cast<size_t>(depth), [&](size_t index) {
+      const auto k = static_cast<int64_t>(index);
+      std::ranges::transform(cols, &chosen_b[index * cols.size()], [&](int64_t col) {
+        return static_cast<float>(b_is_transposed ? element_of(b, col, k) : element_of(b, k, col));
+      });
+    });
+    comparison.in_parts(rows.size(), [&](size_t i, Comparison& part) {
+      std::vector<double> sums(cols.size()), largest(cols.size());
+      for (int64_t k = 0; k < depth; ++k)
+        add_multiple(sums, element_of(a, rows[i], k), chosen_b.data() + k * std::ssize(cols), largest.data());
+      for (size_t j = 0; j < cols.size(); ++j)
+        part.compare(c, rows[i], cols[j], as_stored(c.type, sums[j]), tolerance(c.type, sums[j], largest[j], depth));
+    });
+  }
+
+  std::vector<int64_t> columns_with_nan_or_infinity(const std::vector<int64_t>& rows) const {
+    std::vector<bool> has_one(static_cast<size_t>(c.cols));
+    for (const int64_t row : rows) {
+      for (int64_t col = 0; col < c.cols; ++col) {
+        if (!std::isfinite(element_of(c, row, col))) has_one[static_cast<size_t>(col)] = true;
+      }
+    }
+    std::vector<int64_t> cols = sample(c.cols, 1);
+    std::erase_if(cols, [&](int64_t col) { return !has_one[static_cast<size_t>(col)]; });
+    return cols;
+  }
+};
+
 }  // namespace
 
 sim::CheckResult check_product(const sim::Matrix& a, const sim::Matrix& b, bool b_is_transposed, const sim::Matrix& c) {
-  const int64_t depth = a.cols;
-  const bool is_cheap = static_cast<double>(c.rows * c.cols) * static_cast<double>(depth) <= kMultiplicationBudget;
+  const Product product{a, b, b_is_transposed, c};
+  const bool is_cheap = static_cast<double>(c.rows * c.cols) * static_cast<double>(a.cols) <= kMultiplicationBudget;
   const int64_t band = is_cheap ? 1 : isa::kFractalLines;
   const std::vector<int64_t> rows = sample(c.rows, band), cols = sample(c.cols, band);
 
-  std::vector<float> chosen_b(static_cast<size_t>(depth) * cols.size());
-  models::in_parallel(static_cast<size_t>(depth), [&](size_t index) {
-    const auto k = static_cast<int64_t>(index);
-    std::ranges::transform(cols, &chosen_b[index * cols.size()], [&](int64_t col) {
-      return static_cast<float>(b_is_transposed ? element_of(b, col, k) : element_of(b, k, col));
-    });
-  });
-
   Comparison comparison;
-  comparison.require_written(c);
-  comparison.in_parts(rows.size(), [&](size_t i, Comparison& part) {
-    std::vector<double> sums(cols.size()), largest(cols.size());
-    for (int64_t k = 0; k < depth; ++k)
-      add_multiple(sums, element_of(a, rows[i], k), chosen_b.data() + k * std::ssize(cols), largest.data());
-    for (size_t j = 0; j < cols.size(); ++j)
-      part.compare(c, rows[i], cols[j], as_stored(c.type, sums[j]), tolerance(c.type, sums[j], largest[j], depth));
-  });
-  return comparison.result(is_cheap
-                               ? fmt::format("all {} elements", c.rows * c.cols)
-                               : fmt::format("{} elements, one from every 16 x 16 block", rows.size() * cols.size()));
+  const std::vector<int64_t> suspects = comparison.screen(c);
+  product.compare(rows, cols, comparison);
+  if (is_cheap) return comparison.result(fmt::format("all {} elements", c.rows * c.cols));
+
+  std::string coverage = fmt::format("{} elements, one from every 16 x 16 block", rows.size() * cols.size());
+  if (!suspects.empty() && !comparison.has_failed()) {
+    product.compare(suspects, product.columns_with_nan_or_infinity(suspects), comparison);
+    coverage += ", and every NaN and infinity";
+  }
+  return comparison.result(coverage);
 }
 
 }  // namespace ascsim::kernels

@@ -1,6 +1,7 @@
 // `ascsim run probe-read`, `probe-add` and `probe-exchange`.
 #include <algorithm>
 
+#include "ascsim/float16.hpp"
 #include "isa/errors.hpp"
 #include "kernels/comparison.hpp"
 #include "kernels/option_rules.hpp"
@@ -55,9 +56,12 @@ class ReadProbe : public ProbeCommand {
 sim::CheckResult check_sums(const Probe& probe) {
   const Tensor &x = probe.tensor("x"), &y = probe.tensor("y"), &z = probe.tensor("z");
   Comparison comparison;
+  comparison.screen(z);
   for (int64_t row = 0; row < z.rows; ++row) {
-    for (int64_t col = 0; col < z.cols; ++col)
-      comparison.compare(z, row, col, element_of(x, row, col) + element_of(y, row, col), 1e-3);
+    for (int64_t col = 0; col < z.cols; ++col) {
+      // The sum of two fp16 numbers is exact in double precision, so one rounding gives the very result.
+      comparison.compare(z, row, col, isa::Half(element_of(x, row, col) + element_of(y, row, col)), 0);
+    }
   }
   return comparison.result("all elements");
 }

@@ -20,7 +20,7 @@ constexpr double kSmallestNormal = 0x1p-126;
 
 sim::CheckResult check_softmax(const sim::Matrix& x, const sim::Matrix& y) {
   Comparison comparison;
-  comparison.require_written(y);
+  comparison.screen(y);
   std::vector<double> values(static_cast<size_t>(x.cols));
   for (int64_t row = 0; row < x.rows; ++row) {
     for (int64_t col = 0; double& value : values) value = element_of(x, row, col++);
