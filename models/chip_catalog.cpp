@@ -100,14 +100,19 @@ std::optional<ChipSpec> find_named(std::string_view name) {
       if (lower_case(soc) != wanted && lower_case(soc) != "ascend" + wanted) continue;
       ChipSpec spec = load_chip(family["base"].get<std::string>());
       if (family.contains("figures")) {
-        spec.validation = fmt::format("not validated: {}'s fit with other cores, clock or memory", spec.name);
+        spec.validation =
+            fmt::format("not validated: other cores, clock or memory than {}, which is {}", spec.name, spec.validation);
         spec.name = soc;
       }
       const Json figures = family.value("figures", Json::object());
       for (const auto& item : figures.items()) {
-        const bool is_scaled = item.key() == "hbm.gb_per_s";
-        spec.set(item.key(), {item.value().get<double>(), is_scaled ? Origin::Inferred : Origin::Documented,
-                              soc_table()[is_scaled ? "bandwidth_source" : "source"].get<std::string>()});
+        Figure figure{item.value().get<double>(), Origin::Documented, soc_table()["source"].get<std::string>()};
+        if (item.key() == "hbm.gb_per_s") {
+          figure = {figure.value, Origin::Inferred, soc_table()["bandwidth_source"].get<std::string>()};
+        } else if (family.contains("inferred_from")) {
+          figure = {figure.value, Origin::Inferred, "as " + family["inferred_from"].get<std::string>()};
+        }
+        spec.set(item.key(), figure);
       }
       return spec;
     }

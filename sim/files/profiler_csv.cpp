@@ -19,6 +19,7 @@ using traces::LaunchRecord;
 constexpr std::array kKinds = {CoreKind::Cube, CoreKind::Vector};
 constexpr std::string_view kNotModelled = "N/A";
 constexpr std::string_view kOtherCore = "NA";  // the profiler's own spelling in PipeUtilization.csv
+constexpr double kProfilersGigabyte = 1 << 30;
 
 // Each cell is added with its column's name, so that the header cannot get out of step with the rows.
 class Row {
@@ -130,8 +131,8 @@ void add_one_core(Row& row, const ChipSpec& chip, const CoreTotals& core, CoreKi
     add_time(name, totals.busy);
     row.add_quotient(prefix + name + "ratio", totals.busy.real(), core.in_blocks.real(), kDecimals);
     if (pipe == Pipe::Mte3 || pipe == (is_cube ? Pipe::Fix : Pipe::Mte2))
-      row.add_quotient(prefix + name + "active_bw(GB/s)", totals.bytes.real() / 1000, chip.microseconds(totals.busy),
-                       kDecimals);
+      row.add_quotient(prefix + name + "active_bw(GB/s)", totals.bytes.real() / kProfilersGigabyte,
+                       chip.microseconds(totals.busy) / 1e6, kDecimals);
   };
   for (const Pipe pipe : queued) add_pipe(pipe);
   row.add(prefix + "icache_miss_rate", kNotModelled);

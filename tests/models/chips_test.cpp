@@ -50,6 +50,25 @@ TEST_CASE("SoC names are found in any letter case") {
   CHECK_THROWS_WITH(load_chip("Ascend910C3"), Mentions("the nearest is 'Ascend910B3'"));
 }
 
+TEST_CASE("Each 950DT has the HBM and L2 of the vendor's platform files") {
+  const std::array<int64_t, 8> gib = {144, 96, 126, 84, 96, 64, 84, 56}, mib = {128, 128, 112, 112, 128, 128, 112, 112};
+  for (const std::string& name : vendor_soc_names()) {
+    if (!name.starts_with("Ascend950DT")) continue;
+    CAPTURE(name);
+    const auto variant = static_cast<size_t>(name.back() - '1');
+    CHECK(kib(load_chip(name), isa::Space::Gm) == gib.at(variant) << 20);
+    CHECK(load_chip(name).l2.capacity.count() == mib.at(variant) << 20);
+  }
+}
+
+TEST_CASE("No chip calls its fit validated, and each gives an error outside the fit") {
+  for (const std::string& name : vendor_soc_names()) {
+    const std::string line = load_chip(name).validation;
+    CHECK_THAT(line, Mentions("off by"));
+    CHECK((line.starts_with("fitted") || line.starts_with("not validated")));
+  }
+}
+
 TEST_CASE("A chip file overrides some figures of its base") {
   const test::ScratchFolder folder;
   const ChipSpec spec = load_chip(folder.write("mine.json", R"({"base": "910b4", "figures": {"cores": 8}})"));

@@ -102,7 +102,7 @@ TEST_CASE("PipeUtilization.csv has a row for each core, and each kernel once") {
                         {"aiv_time(us)", "0.726000"},
                         {"aiv_total_cycles", "726"},
                         {"aiv_mte2_ratio", "0.391185"},
-                        {"aiv_mte2_active_bw(GB/s)", "28.845070"},  // 8192 bytes in 284 ns
+                        {"aiv_mte2_active_bw(GB/s)", "26.864065"},  // 8192 / 1024^3 in 284 ns
                         {"aiv_scalar_dual_time(us)", "N/A"},
                         {"aiv_scalar_wait_ib_time(us)", "N/A"}});
 }
