@@ -12,6 +12,7 @@
 #include <array>
 #include <csignal>
 #include <fstream>
+#include <new>
 #include <sstream>
 
 #include "isa/errors.hpp"
@@ -52,6 +53,7 @@ void hide_copy(std::chrono::microseconds limit) {
 
   // The program's own handlers would write results or a core file.
   std::atexit(give_up);
+  std::set_new_handler(give_up);
   struct sigaction action = {};
   action.sa_sigaction = [](int signal, siginfo_t* info, void* /*context*/) {
     if (!CrashGuard::opens_address(signal, *info)) give_up();

@@ -11,7 +11,7 @@
 
 namespace ascsim::models {
 
-// Warm: as if the same work had run just before. sim/warm_l2.hpp says what that leaves.
+// Warm: as if the same work had run just before. sim/run/warm_l2.hpp says what that leaves.
 enum class L2Start : uint8_t { Warm, Cold };
 
 class L2Cache {

@@ -11,7 +11,7 @@ constexpr size_t kSlabsInL2 = 128;
 
 struct SmallL2Bench : Bench {
   explicit SmallL2Bench(L2Start start)
-      : Bench(round_chip({"l2.mib=1", "hbm.gb_per_s=64"}), sim::Values::Computed, {.enabled = false}, start) {}
+      : Bench(round_chip({"l2.mib=1", "hbm.gb_per_s=64"}), Values::Computed, {.no_checks = true}, start) {}
 
   std::span<float> slab(size_t index) const { return data.subspan(index * Slab::Numel); }
 
