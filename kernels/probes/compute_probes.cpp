@@ -126,7 +126,7 @@ class VectorProbe : public ProbeCommand {
                                 narrow(to_at_),
                                 narrow(a_block_stride_),
                                 narrow(a_repeat_stride_)};
-    return {*this, {}, [=, this](const Probe&) { probes::launch_vector(vector, narrow(blocks_)); }};
+    return {*this, {}, [vector, blocks = narrow(blocks_)](const Probe&) { probes::launch_vector(vector, blocks); }};
   }
 
   std::array<int64_t, 2> shape() const { return {rows_, cols_}; }

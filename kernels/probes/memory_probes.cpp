@@ -44,7 +44,9 @@ class ReadProbe : public ProbeCommand {
     const probes::Read read{narrow(rows_),   narrow(cols_),   narrow(tile_rows_), narrow(tile_cols_),
                             narrow(passes_), narrow(slices_), all_bands_,         rotated_};
     Probe probe(*this, {{{"x", DType::F16, rows_, cols_}, Tensor::Role::Workspace}},
-                [=, this](const Probe& own) { probes::launch_read(read, to_l1_, cores, own.address("x", bypass_)); });
+                [=, to_l1 = to_l1_, bypass = bypass_](const Probe& own) {
+                  probes::launch_read(read, to_l1, cores, own.address("x", bypass));
+                });
     probe.expected = {sim::FindingKind::Race};  // the loads overwrite each other
     return probe;
   }
@@ -104,8 +106,8 @@ class AddProbe : public ProbeCommand {
                 {{{"x", DType::F16, rows_, kCols}},
                  {{"y", DType::F16, rows_, kCols}},
                  {{"z", DType::F16, rows_, kCols}, Tensor::Role::Output}},
-                [=, this](const Probe& own) {
-                  probes::launch_add(add, narrow(cores), own.address("x", bypass_), own.address("y", bypass_),
+                [=, bypass = bypass_](const Probe& own) {
+                  probes::launch_add(add, narrow(cores), own.address("x", bypass), own.address("y", bypass),
                                      own.address("z"));
                 });
     probe.checker = check_sums;
@@ -138,9 +140,8 @@ class ExchangeProbe : public ProbeCommand {
     const int64_t fresh = to_cube_ ? rounds_ * chip.cores : 1;
     return {*this,
             {tiles("slots", chip.cores), tiles("x", fresh), tiles("y", fresh)},
-            [this, cores = chip.cores](const Probe& own) {
-              probes::launch_exchange(narrow(rounds_), to_cube_, cores, own.address("slots"), own.address("x"),
-                                      own.address("y"));
+            [rounds = narrow(rounds_), to_cube = to_cube_, cores = chip.cores](const Probe& own) {
+              probes::launch_exchange(rounds, to_cube, cores, own.address("slots"), own.address("x"), own.address("y"));
             }};
   }
 
