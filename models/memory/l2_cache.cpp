@@ -96,9 +96,10 @@ std::vector<L2Cache::HeldLine> L2Cache::contents() const {
     }
   }
   std::vector<HeldLine> held;
-  for (auto line = by_age.rbegin(); line != by_age.rend(); ++line) {
-    if (*line) held.push_back(**line);
+  for (const std::optional<HeldLine>& line : by_age) {
+    if (line) held.push_back(*line);
   }
+  std::ranges::reverse(held);
   return held;
 }
 
