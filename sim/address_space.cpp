@@ -125,8 +125,11 @@ void AddressSpace::open_pages(Extent extent) {
   opened_.add(pages);
 }
 
-void AddressSpace::open_huge_pages(Extent extent) {
-  if (!opened_.covers(extent)) open_pages(widened(extent, kHugePage));
+// The system's work grows with the pages, so a small launch opens few. A large one soon goes by huge pages.
+void AddressSpace::open_around(Extent extent) {
+  constexpr int64_t kNarrowOpenings = 16;
+  if (opened_.covers(extent)) return;
+  open_pages(widened(extent, ++openings_ <= kNarrowOpenings ? kLargestHostPage : kHugePage));
 }
 
 bool AddressSpace::open_or_refill(Extent extent) {
@@ -149,6 +152,7 @@ bool AddressSpace::open_or_refill(Extent extent) {
 void AddressSpace::close() {
   for (const auto& [first, end] : opened_.ranges()) set_protection({first, end}, PROT_NONE);
   opened_ = {};
+  openings_ = 0;
   refilled_.clear();
 }
 

@@ -34,7 +34,7 @@ class AddressSpace {
   void open_pages(Extent extent);
   // This one opens more, and so asks the system seldom.
   void open_widely(Extent extent) {
-    if (has_guarded_) open_huge_pages(extent);
+    if (has_guarded_) open_around(extent);
   }
   // This one also puts zeroes where the slot has been given back. It says whether that worked.
   bool open_or_refill(Extent extent);
@@ -52,13 +52,14 @@ class AddressSpace {
 
   Blocks::iterator add_block(int64_t length, Guard guard);
   Blocks::iterator block_at(int64_t address);
-  void open_huge_pages(Extent extent);
+  void open_around(Extent extent);
 
   Blocks blocks_;
   std::array<Extent, 2> shared_room_ = {};  // what is left of the newest shared block, by Guard
   int64_t slots_ = 0;
   bool has_guarded_ = false;
   ExtentSet opened_;
+  int64_t openings_ = 0;
   std::vector<models::Mapping> refilled_;
 };
 
