@@ -10,7 +10,7 @@ namespace ascsim::sim {
 namespace {
 
 // The context that aclrtSetDevice makes. No other handle has this value.
-const aclrtContext kDefaultContext = reinterpret_cast<aclrtContext>(8);
+void* const kDefaultContext = reinterpret_cast<aclrtContext>(8);
 thread_local aclrtContext current_context = nullptr;
 
 aclError check_device(int64_t device) {

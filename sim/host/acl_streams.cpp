@@ -226,7 +226,7 @@ aclError aclrtStreamWaitEventWithTimeout(aclrtStream stream, aclrtEvent event, i
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end) {
   const AclCall call(__func__);
   if (ms == nullptr) return null_argument();
-  for (const aclrtEvent event : {start, end}) {
+  for (aclrtEvent event : {start, end}) {
     if (const aclError error = check_event(*call, event)) return error;
   }
   const Event &from = call->events[start], &to = call->events[end];

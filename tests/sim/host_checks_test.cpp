@@ -17,7 +17,7 @@ struct HostBench : FindingBench {
              aclrtCreateStream(&b) == 0 && aclrtCreateEventExWithFlag(&event, ACL_EVENT_SYNC) == 0));
     x = on_device(kSlab);
   }
-  ~HostBench() {
+  ~HostBench() override {
     aclrtResetDevice(0);
     aclFinalize();
   }
@@ -101,7 +101,7 @@ TEST_CASE_METHOD(HostBench, "The host may read a launch's input, and use other b
 TEST_CASE_METHOD(HostBench, "Streams race where one writes, unless an event orders them") {
   const bool is_ordered = GENERATE(false, true), writes = GENERATE(false, true);
   read(x, GENERATE(false, true) ? a : nullptr);
-  for (const aclrtStream stream : {a, aclrtStream{}}) {
+  for (aclrtStream stream : {a, aclrtStream{}}) {
     REQUIRE(aclrtRecordEvent(event, stream) == 0);
     if (is_ordered) REQUIRE(aclrtStreamWaitEvent(b, event) == 0);
   }
@@ -170,8 +170,8 @@ TEST_CASE_METHOD(HostBench, "A freed allocation is known however much is freed a
 }
 
 TEST_CASE_METHOD(HostBench, "70000 small allocations keep their bytes, and an overrun stays out of the next") {
-  std::vector<float*> all;
-  for (int i = 0; i < 70'000; ++i) all.push_back(on_device(256));
+  std::vector<float*> all(70'000);
+  for (float*& memory : all) memory = on_device(256);
   float *const before = all[49'999], *const culprit = all[50'000], *const after = all[50'001];
   REQUIRE((aclrtMemset(before, 256, 7, 256) == 0 && aclrtMemset(after, 256, 7, 256) == 0));
   write(culprit, a);
@@ -193,7 +193,7 @@ TEST_CASE_METHOD(HostBench, "An event reports a hang, and so does its stream, on
 
 TEST_CASE_METHOD(HostBench, "A stream that stops on failure takes no more work") {
   REQUIRE(aclrtSetStreamFailureMode(a, ACL_STOP_ON_FAILURE) == 0);
-  for (const aclrtStream stream : {a, b, a, b}) read(nullptr, stream);
+  for (aclrtStream stream : {a, b, a, b}) read(nullptr, stream);
   CHECK(session.launches().size() == 3);
 }
 

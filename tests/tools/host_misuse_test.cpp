@@ -1,6 +1,4 @@
 // The scenes of misused_kernel.cpp, as a user runs them.
-#include <sys/wait.h>
-
 #include <csignal>
 #include <map>
 #include <set>
@@ -8,6 +6,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/source_folder.hpp"
+#include "tools/compiler/subprocess.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -47,7 +46,7 @@ TEST_CASE("host misuse is one finding at the host's line, and the program goes o
   };
 
   const std::map<std::string, Marks> scenes = marks_in(source);
-  REQUIRE(scenes.size() == 12);
+  REQUIRE(scenes.size() == 13);
   for (auto [scene, marks] : scenes) {
     const CommandResult result = run("", scene);
     CAPTURE(scene, result.err);
@@ -72,8 +71,9 @@ TEST_CASE("host misuse is one finding at the host's line, and the program goes o
 
 #ifndef ASCSIM_SANITIZED  // the sanitizer takes the signal
   for (const char* scene : {"crash", "jump"}) {
-    const int ending = std::system(fmt::format("cd '{}' && exec ./program {} 2>log", folder / "", scene).c_str());
-    CHECK((WIFSIGNALED(ending) && WTERMSIG(ending) == SIGSEGV));
+    const compiler::Ending ending = compiler::run_program({"env", "ASCSIM_OUT=" + folder / "alone", program, scene},
+                                                          {.output_file = folder / "log"});
+    CHECK(ending.signal == SIGSEGV);
   }
 #endif
 }

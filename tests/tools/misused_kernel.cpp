@@ -60,6 +60,7 @@ void download(float* host, const float* device, aclrtStream stream) {
 
 // Each returns whether the values were right.
 struct Scenes {
+  std::string file;
   aclrtStream a = nullptr, b = nullptr;
   float* x = on_device(kBytes, 1);
   float* y = on_device(kBytes, 0);
@@ -127,6 +128,10 @@ struct Scenes {
     return std::ifstream("/dev/zero").read(reinterpret_cast<char*>(z), kLarge).good();  // <- in_file_stream host
   }
 
+  bool to_file_stream() const {
+    return std::ofstream(file).write(reinterpret_cast<char*>(z), kLarge).good();  // <- to_file_stream host
+  }
+
   bool freed_pinned() const {
     aclrtFreeHost(host);  // <- freed_pinned
     return host[0] == 0;  // <- freed_pinned host
@@ -153,7 +158,7 @@ struct Scenes {
 int main(int /*count*/, char** words) {
   aclInit(nullptr);
   aclrtSetDevice(0);
-  Scenes scenes;
+  Scenes scenes{std::string(words[0]) + ".bin"};
   aclrtCreateStream(&scenes.a);
   aclrtCreateStream(&scenes.b);
   const std::map<std::string, bool (Scenes::*)() const> by_name = {{"early_copy", &Scenes::early_copy},
@@ -167,6 +172,7 @@ int main(int /*count*/, char** words) {
                                                                    {"in_thread", &Scenes::in_thread},
                                                                    {"in_fwrite", &Scenes::in_fwrite},
                                                                    {"in_file_stream", &Scenes::in_file_stream},
+                                                                   {"to_file_stream", &Scenes::to_file_stream},
                                                                    {"freed_pinned", &Scenes::freed_pinned},
                                                                    {"sound", &Scenes::sound},
                                                                    {"crash", &Scenes::crash},
