@@ -18,6 +18,7 @@ constexpr std::string_view kSteps = R"(#include <acl/acl.h>
 #include <ascsim/simulation.hpp>
 #include <cassert>
 #include <csignal>
+#include <cstring>
 #include <pto/pto-inst.hpp>
 #include <stdexcept>
 #include <sys/wait.h>

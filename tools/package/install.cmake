@@ -8,7 +8,7 @@ install(DIRECTORY isa/include/ DESTINATION include/ascsim/device)
 install(DIRECTORY sim/include/ DESTINATION include/ascsim/host)
 install(DIRECTORY kernels/fa kernels/matmul kernels/probes kernels/softmax DESTINATION share/ascsim/kernels)
 install(DIRECTORY models/chips DESTINATION share/ascsim)
-install(FILES README.md README.zh-CN.md LICENSE DESTINATION share/doc/ascsim)
+install(FILES README.md README.zh-CN.md CHANGELOG.md LICENSE DESTINATION share/doc/ascsim)
 install(DIRECTORY docs DESTINATION share/doc/ascsim)
 
 # Every release keeps what earlier ones offered.
