@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "isa/errors.hpp"
-#include "sim/files/output_file.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -74,7 +73,13 @@ FolderLock::FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str()
 FolderLock::~FolderLock() { close(descriptor_); }
 
 void require_room(const fs::path& folder, Product product, const std::vector<std::string>& names, const Paths& inputs) {
-  const OutputFile trial(folder / names.front());
+  // The folder is not made yet, as the request may still be refused.
+  std::error_code ignored;
+  fs::path nearest = fs::absolute(folder);
+  while (!fs::exists(nearest, ignored) && nearest.has_relative_path()) nearest = nearest.parent_path();
+  if (!fs::is_directory(nearest, ignored)) refuse_to_write(folder, ENOTDIR);
+  if (faccessat(AT_FDCWD, nearest.c_str(), W_OK | X_OK, AT_EACCESS) != 0) refuse_to_write(folder, errno);
+  if (!fs::exists(folder, ignored)) return;
   const FolderLock lock(folder);  // or another run's files could be seen without their list
   const OwnFiles own(folder, product, inputs);
   for (const std::string& name : names) own.require_replaceable(name);

@@ -75,7 +75,7 @@ RunOptions RunOptions::from_environment() {
     if (text == nullptr) continue;
     std::istringstream items(text);
     for (std::string item; std::getline(items, item, option.is_list() ? ',' : '\0');)
-      option.assign(options, item, option.variable());
+      option.assign(options, item, option.variable() + (option.is_switch() ? "" : " for " + option.flag()));
   }
   return options;
 }

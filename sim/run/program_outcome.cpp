@@ -60,6 +60,11 @@ CheckResult check_of(const ProcessAccount& process, const ProgramEnding& ending,
             .detail = "the command launched no kernel that `ascsim cc` built"};
   }
   if (process.record.options.timing_only) return {.detail = "--timing-only computes no values"};
+  const auto has_hung = [](const traces::LaunchRecord& launch) {
+    return launch.outcome == traces::LaunchOutcome::Hung;
+  };
+  if (has_succeeded && std::ranges::any_of(process.record.launches, has_hung))
+    return {.detail = "the kernel did not finish"};
   if (has_succeeded && !conduct.has_seen_results)
     return {.detail = "the program read no result back, so no values were compared"};
   return {.status = has_succeeded ? CheckStatus::Pass : kFail,

@@ -42,7 +42,7 @@ TEST_CASE("a bad variable is refused by its own name") {
   const auto [name, value] =
       GENERATE(table<const char*, const char*>({{"ASCSIM_SVG", "maybe"}, {"ASCSIM_THREADS", "0"}}));
   setenv(name, value, 1);
-  CHECK_THROWS_WITH(RunOptions::from_environment(), Mentions(std::string(name) + " is '" + value + "'"));
+  CHECK_THROWS_WITH(RunOptions::from_environment(), Mentions(name) && Mentions(std::string(" is '") + value + "'"));
   unsetenv(name);
 }
 

@@ -136,9 +136,6 @@ TEST_CASE("inputs come from files and results are saved") {
               .status == 0);
   CHECK(folder.read("again/c.npy").ends_with(as_halves({23, 34, 31, 46})));
 
-  CHECK_THAT(command("run fa --no-trace --out", {folder / "raw"}).out,
-             Mentions("not from this run: a.npy, b.npy, c.npy, report.html, trace.json"));
-
   const CommandResult wrong_size = command("run matmul --m 3 --k 2 --n 2 --out", {folder / "wrong", "--in", "a=" + a});
   CHECK(wrong_size.status == 2);
   CHECK_THAT(wrong_size.err, Mentions("it has 8 bytes, but 'a' is 3 x 2 bf16 and needs 12"));

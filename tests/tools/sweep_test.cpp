@@ -128,7 +128,7 @@ TEST_CASE("an invalid point is a row with its reason, and a bad request is refus
   CHECK(folder.column("status") == Cells{"ok", "invalid"});
   CHECK(folder.column("time_us")[1].empty());
   CHECK_THAT(folder.column("reason")[1], Mentions("--fifo"));
-  CHECK_THAT(folder.sweep({"fa", "--preload", "9,2", "--timing-only"}).out, Mentions("NO values were compared"));
+  CHECK_THAT(folder.sweep({"fa", "--preload", "9,2", "--timing-only"}).out, Mentions("values were NOT checked"));
 
   fs::create_directories(folder / "mine/winner/notes");
   const std::string ten = "=0,1,2,3,4,5,6,7,8,9";
@@ -143,7 +143,7 @@ TEST_CASE("an invalid point is a row with its reason, and a bad request is refus
       {"fa --set cores=1,l2.mib=2", "a --set of its own"},
       {"fa --preload 0,2 --shard 4/3", "I from 1 to N"},
       {"fa --preload 0,2 --jobs 0", "from 1 to 1024"},
-      {"fa --preload 0,2 --jobs", "--jobs: 1 required"},
+      {"fa --preload 0,2 --jobs", "needs a value"},
       {"fa --preload 0,2 --json", "sweep.csv"},
       {"fa --preload 0,2 --merge " + folder / "nowhere", "holds no sweep"},
       {"fa --preload 0,2 --out " + folder.write("file", ""), "cannot write"},

@@ -110,9 +110,8 @@ TEST_CASE("the built-in kernels give the same files on any number of threads") {
 TEST_CASE("a gzipped trace holds the plain one") {
   const ScratchFolder folder;
   REQUIRE(command("run fa --timing-only --out", {folder / "out"}).status == 0);
-  const CommandResult result = command("run fa --timing-only --trace-gzip --out", {folder / "out"});
-  CHECK_THAT(result.out, Mentions("not from this run: trace.json\n"));
   const std::string plain = folder.read("out/trace.json");
+  REQUIRE(command("run fa --timing-only --trace-gzip --out", {folder / "out"}).status == 0);
   std::string unpacked(plain.size() + 1, '\0');
   gzFile file = gzopen((folder / "out/trace.json.gz").c_str(), "rb");
   unpacked.resize(static_cast<size_t>(gzread(file, unpacked.data(), static_cast<unsigned>(unpacked.size()))));

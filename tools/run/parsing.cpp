@@ -14,6 +14,8 @@ bool parse(CLI::App& app, std::span<const std::string> words, std::ostream& out)
   } catch (const CLI::Success& success) {
     app.exit(success, out);
     return false;
+  } catch (const CLI::ArgumentMismatch& error) {
+    throw RequestError(fmt::format("an option needs a value ({}); see `{} --help`", error.what(), app.get_name()));
   } catch (const CLI::ParseError& error) {
     throw RequestError(fmt::format("{}; see `{} --help`", error.what(), app.get_name()));
   }

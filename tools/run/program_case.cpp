@@ -16,6 +16,12 @@ namespace {
 namespace fs = std::filesystem;
 using compiler::operator+;
 
+void refuse_tensor_options(const sim::RunOptions& options) {
+  if (!options.save && options.in.empty()) return;
+  throw RequestError(fmt::format("{} is for the built-in kernels; a program reads and writes its own data",
+                                 options.save ? "--save" : "--in"));
+}
+
 // A child that the program did not wait for may still launch.
 void await_writers(const fs::path& journals, std::ostream& messages) {
   constexpr int kLooksBeforeNotice = 100;
@@ -70,10 +76,7 @@ class ProgramCase : public Case {
 
 Plan plan_for(const sim::Program& program, const sim::RunOptions& options, const Audience& /*audience*/) {
   if (program.command.empty()) throw RequestError("there is no command; write `ascsim exec [OPTIONS] -- COMMAND`");
-  if (options.save || !options.in.empty()) {
-    throw RequestError(fmt::format("{} is for the built-in kernels; a program reads and writes its own data",
-                                   options.save ? "--save" : "--in"));
-  }
+  refuse_tensor_options(options);
   // Any word of the command may name a file that it reads.
   Plan plan{.options = options, .inputs = {program.command.begin(), program.command.end()}};
   plan.cases.push_back(std::make_unique<ProgramCase>(program.command));
@@ -81,7 +84,9 @@ Plan plan_for(const sim::Program& program, const sim::RunOptions& options, const
 }
 
 Plan plan_for(const sim::Sources& sources, const sim::RunOptions& options, const Audience& audience) {
-  require_valid(options, options.load_chip());  // before a long compile
+  // Before a long compile.
+  refuse_tensor_options(options);
+  require_valid(options, options.load_chip());
   compiler::CompileOptions build = compiler::parse_compile_options(sources.compile_words);
   if (build.sources.empty()) throw RequestError("there is no source file to run; see `ascsim run --help`");
   if (build.product != compiler::Product::Program || !build.output.empty())

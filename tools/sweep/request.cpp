@@ -8,6 +8,7 @@
 
 #include "isa/errors.hpp"
 #include "models/host_threads.hpp"
+#include "sim/options/trace_choice.hpp"
 #include "tools/run/parsing.hpp"
 
 namespace ascsim::sweep {
@@ -86,6 +87,10 @@ std::optional<Request> parse_request(std::span<const std::string> words, std::os
   const auto end = std::ranges::find(words, "--");
   if (!runner::parse(app, {words.begin(), end}, out)) return std::nullopt;
   if (json->count() > 0) throw RequestError("a sweep has no --json; its result for scripts is DIR/sweep.csv");
+  const size_t job_count = parse_jobs(jobs);
+  const Shard own_shard = parse_shard(shard);
+  // Now, and not after the whole sweep. The points' chips are not known yet, so the largest stands for them.
+  sim::choose_trace(winner_options, {.cores = models::kMaxAiCores, .clock_mhz = 1});
   // The kernel may follow the folders of --merge.
   const auto not_merged = std::find_if_not(merged.begin() + (merged.empty() ? 0 : 1), merged.end(), is_folder);
   const Command run_words = compiler::operator+(Command(not_merged, merged.end()), app.remaining());
@@ -94,8 +99,7 @@ std::optional<Request> parse_request(std::span<const std::string> words, std::os
 
   Grid grid(run_words, Command(end == words.end() ? end : end + 1, words.end()));
   if (folder.empty()) folder = fs::path("ascsim-out") / ("sweep-" + grid.kernel());
-  return Request{std::move(grid),    folder,        {merged.begin(), not_merged}, parse_jobs(jobs),
-                 parse_shard(shard), winner_options};
+  return Request{std::move(grid), folder, {merged.begin(), not_merged}, job_count, own_shard, winner_options};
 }
 
 }  // namespace ascsim::sweep

@@ -25,7 +25,7 @@ using compiler::operator+;
 using sim::ExitStatus;
 
 std::string what_was_checked(const Result& winner) {
-  const std::string_view values = !winner.values_pass ? "NO values were compared"
+  const std::string_view values = !winner.values_pass ? "its values were NOT checked (no values were compared)"
                                   : winner.is_judged_by_program
                                       ? "the program's exit status is 0 (ascsim compared no values)"
                                       : "its values pass";
