@@ -116,7 +116,8 @@ void HostChecks::add_uses(const Task& task, const Footprint& uses) {
       if (std::pair(conflict.bytes.base, race.second) < std::pair(first.first.bytes.base, first.second)) first = race;
     }
     order_.note_use(task, use);
-    if (pinned_.owner(use.allocation) != nullptr) busy_pages_.hold(task, use.region);
+    if (const DeviceMemory::Allocation* pinned = pinned_.owner(use.allocation))
+      busy_pages_.hold(task, use.region, *pinned);
   }
   for (const auto& [stream, race] : races) {
     const auto& [conflict, access] = race;
@@ -145,7 +146,7 @@ void HostChecks::close_memory() {
   busy_pages_.close();
 }
 
-// A page is closed as a whole, so the bytes may be ones that no task uses.
+// The bytes may be in the slack, which is closed along with the rest of its page.
 bool HostChecks::is_sound_pinned_access(const Located& place, Extent bytes, std::optional<Access> access,
                                         const models::CallStack& calls) {
   // Only a write is stopped on a page that may be read. Elsewhere it may be a read, which has fewer conflicts.

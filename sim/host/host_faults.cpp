@@ -72,11 +72,20 @@ void catch_host_faults() {
   if (earlier.sa_sigaction != handle) previous_action = earlier;
 }
 
-bool admit_buffer(const void* data, size_t bytes, isa::Access access) {
-  const Extent extent = extent_of(data, bytes);
-  if (!AddressSpace::may_hold(extent.first)) return false;
+// Each read and write of the program comes here, so those of other memory take no lock and sound ones unwind no stack.
+void admit_buffer(const void* data, size_t bytes, isa::Access access) {
+  const auto first = reinterpret_cast<intptr_t>(data);
+  if (bytes == 0 || !AddressSpace::is_unique(first) || !AddressSpace::may_hold(first) || is_kernel_running) return;
   const auto lock = lock_device();
-  return acl_state().checks.admit_host_access(extent, access, host_calls());
+  HostChecks& checks = acl_state().checks;
+  const std::optional<Located> place = checks.locate(first);
+  if (!place) return;
+  const DeviceMemory::Allocation& allocation = *place->allocation;
+  const auto length = static_cast<int64_t>(std::min(bytes, static_cast<size_t>(allocation.slack_end - first)));
+  const UsedBytes use{allocation.address, {.access = access, .base = first, .burst = length}};
+  if (allocation.is_freed || allocation.guard == Guard::Guarded ||
+      (place->is_pinned && !checks.order().conflicts(use).empty()))
+    checks.admit_host_access(use.region.extent(), access, host_calls());
 }
 
 KernelAccesses::KernelAccesses() {

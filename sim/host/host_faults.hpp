@@ -8,8 +8,8 @@ namespace ascsim::sim {
 // Puts a handler of SIGSEGV before the current one, unless it is that already. Real crashes go on to the other.
 void catch_host_faults();
 
-// For a buffer that the system has refused. Says whether it was closed, and is open now.
-bool admit_buffer(const void* data, size_t bytes, isa::Access access);
+// For a buffer that is about to go to the system. If host code may not use it, this reports that and opens it.
+void admit_buffer(const void* data, size_t bytes, isa::Access access);
 
 // While it lives, accesses are a kernel's. Memory is opened for those that were not announced to the checks.
 class KernelAccesses {

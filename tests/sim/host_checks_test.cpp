@@ -1,5 +1,10 @@
 // What the ACL calls make of a host program's faults. tests/tools/misused_kernel.cpp has those that need lines or
 // signals.
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <random>
+
 #include "acl/acl.h"
 #include "ascsim/launch.hpp"
 #include "tests/sim/finding_bench.hpp"
@@ -96,6 +101,39 @@ TEST_CASE_METHOD(HostBench, "The host may read a launch's input, and use other b
   CHECK(all_faults().empty());
   REQUIRE(aclrtMemset(wide + Slab::Numel - 1, 4, 1, 4) == 0);
   CHECK_THAT(only_finding(FindingKind::Host).message(), Mentions("reads bytes 8188 to 8192"));
+}
+
+// A raw system call passes by all that ascsim puts before the C library.
+TEST_CASE_METHOD(HostBench, "The system may use all pinned bytes that unfinished copies leave alone") {
+  constexpr size_t kSize = 20'000;
+  std::mt19937 random(7);
+  // Later allocations share blocks, and do not start a page.
+  std::vector<void*> earlier(GENERATE(as<size_t>(), 0, 1100));
+  for (void*& memory : earlier) REQUIRE(aclrtMallocHost(&memory, 1) == 0);
+  float* const device = on_device(kSize);
+  const int file = fileno(std::tmpfile());
+  for (int trial = 0; trial < 60; ++trial) {
+    char* pinned = nullptr;
+    REQUIRE(aclrtMallocHost(reinterpret_cast<void**>(&pinned), kSize) == 0);
+    const size_t rows = 1 + random() % 3, first = trial % 4 == 0 ? 0 : random() % 8000, pitch = (kSize - first) / rows;
+    const size_t width = trial % 5 == 0 ? pitch : 1 + random() % pitch;
+    const bool uploads = random() % 2 == 0;
+    CAPTURE(rows, first, pitch, width, uploads);
+    REQUIRE((uploads
+                 ? aclrtMemcpy2dAsync(device, width, pinned + first, pitch, width, rows, ACL_MEMCPY_HOST_TO_DEVICE, a)
+                 : aclrtMemcpy2dAsync(pinned + first, pitch, device, width, width, rows, ACL_MEMCPY_DEVICE_TO_HOST,
+                                      a)) == 0);
+    if (uploads) CHECK(syscall(SYS_pwrite64, file, pinned, kSize, 0) == kSize);
+    for (size_t row = 0, idle = 0; row <= rows; idle = first + row++ * pitch + width) {
+      const size_t bytes = (row == rows ? kSize : first + row * pitch) - idle;
+      CHECK(syscall(SYS_pwrite64, file, pinned + idle, bytes, 0) == static_cast<long>(bytes));
+      CHECK(pread(file, pinned + idle, bytes, 0) == static_cast<long>(bytes));
+      CHECK(syscall(SYS_pread64, file, pinned + idle, bytes, 0) == static_cast<long>(bytes));
+    }
+    REQUIRE((aclrtSynchronizeStream(a) == 0 && aclrtFreeHost(pinned) == 0));
+  }
+  for (void* memory : earlier) aclrtFreeHost(memory);
+  CHECK(all_faults().empty());
 }
 
 TEST_CASE_METHOD(HostBench, "Streams race where one writes, unless an event orders them") {

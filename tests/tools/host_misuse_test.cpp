@@ -46,7 +46,7 @@ TEST_CASE("host misuse is one finding at the host's line, and the program goes o
   };
 
   const std::map<std::string, Marks> scenes = marks_in(source);
-  REQUIRE(scenes.size() == 13);
+  REQUIRE(scenes.size() == 19);
   for (auto [scene, marks] : scenes) {
     const CommandResult result = run("", scene);
     CAPTURE(scene, result.err);

@@ -1,6 +1,10 @@
 // A host program with one scene for each way to use or misuse the runtime; its argument names the scene. The comment
 // "<- SCENE KIND" marks the line of the scene's one finding, and "<- SCENE" each other line that it must name.
 #include <acl/acl.h>
+#include <fcntl.h>
+#include <sys/socket.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 #include <cstdio>
 #include <cstring>
@@ -65,7 +69,9 @@ struct Scenes {
   float* x = on_device(kBytes, 1);
   float* y = on_device(kBytes, 0);
   float* z = on_device(kLarge, 0);
-  float* host = pinned(kLarge);
+  float* host = pinned(kBytes);
+  float* wide = pinned(kLarge);
+  int zeroes = open("/dev/zero", O_RDWR);
 
   bool early_copy() const {
     twice<<<1, nullptr, a>>>(z, x);  // <- early_copy
@@ -132,6 +138,36 @@ struct Scenes {
     return std::ofstream(file).write(reinterpret_cast<char*>(z), kLarge).good();  // <- to_file_stream host
   }
 
+  bool in_pwrite() const {
+    return pwrite(fileno(std::tmpfile()), x, kBytes, 8) == kBytes;  // <- in_pwrite host
+  }
+
+  bool in_pread() const {
+    return pread(zeroes, x, kBytes, 0) == kBytes;  // <- in_pread host
+  }
+
+  bool in_readv() const {
+    const iovec parts[] = {{host, kBytes}, {x, kBytes}, {wide, kBytes}};
+    return readv(zeroes, parts, 3) == 3 * kBytes;  // <- in_readv host
+  }
+
+  bool in_send() const {
+    int ends[2] = {};
+    socketpair(AF_UNIX, SOCK_STREAM, 0, ends);
+    return send(ends[0], x, kBytes, 0) == kBytes;  // <- in_send host
+  }
+
+  bool into_busy_half() const {
+    aclrtMemcpyAsync(z, kLarge, wide + kLarge / 8, kLarge / 2, ACL_MEMCPY_HOST_TO_DEVICE, a);  // <- into_busy_half
+    return read(zeroes, wide, kLarge) == kLarge;                                               // <- into_busy_half host
+  }
+
+  bool early_second_part() const {
+    aclrtMemcpyAsync(host, 128, x, 128, ACL_MEMCPY_DEVICE_TO_HOST, a);
+    aclrtMemcpyAsync(host + 32, 128, x, 128, ACL_MEMCPY_DEVICE_TO_HOST, b);  // <- early_second_part
+    return host[40] == 1;                                                    // <- early_second_part host
+  }
+
   bool freed_pinned() const {
     aclrtFreeHost(host);  // <- freed_pinned
     return host[0] == 0;  // <- freed_pinned host
@@ -140,13 +176,13 @@ struct Scenes {
   bool sound() const {
     twice<<<1, nullptr, a>>>(y, x);
     const bool input_is_right = first_of(x) == 1;
-    download(host, y, a);
-    host[kCount] = 7;  // on the page of the copy, but not in it
+    download(wide, y, a);
+    wide[kCount] = 7;  // on the page of the copy, but not in it
     aclrtSynchronizeStream(a);
     aclrtMemset(z, kLarge, 'a', 5);
     measure<<<1, nullptr, b>>>(y, reinterpret_cast<char*>(z));
     aclrtDestroyStream(b);
-    return input_is_right && host[0] == 2 && first_of(y) == 5;
+    return input_is_right && wide[0] == 2 && first_of(y) == 5;
   }
 
   bool crash() const { return *reinterpret_cast<volatile float*>(a) == 0; }
@@ -173,6 +209,12 @@ int main(int /*count*/, char** words) {
                                                                    {"in_fwrite", &Scenes::in_fwrite},
                                                                    {"in_file_stream", &Scenes::in_file_stream},
                                                                    {"to_file_stream", &Scenes::to_file_stream},
+                                                                   {"in_pwrite", &Scenes::in_pwrite},
+                                                                   {"in_pread", &Scenes::in_pread},
+                                                                   {"in_readv", &Scenes::in_readv},
+                                                                   {"in_send", &Scenes::in_send},
+                                                                   {"into_busy_half", &Scenes::into_busy_half},
+                                                                   {"early_second_part", &Scenes::early_second_part},
                                                                    {"freed_pinned", &Scenes::freed_pinned},
                                                                    {"sound", &Scenes::sound},
                                                                    {"crash", &Scenes::crash},

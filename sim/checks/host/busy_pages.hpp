@@ -1,4 +1,5 @@
 // Keeps host code from reading the pinned memory that an unfinished copy writes, and from writing what one reads.
+// A system call fails on a closed page, so a page is closed only to accesses that are wrong for each of its bytes.
 #pragma once
 
 #include "sim/checks/host/stream_order.hpp"
@@ -10,7 +11,7 @@ class BusyPages {
   BusyPages();
   ~BusyPages();
 
-  void hold(const Task& task, const isa::Region& region);
+  void hold(const Task& task, const isa::Region& region, const DeviceMemory::Allocation& allocation);
   // Of the tasks that come before the moment.
   void release(const StreamMoment& moment);
 
