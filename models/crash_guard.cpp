@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "models/memory/unshared_memory.hpp"
+
 namespace ascsim::models {
 namespace {
 
@@ -36,7 +38,9 @@ void CrashGuard::restore() {
 void CrashGuard::set_opener(bool (*opener)(const void*)) { open_address = opener; }
 
 bool CrashGuard::opens_address(int signal, const siginfo_t& info) {
-  return signal == SIGSEGV && open_address != nullptr && open_address(info.si_addr);
+  if (signal != SIGSEGV) return false;
+  return unshare_around(reinterpret_cast<uintptr_t>(info.si_addr)) ||
+         (open_address != nullptr && open_address(info.si_addr));
 }
 
 void CrashGuard::handle(int signal, siginfo_t* info, void* /*context*/) {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -11,12 +10,11 @@
 
 #include <array>
 #include <csignal>
-#include <fstream>
 #include <new>
-#include <sstream>
 
 #include "isa/errors.hpp"
 #include "models/crash_guard.hpp"
+#include "models/memory/unshared_memory.hpp"
 #include "models/stop_request.hpp"
 
 namespace ascsim::models {
@@ -25,24 +23,6 @@ namespace {
 int answer_pipe = -1;
 
 [[noreturn]] void give_up() { _exit(EXIT_FAILURE); }
-
-// A kernel's arrays may be shared with other processes, or be a mapped file.
-void unshare_memory() {
-  std::stringstream maps;
-  maps << std::ifstream("/proc/self/maps").rdbuf();
-  for (std::string line; std::getline(maps, line);) {
-    uintptr_t first = 0, end = 0;
-    char dash = 0;
-    std::string permissions;
-    std::istringstream(line) >> std::hex >> first >> dash >> end >> permissions;
-    if (!permissions.starts_with("rw") || !permissions.ends_with('s')) continue;
-    void* const shared = reinterpret_cast<void*>(first);
-    void* const own = mmap(nullptr, end - first, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (own == MAP_FAILED) give_up();
-    std::memcpy(own, shared, end - first);
-    if (mremap(own, end - first, end - first, MREMAP_MAYMOVE | MREMAP_FIXED, shared) == MAP_FAILED) give_up();
-  }
-}
 
 void hide_copy(std::chrono::microseconds limit) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -65,7 +45,7 @@ void hide_copy(std::chrono::microseconds limit) {
   sigemptyset(&none);
   pthread_sigmask(SIG_SETMASK, &none, nullptr);
 
-  unshare_memory();
+  if (!protect_shared_memory()) give_up();
   const itimerval timer{{}, {limit.count() / 1'000'000, limit.count() % 1'000'000}};
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
