@@ -34,6 +34,13 @@ class BriefStart : public models::Listener {
   int events_left_ = 50'000;
 };
 
+// It looks from the end, where a loop's last pass is.
+bool is_repeat(const LaunchRecord& launch, std::span<const LaunchRecord> earlier) {
+  return std::any_of(earlier.rbegin(), earlier.rend(), [&](const LaunchRecord& other) {
+    return other.blocks == launch.blocks && other.kernel == launch.kernel;
+  });
+}
+
 }  // namespace
 
 void require_valid(const RunOptions& options, const models::ChipSpec& chip) {
@@ -109,7 +116,8 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   launch.make_assembler = [&](isa::CoreKind core) {
     return make_assembler(chip(), core, kernel.cube && kernel.vector, options.auto_sync, record_.automatic);
   };
-  if (l2_.start() == models::L2Start::Warm) warm_l2_for(launch, launches().size(), chip(), memory_);
+  const bool is_l2_known = l2_.start() == models::L2Start::Cold ||
+                           warm_l2_for(launch, launches().size(), is_repeat(record, launches()), chip(), memory_);
   std::optional<BriefStart> brief_start;
   if (is_interrupted()) launch.listeners.push_back(&brief_start.emplace());
   LaunchChecks checks(chip(), memory_, launch, *checks_);
@@ -120,6 +128,12 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   const models::LaunchResult result = models::run_on_chip(launch);
   next_begin_ = result.end + models::whole_cycles(chip().launch.gap_us * chip().clock_mhz);
   if (result.refusal) throw RequestError(*result.refusal);
+  if (!is_l2_known && l2_.has_overflowed() && !is_interrupted()) {
+    fmt::print(stderr,
+               "ascsim: warning: the rehearsal of {} died, so its time counts too many hits in L2; free memory, or use "
+               "--l2 cold\n",
+               kernel.name);
+  }
   // What a stopped kernel leaves waiting or unwritten is not its fault.
   if (!is_interrupted()) checks.conclude(result, kernel.name);
   for (const auto& [use, declared] : std::exchange(record_.automatic.unwritten_reads, {})) {

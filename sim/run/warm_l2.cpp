@@ -11,8 +11,8 @@ namespace {
 
 using models::L2Cache;
 
-// A program with very many small launches would otherwise spend its time on forks.
-constexpr size_t kMostRehearsedLaunches = 16;
+// Later repeats are not rehearsed, or a program with very many small launches would spend its time on forks.
+constexpr size_t kAlwaysRehearsedLaunches = 16;
 
 enum class Outcome : uint8_t { Fits, Overflows, Refused };
 
@@ -49,23 +49,24 @@ std::vector<std::byte> rehearse_cheaply(models::Launch launch, const models::Chi
 
 }  // namespace
 
-void warm_l2_for(const models::Launch& launch, size_t launches_before, const models::ChipSpec& chip,
+bool warm_l2_for(const models::Launch& launch, size_t launches_before, bool is_repeat, const models::ChipSpec& chip,
                  DeviceMemory& memory) {
   L2Cache& l2 = *launch.l2;
   const std::optional<Bytes> within_reach = memory.bytes_within_reach(Bytes(chip.l2.line_bytes));
   const bool surely_fits = within_reach && *within_reach <= chip.l2.capacity;
-  l2.give_new_lines(surely_fits);
-  if (surely_fits || launches_before >= kMostRehearsedLaunches || (launches_before > 0 && l2.has_overflowed())) return;
+  const bool has_overflowed = launches_before > 0 && l2.has_overflowed();
+  l2.give_new_lines(surely_fits || !has_overflowed);
+  if (surely_fits || has_overflowed || (is_repeat && launches_before >= kAlwaysRehearsedLaunches)) return true;
 
   const std::vector<std::byte> answer = rehearse_cheaply(launch, chip, memory);
-  // With no answer the kernel has ended its process, and the launch itself will show how.
-  if (answer.empty()) return;
+  if (answer.empty()) return false;
   const auto outcome = static_cast<Outcome>(answer.back());
   l2.give_new_lines(outcome == Outcome::Fits);
-  if (outcome != Outcome::Overflows || launches_before > 0) return;
+  if (outcome != Outcome::Overflows || launches_before > 0) return true;
   std::vector<L2Cache::HeldLine> left(answer.size() / sizeof(L2Cache::HeldLine));
   std::memcpy(left.data(), answer.data(), answer.size() - 1);
   l2.restore(left);
+  return true;
 }
 
 }  // namespace ascsim::sim

@@ -9,7 +9,9 @@ namespace ascsim::sim {
 
 // While all of a run's data fit in L2, they are there. If those of its first launch do not, L2 holds what the same
 // launch leaves in a cold one. If a later launch outgrows L2, it finds only what the launches before it left.
-void warm_l2_for(const models::Launch& launch, size_t launches_before, const models::ChipSpec& chip,
+// `is_repeat` says that the kernel has been launched with as many blocks before. Returns false if a rehearsal was
+// needed and gave no answer. Then, as for a late repeat, new lines count as being there until L2 is full.
+bool warm_l2_for(const models::Launch& launch, size_t launches_before, bool is_repeat, const models::ChipSpec& chip,
                  DeviceMemory& memory);
 
 }  // namespace ascsim::sim

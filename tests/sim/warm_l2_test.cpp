@@ -1,4 +1,7 @@
 // A warm L2, against really running the launch twice from a cold one.
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "tests/models/steps.hpp"
 #include "tests/support/catch.hpp"
 
@@ -80,6 +83,54 @@ TEST_CASE("A later launch finds its new data in L2 only while all of the run's d
   bench.launch("read", 32);
   bench.launch("read", slabs, 32);
   CHECK(bench.cost()[1] == (slabs == 96 ? 0 : 100 * 8192));
+}
+
+TEST_CASE("Any number of launches find their new data in L2 while all fit, and late repeats run once") {
+  SmallL2Bench bench(L2Start::Warm);
+  const int runs = fileno(std::tmpfile());
+  for (size_t i = 0; i < kSlabsInL2 + 2; ++i) {
+    bench.events.clear();
+    bench.run_vector([&] {
+      if (write(runs, "x", 1) == 1) load_slab(bench.slab(i));
+    });
+    REQUIRE(bench.cost()[1] == (i < kSlabsInL2 ? 0 : 8192));
+  }
+  CHECK(lseek(runs, 0, SEEK_END) == kSlabsInL2 + 2 + 16);
+}
+
+TEST_CASE("A late launch of a new shape that outgrows L2 finds none of its new data there") {
+  SmallL2Bench bench(L2Start::Warm);
+  for (int i = 0; i < 20; ++i) bench.run_vector([&] { load_slab(bench.slab(0)); });
+  bench.launch("read", 200, 1);
+  CHECK(bench.cost()[1] == 200 * 8192);
+}
+
+TEST_CASE("Data that fit are in L2 even if the rehearsal dies") {
+  SmallL2Bench bench(L2Start::Warm);
+  const pid_t original = getpid();
+  bench.run_vector([&] { getpid() == original ? load_slab(bench.slab(0)) : _exit(1); });
+  CHECK(bench.named("TLOAD").at(0).traffic.lines_missed == 0);
+}
+
+TEST_CASE("A rehearsal follows stores to a mapped file, and neither changes it nor reads all of it") {
+  constexpr size_t kSlabs = 2 * kSlabsInL2, kFileBytes = (5 << 20) + 4096, kMappedBytes = size_t{1} << 30;
+  const int file = fileno(std::tmpfile());
+  REQUIRE(ftruncate(file, kFileBytes) == 0);
+  // To read past the file's end is a crash.
+  auto* const mapped = static_cast<float*>(mmap(nullptr, kMappedBytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+  float& last = mapped[kFileBytes / sizeof(float) - 1];
+  last = 5;
+
+  SmallL2Bench bench(L2Start::Warm);
+  bench.session.memory().accept_host_memory(true);
+  bench.run_vector([&] {
+    if (++last != 6) return;
+    for (size_t i = 0; i < kSlabs; ++i) store_slab({mapped + i * Slab::Numel, Slab::Numel});
+  });
+  CHECK(last == 6);
+  // L2 starts full of the rehearsal's dirty lines, so each line that is stored pushes one out.
+  CHECK(bench.cost()[2] == kSlabs * 8192);
+  munmap(mapped, kMappedBytes);
 }
 
 }  // namespace
