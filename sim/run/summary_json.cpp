@@ -8,13 +8,6 @@
 namespace ascsim::sim {
 namespace {
 
-template <typename Range, typename ToJson>
-Json array_of(const Range& range, ToJson to_json) {
-  Json array = Json::array();
-  for (const auto& element : range) array.push_back(to_json(element));
-  return array;
-}
-
 Json params_json(const Params& params) {
   Json json = Json::object();
   for (const Param& param : params) std::visit([&](const auto& value) { json[param.name] = value; }, param.value);

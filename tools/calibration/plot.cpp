@@ -49,25 +49,21 @@ std::string dot(double x, double y, std::string_view colour, bool is_filled, con
 
 }  // namespace
 
-std::string plot_validation(const Json& validation) {
+std::string plot_validation(const Validation& validation) {
   constexpr std::array kColours = {"#4269d0", "#efb118", "#ff725c", "#6cc5b0", "#3ca951",
                                    "#ff8ab7", "#a463f2", "#97bbf5", "#9c6b4e", "#222222"};
-  std::vector<Json> rows;
+  std::vector<RowError> rows = validation.rows;
+  std::erase_if(rows, [](const RowError& row) { return row.measured.metric == Metric::VectorCycles; });
   Axes axes;
-  for (const Json& row : validation["rows"]) {
-    if (row["metric"] == "vector_cycles") continue;
-    rows.push_back(row);
-    for (const char* key : {"board", "simulated"}) {
-      const auto decade = static_cast<int>(std::floor(std::log10(row[key].get<double>())));
+  for (const RowError& row : rows) {
+    for (const double time : {row.measured.board, row.simulated.value}) {
+      const auto decade = static_cast<int>(std::floor(std::log10(time)));
       axes = {std::min(axes.lowest, decade), std::max(axes.highest, decade + 1)};
     }
   }
 
   std::string svg =
-      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 780 550" font-family="sans-serif" font-size="12">)"
-      R"(<rect width="780" height="550" fill="white"/>)"
-      "\n" +
-      grid_of(axes);
+      fmt::format("{}{}\n{}", kPlotStart, R"(<rect width="780" height="550" fill="white"/>)", grid_of(axes));
   std::vector<std::string> families;
   const auto add_key = [&](size_t line, std::string_view colour, bool is_filled, const std::string& label) {
     const double x = kLeft + kSide + 24, y = kTop + 10 + 20 * static_cast<double>(line);
@@ -75,15 +71,13 @@ std::string plot_validation(const Json& validation) {
                                                              "\n",
                                                              x + 10, y + 4, traces::xml_text(label));
   };
-  for (const Json& row : rows) {
-    const auto family = row["family"].get<std::string>();
+  for (const RowError& row : rows) {
+    const std::string& family = row.measured.family;
     const auto index = static_cast<size_t>(std::ranges::find(families, family) - families.begin());
     const char* colour = kColours[index % kColours.size()];
     if (index == families.size()) add_key(index, colour, true, families.emplace_back(family));
-    svg += dot(axes.x(row["board"].get<double>()), axes.y(row["simulated"].get<double>()), colour,
-               row["quality"] == "good",
-               fmt::format("{} on {}: {:+.1f}%", row["name"].get<std::string>(), row["chip"].get<std::string>(),
-                           row["error_pct"].get<double>()));
+    svg += dot(axes.x(row.measured.board), axes.y(row.simulated.value), colour, row.measured.quality == Quality::Good,
+               fmt::format("{} on {}: {:+.1f}%", row.measured.name, row.measured.chip, row.error()));
   }
   add_key(families.size() + 1, "#888", false, "rated usable, not good");
   return svg + "</svg>\n";

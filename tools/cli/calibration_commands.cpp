@@ -20,8 +20,8 @@
 namespace ascsim::cli {
 namespace {
 
-using calibration::Json;
 using calibration::Measurement;
+using calibration::Validation;
 
 std::string chip_of(const CalibrationRequest& request) { return request.chip.empty() ? "910b1" : request.chip; }
 
@@ -60,18 +60,18 @@ void require_family(std::string_view option, const std::string& family, const st
   throw RequestError(fmt::format("{} is '{}', but must be one of {}", option, family, fmt::join(known, ", ")));
 }
 
-std::string chip_file(models::ChipSpec chip, const calibration::Figures& figures, const Json& validation,
+std::string chip_file(models::ChipSpec chip, const calibration::Figures& figures, const Validation& validation,
                       const CalibrationRequest& request) {
   const std::string table =
       request.table.empty() ? "the built-in measurements" : std::filesystem::path(request.table).filename().string();
   for (const auto& [key, value] : figures) chip.set(key, {value, models::Origin::Fitted, "ascsim fit, on " + table});
   double sum = 0;
-  for (const Json& row : validation["rows"]) sum += std::abs(row["error_pct"].get<double>());
-  Json file = Json::parse(models::chip_to_json(chip));
+  for (const calibration::RowError& row : validation.rows) sum += std::abs(row.error());
+  sim::Json file = sim::Json::parse(models::chip_to_json(chip));
   file["name"] = std::filesystem::path(request.output).stem().string();
-  file["validation"] = fmt::format("fitted on {}: mean error {:.1f}% over {}", table,
-                                   sum / static_cast<double>(validation["rows"].size()),
-                                   sim::plural(static_cast<int64_t>(validation["rows"].size()), "row"));
+  file["validation"] =
+      fmt::format("fitted on {}: mean error {:.1f}% over {}", table, sum / static_cast<double>(validation.rows.size()),
+                  sim::plural(static_cast<int64_t>(validation.rows.size()), "row"));
   return sim::to_text(file);
 }
 
@@ -91,15 +91,15 @@ ExitStatus run_validation(const CalibrationRequest& request, const Console& cons
     if (!request.table.empty()) row.stage = calibration::Stage::None;  // no fit is known to have seen it
   }
   std::optional<sim::OutputFile> plot;
-  open_output(plot, calibration::kPlotMark, rows, request);
+  open_output(plot, calibration::kPlotStart, rows, request);
 
-  const Json validation = calibration::validate(rows, {});
+  const Validation validation = calibration::validate(rows, {});
   if (plot) {
     plot->write(calibration::plot_validation(validation));
     plot->commit();
   }
-  console.out << (request.json ? sim::to_text(validation) : calibration::format_validation(validation));
-  return validation["within_bounds"] == true ? ExitStatus::Success : ExitStatus::KernelFault;
+  console.out << (request.json ? to_json_text(validation) : calibration::format_validation(validation));
+  return validation.is_within_bounds() ? ExitStatus::Success : ExitStatus::KernelFault;
 }
 
 ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
@@ -117,7 +117,7 @@ ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
   const calibration::Figures figures = calibration::fit(rows, chip, options, console.err);
   std::erase_if(rows,
                 [&](const Measurement& row) { return !request.leave_out.empty() && row.family != request.leave_out; });
-  const Json validation = calibration::validate(rows, figures);
+  const Validation validation = calibration::validate(rows, figures);
   console.out << calibration::format_validation(validation)
               << fmt::format("\n{:<46}{:>10}{:>10}\n", "figure", chip.name, "fitted");
   for (const auto& [key, value] : figures)
