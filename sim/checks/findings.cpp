@@ -9,8 +9,10 @@
 namespace ascsim::sim {
 namespace {
 
-bool is_same(const Finding& a, const Finding& b) {
-  return a.kind == b.kind && a.severity == b.severity && std::ranges::equal(a.sites, b.sites, &FindingSite::is_at);
+// An error covers a later warning on its lines, but a warning must not swallow an error.
+bool repeats(const Finding& later, const Finding& earlier) {
+  return later.kind == earlier.kind && later.severity >= earlier.severity &&
+         std::ranges::equal(later.sites, earlier.sites, &FindingSite::is_at);
 }
 
 // `// ascsim-silence: race, uninitialized`
@@ -37,7 +39,7 @@ Findings::Findings(const RunOptions& options, Places& places)
 void Findings::add(Finding finding) {
   if (warnings_are_errors_ && finding.severity == Severity::Warning) finding.severity = Severity::Error;
   for (std::vector<Finding>* known : {&list_, &silenced_}) {
-    const auto earlier = std::ranges::find_if(*known, [&](const Finding& other) { return is_same(finding, other); });
+    const auto earlier = std::ranges::find_if(*known, [&](const Finding& other) { return repeats(finding, other); });
     if (earlier == known->end()) continue;
     earlier->count += finding.count;
     return;

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "sim/run/program_outcome.hpp"
+#include "sim/journal/program_outcome.hpp"
 
 namespace ascsim::sim {
 

@@ -7,10 +7,11 @@
 #include <iostream>
 
 #include "sim/host/acl_state.hpp"
+#include "sim/host/enclosing_command.hpp"
 #include "sim/host/keeper.hpp"
 #include "sim/host/kernel_registry.hpp"
+#include "sim/out_of_memory.hpp"
 #include "sim/run/interruption.hpp"
-#include "sim/run/out_of_memory.hpp"
 #include "sim/run/progress.hpp"
 #include "sim/run/result_files.hpp"
 #include "sim/run/terminal_summary.hpp"
@@ -22,8 +23,7 @@ namespace fs = std::filesystem;
 
 // Nothing here is ever destroyed: destructors of the program's globals may still use the device.
 const KeeperLink keeper;
-const char* commands_journals = nullptr;  // the folder, if an `ascsim` command started the program
-bool has_joined_command = false;
+bool is_under_command = false;  // an `ascsim` command started the program, and reads its journals
 Journal* journal = nullptr;
 Session* own_session = nullptr;
 Progress* progress = nullptr;
@@ -59,7 +59,7 @@ template <typename Step>
 void run_or_refuse(Step step) {
   const OutOfMemoryGuard guard([] {
     if (has_journal()) journal->note_out_of_memory();
-    return has_journal() && (has_joined_command || keeper.conclude({}) != ExitStatus::Success);
+    return has_journal() && (is_under_command || keeper.conclude({}) != ExitStatus::Success);
   });
   try {
     step();
@@ -87,38 +87,35 @@ std::recursive_mutex& device_mutex() {
 // As the library is loaded, since children that are forked before any launch belong to the same run. An exit handler
 // that is registered this early also runs after those of the program.
 [[maybe_unused]] const bool kIsSetUp = [] {
-  commands_journals = std::getenv(kJournalsVariable);
-  if (commands_journals != nullptr) has_joined_command = join_writers(commands_journals = strdup(commands_journals));
+  if (const char* journals = std::getenv(kJournalsVariable)) join_writers(journals);
   // A child gets the device between two calls. It has a new thread, which cannot unlock what the parent's locked.
   pthread_atfork([] { device_mutex().lock(); }, [] { device_mutex().unlock(); },
                  [] { new (&device_mutex()) std::recursive_mutex; });
   return on_exit(on_exit_of_process, nullptr) == 0;
 }();
 
-RunOptions options_of_process() {
-  RunOptions options = RunOptions::from_environment();
+RunOptions options_in(const Variables& variables) {
+  RunOptions options = RunOptions::from_environment(variables);
   if (options.chip.empty() && has_only_kernels_for(isa::Architecture::A5)) options.chip = "950";
-  if (options.out.empty() && commands_journals == nullptr)
-    options.out = fs::path("ascsim-out") / program_invocation_short_name;
+  if (options.out.empty() && !is_under_command) options.out = fs::path("ascsim-out") / program_invocation_short_name;
   if (!options.out.empty()) options.out = fs::absolute(options.out);
   return options;
 }
 
-fs::path folder_for_journals() {
-  if (has_joined_command && fs::exists(commands_journals)) return commands_journals;
-  if (commands_journals != nullptr) {
+fs::path folder_for_journals(const Variables& variables) {
+  if (is_under_command) {
+    if (join_writers(variables.at(kJournalsVariable))) return variables.at(kJournalsVariable);
     throw RequestError(fmt::format(
         "the `ascsim` command that started this process has ended; have the command wait for it, or unset {}",
         kJournalsVariable));
   }
-  const RunOptions options = own_session != nullptr ? own_session->options() : options_of_process();
+  const RunOptions options = own_session != nullptr ? own_session->options() : options_in(variables);
   require_valid(options, options.load_chip());
   require_room(options.out, Product::Run, result_file_names(options));
   return keeper.start(options);
 }
 
-void start_session() {
-  const RunOptions options = options_of_process();
+void start_session(const RunOptions& options) {
   own_session = new Session(options.load_chip(), options);
   if (isatty(STDERR_FILENO) != 0)
     own_session->listen(
@@ -129,8 +126,10 @@ void start_session() {
 // Also in a forked child, which goes on with its parent's device.
 void start_journal() {
   delete std::exchange(journal, nullptr);
-  journal = new Journal(folder_for_journals());
-  own_session == nullptr ? start_session() : own_session->forget_launches();
+  const Variables variables = variables_of_process();
+  is_under_command = variables.contains(kJournalsVariable);
+  journal = new Journal(folder_for_journals(variables));
+  own_session == nullptr ? start_session(options_in(variables)) : own_session->forget_launches();
   faults_shown = 0;
   journal->open(*own_session);
 }

@@ -68,12 +68,11 @@ void Option::assign(RunOptions& options, std::string_view text, std::string_view
   std::visit([&](auto member) { Assignment{*this, text, spelling}.to(options.*member); }, field);
 }
 
-RunOptions RunOptions::from_environment() {
+RunOptions RunOptions::from_environment(const Variables& variables) {
   RunOptions options;
   for (const Option& option : kOptions) {
-    const char* text = option.scope == Option::Scope::Process ? std::getenv(option.variable().c_str()) : nullptr;
-    if (text == nullptr) continue;
-    std::istringstream items(text);
+    if (option.scope != Option::Scope::Process || !variables.contains(option.variable())) continue;
+    std::istringstream items(variables.at(option.variable()));
     for (std::string item; std::getline(items, item, option.is_list() ? ',' : '\0');)
       option.assign(options, item, option.variable() + (option.is_switch() ? "" : " for " + option.flag()));
   }

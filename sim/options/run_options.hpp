@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,7 @@ enum class L2Start : uint8_t;
 namespace ascsim::sim {
 
 using Words = std::vector<std::string>;
+using Variables = std::map<std::string, std::string>;
 using Count = std::optional<uint64_t>;
 
 // The field `timing_only` is the flag --timing-only and the variable ASCSIM_TIMING_ONLY. After the help may come the
@@ -60,7 +62,7 @@ struct RunOptions {
   ASCSIM_RUN_OPTIONS(ASCSIM_FIELD)
 #undef ASCSIM_FIELD
 
-  static RunOptions from_environment();
+  static RunOptions from_environment(const Variables& variables);
   // NAME=VALUE for every variable, so that a program inherits none.
   Words to_environment() const;
 

@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
 #include <ranges>
 #include <set>
+#include <sstream>
 
+#include "sim/files/output_file.hpp"
 #include "sim/run/result_files.hpp"
 
 namespace ascsim::sim {
@@ -12,7 +15,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kProcessPrefix = "process_";
+constexpr std::string_view kProcessPrefix = "process_", kCasesFile = ".ascsim-cases";
+
+std::set<fs::path> cases_noted_in(const fs::path& folder) {
+  std::set<fs::path> cases;
+  std::ifstream list(folder / kCasesFile);
+  for (fs::path name; list >> name;) cases.insert(folder / name);
+  return cases;
+}
 
 bool is_inner_result(const fs::path& folder) {
   const std::string name = folder.filename();
@@ -23,14 +33,16 @@ bool is_inner_result(const fs::path& folder) {
 
 // A folder in which other files lie stays, with those.
 void remove_inner_results(const fs::path& folder, const std::set<fs::path>& kept, const Paths& inputs) {
+  const std::set<fs::path> cases = cases_noted_in(folder);
   std::error_code ignored;
   for (const fs::path& inner : Paths(fs::directory_iterator(folder, ignored), {})) {
-    if (!is_inner_result(inner) || kept.contains(inner) || !fs::is_directory(fs::symlink_status(inner, ignored)))
-      continue;
+    const bool is_earlier = (is_inner_result(inner) || cases.contains(inner)) && !kept.contains(inner);
+    if (!is_earlier || !fs::is_directory(fs::symlink_status(inner, ignored))) continue;
     remove_inner_results(inner, {}, inputs);
     Staging(inner, Product::Run, inputs).publish();
     fs::remove(inner, ignored);
   }
+  fs::remove(folder / kCasesFile, ignored);
 }
 
 }  // namespace
@@ -53,6 +65,18 @@ void publish(Outcome& outcome, const Paths& inputs) {
     remove_inner_results(part.folder, folders, inputs);
     folders.insert(part.folder);
   }
+}
+
+void hand_over(const fs::path& folder, const Paths& written, const Paths& inputs) {
+  if (!fs::exists(folder)) return;
+  const Staging staging(folder, Product::Run, inputs);
+  staging.publish();
+  remove_inner_results(folder, {written.begin(), written.end()}, inputs);
+  std::ostringstream names;
+  for (const fs::path& inner : written) {
+    if (inner == folder / inner.filename()) names << inner.filename() << '\n';
+  }
+  if (!names.view().empty()) write_file(folder / kCasesFile, names.view());
 }
 
 }  // namespace ascsim::sim

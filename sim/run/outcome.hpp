@@ -29,4 +29,8 @@ std::filesystem::path folder_of_process(const std::filesystem::path& folder, siz
 // Writes every part, and removes what an earlier run left in its place. Throws RequestError.
 void publish(Outcome& outcome, const Paths& inputs);
 
+// For a folder whose run has written only to other folders, as several cases do. It removes the earlier run, and notes
+// those that lie inside, so that the next run removes them in turn. Throws RequestError.
+void hand_over(const std::filesystem::path& folder, const Paths& written, const Paths& inputs);
+
 }  // namespace ascsim::sim

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/run/out_of_memory.hpp"
+#include "sim/out_of_memory.hpp"
 
 namespace ascsim::sim {
 

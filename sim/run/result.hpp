@@ -4,7 +4,7 @@
 #include <exception>
 
 #include "isa/errors.hpp"
-#include "sim/run/exit_status.hpp"
+#include "sim/exit_status.hpp"
 #include "sim/run/summary.hpp"
 
 namespace ascsim::sim {

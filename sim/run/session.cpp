@@ -13,8 +13,8 @@
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
 #include "sim/options/trace_choice.hpp"
+#include "sim/out_of_memory.hpp"
 #include "sim/run/interruption.hpp"
-#include "sim/run/out_of_memory.hpp"
 #include "sim/run/warm_l2.hpp"
 
 namespace ascsim::sim {

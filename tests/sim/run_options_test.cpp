@@ -1,6 +1,6 @@
 #include "sim/options/run_options.hpp"
 
-#include "sim/run/archive.hpp"
+#include "sim/journal/archive.hpp"
 #include "sim/run/request.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/source_folder.hpp"
@@ -24,11 +24,10 @@ TEST_CASE("each option reaches a program by its variable, and a worker by its re
     option.assign(given, value, option.flag());
     REQUIRE_FALSE(agree(given, {}, option));
   }
-  const sim::Words variables = given.to_environment();
-  for (const std::string& variable : variables)
-    setenv(variable.substr(0, variable.find('=')).c_str(), variable.substr(variable.find('=') + 1).c_str(), 1);
-  const RunOptions inherited = RunOptions::from_environment();
-  for (const std::string& variable : variables) unsetenv(variable.substr(0, variable.find('=')).c_str());
+  sim::Variables variables;
+  for (const std::string& variable : given.to_environment())
+    variables[variable.substr(0, variable.find('='))] = variable.substr(variable.find('=') + 1);
+  const RunOptions inherited = RunOptions::from_environment(variables);
   const RunOptions sent = sim::unpack<sim::Request>(sim::pack(sim::Request{.options = given})).options;
 
   for (const Option& option : sim::option_table()) {
@@ -41,9 +40,8 @@ TEST_CASE("each option reaches a program by its variable, and a worker by its re
 TEST_CASE("a bad variable is refused by its own name") {
   const auto [name, value] =
       GENERATE(table<const char*, const char*>({{"ASCSIM_SVG", "maybe"}, {"ASCSIM_THREADS", "0"}}));
-  setenv(name, value, 1);
-  CHECK_THROWS_WITH(RunOptions::from_environment(), Mentions(name) && Mentions(std::string(" is '") + value + "'"));
-  unsetenv(name);
+  CHECK_THROWS_WITH(RunOptions::from_environment({{name, value}}),
+                    Mentions(name) && Mentions(std::string(" is '") + value + "'"));
 }
 
 TEST_CASE("the manual names every option") {

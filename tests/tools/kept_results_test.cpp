@@ -53,6 +53,7 @@ int main(int, char** argv) {
       case 'a': assert(!"as a test fails"); break;
       case 't': throw std::runtime_error("uncaught");
       case 's': raise(SIGSEGV); break;
+      case 'k': raise(SIGKILL); break;
       case '_': _exit(0);
       case 'L': late.launches = true; break;
       case 'q': freopen("/dev/null", "w", stderr); break;
@@ -116,6 +117,7 @@ TEST_CASE_METHOD(Steps, "every launch is kept, however its process ends") {
                                          {"2Ra", 1, "21 race;", "SIGABRT"},
                                          {"2t", 1, "2;", "SIGABRT"},
                                          {"2s", 1, "2;", "SIGSEGV"},
+                                         {"1k", 1, "1;", "SIGKILL"},
                                          {"2c_", 0, "2;", "exit status of 0"},
                                          {"2R_", 1, "21 race;", "no values were compared"},
                                          {"1L", 1, "13 race;", ""},
@@ -140,6 +142,14 @@ TEST_CASE_METHOD(Steps, "every launch is kept, however its process ends") {
   // A script hides neither the signal nor the findings.
   CHECK(exec({"sh", "-c", program + " Ra 2>/dev/null; true"}) == 1);
   CHECK_THAT(read("log"), Mentions("error: race") && Mentions("killed by SIGABRT"));
+  // Nor does it lose a program that it starts late, or without the variables.
+  CHECK(exec({"sh", "-c", "(sleep 0.2; " + program + " 2R) &"}) == 1);
+  CHECK(story() == "21 race;");
+  CHECK(exec({"sh", "-c", "env -i " + program + " R; true"}) == 1);
+  CHECK((story() == "1 race;" && fs::exists(out + "/pipeline.svg")));
+  CHECK(exec({"env", "ASCSIM_OUT=" + *this / "elsewhere", program, "1"}) == 0);
+  CHECK((fs::exists(*this / "elsewhere/summary.json") && !fs::exists(out + "/summary.json")));
+
   CHECK(exec({program, "qR"}) == 1);
   CHECK(occurrences(read("log"), "error: race") == 1);
   CHECK(exec({program, "q0"}) == 2);

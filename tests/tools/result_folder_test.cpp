@@ -59,6 +59,16 @@ TEST_CASE_METHOD(ResultFolder,
   CHECK((read("process_3/notes") == "mine" && !fs::exists(*this / "process_3/summary.json")));
 }
 
+TEST_CASE_METHOD(ResultFolder, "the cases of one run take the place of an earlier run, and give it up to the next") {
+  const std::string small = "case_float_H_64_S0_128_S1_256", middle = "case_float_H_64_S0_128_S1_512";
+  REQUIRE(run("").status == 0);
+  REQUIRE(run("--timing-only --cases 64,128,256,128;64,128,1024,128", "fa").status == 0);
+  REQUIRE(run("--timing-only --cases 64,128,256,128;64,128,512,128", "fa").status == 0);
+  CHECK(visible() == Names{small, middle, "report.csv"});
+  REQUIRE(run("--no-trace").status == 0);
+  CHECK(holds({"report.csv"}));
+}
+
 TEST_CASE_METHOD(ResultFolder, "an input is never overwritten, by any name") {
   REQUIRE(run("--save").status == 0);
   const std::string before = read("x.npy") + read("summary.json");

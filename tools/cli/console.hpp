@@ -2,7 +2,7 @@
 
 #include <ostream>
 
-#include "sim/run/exit_status.hpp"
+#include "sim/exit_status.hpp"
 
 namespace ascsim::cli {
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <boost/container_hash/hash.hpp>
 #include <future>
 #include <list>
 
 #include "isa/errors.hpp"
+#include "sim/files/digest.hpp"
 #include "tools/compiler/dependencies.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/compiler/instrumentation.hpp"
@@ -117,11 +117,12 @@ class SourceBuild {
     if (!is_named_device && std::ranges::none_of(passes_, holds_device_code)) return build_for_host(object);
 
     FileSet read;
-    size_t unit = 0;
+    std::string digests;
     for (Pass& pass : passes_) {
       read.merge(pass.read);
-      boost::hash_combine(unit, std::hash<std::string>{}(pass.text));
+      digests += digest_of(pass.text);
     }
+    const uint64_t unit = std::stoull(digest_of(digests).substr(0, 16), nullptr, 16);
     for (Pass& pass : passes_) {
       const std::string launching = rewrite_launches(pass.text, unit, [&](std::string_view kernel, Callee callee) {
         const bool runs = runs_in(pass, kernel, callee);

@@ -1,5 +1,6 @@
 #include "tools/compiler/subprocess.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
@@ -8,12 +9,22 @@
 #include <boost/version.hpp>
 #include <mutex>
 #if BOOST_VERSION >= 108600
-#include <boost/process/v1.hpp>
+#include <boost/process/v1/args.hpp>
+#include <boost/process/v1/child.hpp>
+#include <boost/process/v1/env.hpp>
+#include <boost/process/v1/error.hpp>
+#include <boost/process/v1/exe.hpp>
 #include <boost/process/v1/extend.hpp>
+#include <boost/process/v1/search_path.hpp>
 namespace process = boost::process::v1;
 #else
-#include <boost/process.hpp>
+#include <boost/process/args.hpp>
+#include <boost/process/child.hpp>
+#include <boost/process/env.hpp>
+#include <boost/process/error.hpp>
+#include <boost/process/exe.hpp>
 #include <boost/process/extend.hpp>
+#include <boost/process/search_path.hpp>
 namespace process = boost::process;
 #endif
 
@@ -28,7 +39,7 @@ void prepare_child(const Surroundings& surroundings, pid_t parent) {
   sigset_t none;
   sigemptyset(&none);
   pthread_sigmask(SIG_SETMASK, &none, nullptr);  // the pool's threads block every signal
-  if (surroundings.tell_of_warden) parent = stay_behind_as_warden(parent);
+  if (surroundings.tell_of_warden) parent = stay_behind_as_warden(parent, surroundings.is_awaited);
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   if (!surroundings.input_file.empty()) dup2(open(surroundings.input_file.c_str(), O_RDONLY | O_CLOEXEC), STDIN_FILENO);

@@ -24,6 +24,8 @@ struct Surroundings {
   // If it is set, a warden (warden.hpp) ends all that the program starts when this process ends. It is called with the
   // warden's id, and with 0 once that has gone.
   std::function<void(pid_t)> tell_of_warden;
+  // For the warden: whether any of the processes that outlive the program must be waited for. It must not allocate.
+  std::function<bool()> is_awaited;
 };
 
 struct Ending {

@@ -11,12 +11,18 @@
 #include <csignal>
 #include <cstdlib>
 #include <optional>
+#include <string_view>
 
 namespace ascsim::compiler {
 namespace {
 
 // What a command has for its last words, once it is told to end.
 constexpr unsigned kSecondsOfGrace = 2;
+constexpr int kLooksPerSecond = 100;
+
+void say(std::string_view line) {
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, line.data(), line.size());
+}
 
 // The warden adopts the orphans of the whole command, so in time every descendant becomes its child.
 void signal_children(int signal) {
@@ -46,29 +52,40 @@ void signal_children(int signal) {
 
 class Warden {
  public:
-  Warden(pid_t parent, pid_t command) : parent_(parent), command_(command) {}
+  Warden(pid_t parent, pid_t command, const std::function<bool()>& is_awaited)
+      : parent_(parent), command_(command), is_awaited_(is_awaited) {}
 
   [[noreturn]] void watch(const sigset_t& signals) {
     while (true) {
       const bool has_children = reap();
-      // What a command that ended by itself leaves running, such as a server, is the user's own affair.
-      if (status_ && (!has_children || stop_signal_ == 0)) end_as(*status_);
+      if (status_ && (!has_children || (stop_signal_ == 0 && !waits_for_orphans()))) end_as(*status_);
       if (getppid() != parent_) stop_signal_ = SIGKILL;
       if (stop_signal_ == SIGKILL) {
         if (!status_) kill(command_, SIGKILL);
         signal_children(SIGKILL);
-      } else if (status_ && !has_told_orphans_) {
+      } else if (status_ && stop_signal_ != 0 && !has_told_orphans_) {
         has_told_orphans_ = true;
         signal_children(stop_signal_);
         alarm(kSecondsOfGrace);
       }
-      constexpr timespec kBetweenKills{.tv_nsec = 10'000'000};
+      constexpr timespec kBetweenLooks{.tv_nsec = 1'000'000'000 / kLooksPerSecond};
       siginfo_t origin{};
-      take(sigtimedwait(&signals, &origin, stop_signal_ == SIGKILL ? &kBetweenKills : nullptr), origin);
+      take(sigtimedwait(&signals, &origin, status_ || stop_signal_ == SIGKILL ? &kBetweenLooks : nullptr), origin);
     }
   }
 
  private:
+  // A server that the command leaves running is the user's own affair, but a child that simulates is part of the run.
+  bool waits_for_orphans() {
+    const bool is_awaited = is_awaited_();
+    if (is_awaited) idle_looks_ = 0;
+    if (is_awaited && ++busy_looks_ == kLooksPerSecond)
+      say("ascsim: the command has ended; waiting for its processes that use ascsim, or for Ctrl-C\n");
+    if (++idle_looks_ < kLooksPerSecond) return true;
+    say("ascsim: the command has left processes running; they can simulate nothing from now on\n");
+    return false;
+  }
+
   // Returns whether any child is left.
   bool reap() {
     int status = 0;
@@ -91,6 +108,9 @@ class Warden {
 
   pid_t parent_;
   pid_t command_;
+  const std::function<bool()>& is_awaited_;
+  int busy_looks_ = 0;
+  int idle_looks_ = 0;
   std::optional<int> status_;
   int stop_signal_ = 0;
   bool has_told_orphans_ = false;
@@ -98,7 +118,7 @@ class Warden {
 
 }  // namespace
 
-pid_t stay_behind_as_warden(pid_t parent) {
+pid_t stay_behind_as_warden(pid_t parent, const std::function<bool()>& is_awaited) {
   sigset_t taken, before;
   sigfillset(&taken);
   sigdelset(&taken, SIGTSTP);
@@ -112,8 +132,10 @@ pid_t stay_behind_as_warden(pid_t parent) {
     return warden;
   }
   // Whoever waits for the end of a pipe must not wait for the warden.
-  for (int descriptor = 0; descriptor < FD_SETSIZE; ++descriptor) close(descriptor);
-  Warden(parent, command).watch(taken);
+  for (int descriptor = 0; descriptor < FD_SETSIZE; ++descriptor) {
+    if (descriptor != STDERR_FILENO) close(descriptor);
+  }
+  Warden(parent, command, is_awaited).watch(taken);
 }
 
 }  // namespace ascsim::compiler

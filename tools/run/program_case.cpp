@@ -2,10 +2,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <thread>
+#include <sstream>
 
+#include "sim/journal/program_outcome.hpp"
 #include "sim/run/interruption.hpp"
-#include "sim/run/program_outcome.hpp"
 #include "tools/compiler/build_cache.hpp"
 #include "tools/compiler/workshop.hpp"
 #include "tools/run/case.hpp"
@@ -20,16 +20,6 @@ void refuse_tensor_options(const sim::RunOptions& options) {
   if (!options.save && options.in.empty()) return;
   throw RequestError(fmt::format("{} is for the built-in kernels; a program reads and writes its own data",
                                  options.save ? "--save" : "--in"));
-}
-
-// A child that the program did not wait for may still launch.
-void await_writers(const fs::path& journals, std::ostream& messages) {
-  constexpr int kLooksBeforeNotice = 100;
-  for (int looks = 1; sim::has_writers(journals) && !sim::is_interrupted(); ++looks) {
-    if (looks == kLooksBeforeNotice)
-      messages << "ascsim: the command has ended; waiting for its processes that use ascsim, or for Ctrl-C\n";
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  }
 }
 
 class ProgramCase : public Case {
@@ -61,9 +51,9 @@ class ProgramCase : public Case {
     surroundings.variables =
         options.to_environment() + sim::Words{fmt::format("{}={}", sim::kJournalsVariable, journals.string())};
     surroundings.tell_of_warden = sim::pass_interrupts_to;
+    surroundings.is_awaited = [&] { return sim::has_writers(journals); };
     std::fflush(nullptr);
     const compiler::Ending ending = compiler::run_program(command_, surroundings);
-    await_writers(journals, messages);
     return sim::conclude_program(
         {name(), options, {ending.status, ending.signal}, sim::FileIdentity::of(STDERR_FILENO)},
         sim::read_journals(journals));

@@ -47,6 +47,16 @@ void require_room(const Case& one, const Plan& plan, const fs::path& folder) {
   sim::require_room(folder, sim::Product::Run, names, plan.inputs);
 }
 
+// Several cases write to folders inside the run's own, and a script may send its processes' results elsewhere.
+void clear_if_unused(const fs::path& folder, const sim::Result& result, const sim::Paths& inputs) {
+  sim::Paths written;
+  for (const sim::Summary& summary : result.summaries) {
+    if (summary.folder == folder || summary.facts.was_interrupted) return;
+    written.emplace_back(summary.folder);
+  }
+  if (!written.empty()) sim::hand_over(folder, written, inputs);
+}
+
 void run_cases(const sim::Request& request, const Audience& audience, sim::Result& result) {
   const Plan plan = plan_for(request, audience);
   const fs::path shared = plan.options.out.empty() ? "ascsim-out" : plan.options.out;
@@ -70,6 +80,9 @@ void run_cases(const sim::Request& request, const Audience& audience, sim::Resul
       if (audience.on_summary) audience.on_summary(summary);
     }
   }
+  // `ascsim-out` itself is shared by all runs.
+  if (request.writes_files && (folders.size() == 1 || !plan.options.out.empty()))
+    clear_if_unused(folders.size() == 1 ? folders.front() : shared, result, plan.inputs);
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "sim/files/output_file.hpp"
-#include "sim/run/archive.hpp"
+#include "sim/journal/archive.hpp"
 #include "sim/run/interruption.hpp"
 #include "tools/compiler/installation.hpp"
 

@@ -8,7 +8,7 @@
 #include "sim/files/digest.hpp"
 #include "sim/files/output_file.hpp"
 #include "sim/files/staging.hpp"
-#include "sim/run/archive.hpp"
+#include "sim/journal/archive.hpp"
 #include "sim/run/request.hpp"
 #include "tools/sweep/plot.hpp"
 #include "tools/sweep/point_run.hpp"

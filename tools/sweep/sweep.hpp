@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "sim/run/exit_status.hpp"
+#include "sim/exit_status.hpp"
 
 namespace ascsim::sweep {
 

@@ -12,18 +12,19 @@
 namespace ascsim::witness {
 namespace {
 
+// A name that a program may well give a meaning of its own, such as WINDOW or JOB_ID, does not belong here.
 // clang-format off
 constexpr std::array kSessionPatterns = {
     // Shells
     "_", "SHLVL", "OLDPWD", "PS[1-4]", "PROMPT_COMMAND", "LS_COLORS",
     // Terminals
-    "TERM", "TERMCAP", "TERM_*", "COLORTERM", "COLUMNS", "LINES", "GPG_TTY", "WINDOW", "WINDOWID", "STY", "TMUX", "TMUX_*",
+    "TERM", "TERMCAP", "TERM_*", "COLORTERM", "GPG_TTY", "WINDOWID", "STY", "TMUX", "TMUX_*",
     "VTE_*", "GNOME_TERMINAL_*", "KONSOLE_*", "KITTY_*", "ALACRITTY_*", "WEZTERM_*", "ITERM_*", "VSCODE_*", "WT_*",
     // Logins
     "SSH_*", "DISPLAY", "XAUTHORITY", "XDG_SESSION_*", "XDG_RUNTIME_DIR", "DBUS_SESSION_*", "SESSION_MANAGER", "MOTD_SHOWN",
     "KRB5CCNAME", "WSL_INTEROP", "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID", "HOSTNAME",
     // Batch jobs
-    "PARALLEL_*", "SLURM_*", "SLURMD_*", "SRUN_*", "ENVIRONMENT", "PBS_*", "LSB_*", "SGE_*", "JOB_ID"};
+    "PARALLEL_*", "SLURM_*", "SLURMD_*", "SRUN_*", "PBS_*", "LSB_*", "SGE_*"};
 // clang-format on
 
 constexpr std::array kScratchPatterns = {"TMPDIR", "ASCSIM_CACHE", "XDG_CACHE_HOME", kLogsVariable};

@@ -11,7 +11,7 @@
 #include <cerrno>
 #include <fstream>
 
-#include "sim/run/out_of_memory.hpp"
+#include "sim/out_of_memory.hpp"
 
 namespace ascsim::sim {
 namespace {

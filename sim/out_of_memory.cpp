@@ -1,11 +1,11 @@
-#include "sim/run/out_of_memory.hpp"
+#include "sim/out_of_memory.hpp"
 
 #include <unistd.h>
 
 #include <cstdio>
 #include <utility>
 
-#include "sim/run/exit_status.hpp"
+#include "sim/exit_status.hpp"
 
 namespace ascsim::sim {
 namespace {

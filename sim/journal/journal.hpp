@@ -6,7 +6,7 @@
 
 #include <filesystem>
 
-#include "sim/run/journal_entries.hpp"
+#include "sim/journal/journal_entries.hpp"
 
 namespace ascsim::sim {
 

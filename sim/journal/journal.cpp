@@ -1,4 +1,4 @@
-#include "sim/run/journal.hpp"
+#include "sim/journal/journal.hpp"
 
 #include <fcntl.h>
 #include <fmt/format.h>
@@ -14,8 +14,8 @@
 #include "isa/simd/simd.hpp"
 #include "models/host_threads.hpp"
 #include "sim/files/output_file.hpp"
+#include "sim/journal/archive.hpp"
 #include "sim/options/trace_choice.hpp"
-#include "sim/run/archive.hpp"
 #include "sim/run/interruption.hpp"
 #include "sim/run/session.hpp"
 

@@ -1,4 +1,4 @@
-#include "sim/run/program_outcome.hpp"
+#include "sim/journal/program_outcome.hpp"
 
 #include <fmt/format.h>
 
@@ -97,12 +97,15 @@ Outcome conclude_program(const EndedProgram& program, std::vector<ProcessAccount
   if (processes.empty() && !outcome.failure) processes.push_back(idle_process(program));
 
   const bool was_stopped = is_interrupted() || is_stopping_signal(program.ending.signal);
+  // The launches of a program that something else has killed, such as a lack of memory, are its result.
+  const bool is_set_aside =
+      was_stopped && (is_interrupted() || program.ending.signal == SIGINT || !conduct.has_launched);
   std::map<fs::path, size_t> processes_in;
   for (ProcessAccount& process : processes) {
     // A script may give a process a folder of its own.
     const std::string& named = process.record.options.out;
     const bool is_elsewhere = !named.empty() && named != fs::absolute(program.options.out);
-    const fs::path folder = folder_of_run(is_elsewhere ? named : program.options.out, was_stopped);
+    const fs::path folder = folder_of_run(is_elsewhere ? named : program.options.out, is_set_aside);
     Summary summary = summarise(process.record, {.kernel = kernel_name(process),
                                                  .check = check_of(process, program.ending, conduct),
                                                  .host_seconds = process.host_seconds,

@@ -1,7 +1,7 @@
 // Puts together the journals of a program's processes, and adds the verdict of how it ended.
 #pragma once
 
-#include "sim/run/journal.hpp"
+#include "sim/journal/journal.hpp"
 #include "sim/run/outcome.hpp"
 
 namespace ascsim::sim {

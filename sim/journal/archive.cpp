@@ -1,4 +1,4 @@
-#include "sim/run/archive.hpp"
+#include "sim/journal/archive.hpp"
 
 #include <boost/interprocess/streams/bufferstream.hpp>
 #include <cereal/archives/binary.hpp>
@@ -12,7 +12,7 @@
 #include <mutex>
 #include <sstream>
 
-#include "sim/run/journal_entries.hpp"
+#include "sim/journal/journal_entries.hpp"
 #include "sim/run/request.hpp"
 #include "traces/archive_fields.hpp"
 
