@@ -12,6 +12,8 @@
 #include <csignal>
 #include <cstring>
 #include <fstream>
+#include <iterator>
+#include <sstream>
 
 #include "sim/files/output_file.hpp"
 #include "sim/run/terminal_summary.hpp"
@@ -41,28 +43,58 @@ int open_socket(std::string_view name, int (*attach)(int, const sockaddr*, sockl
   return -1;
 }
 
-// A process that has ended stays listed until its parent asks, which may first wait for the keeper's standard error.
-bool is_running(pid_t process) {
-  std::string facts;
-  std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), facts);
-  return !facts.empty() && facts.compare(facts.rfind(')'), 3, ") Z") != 0;
+struct ProcessFacts {
+  bool is_running = false;
+  pid_t parent = 0;
+  bool is_fork = false;  // it has not started a program of its own
+  uint64_t start_time = 0;
+};
+
+// The fields are numbered as in the manual page proc(5).
+ProcessFacts facts_of(pid_t process) {
+  std::string line;
+  if (!std::getline(std::ifstream(fmt::format("/proc/{}/stat", process)), line, '\0')) return {};
+  std::istringstream after_name(line.substr(line.rfind(')') + 1));
+  const Words fields(std::istream_iterator<std::string>(after_name), {});
+  const auto field = [&](size_t number) { return fields.at(number - 3); };
+  constexpr uint64_t kForkedWithoutExec = 0x40;
+  // One that has ended stays listed until its parent asks, which may first wait for the keeper's standard error.
+  return {field(3) != "Z", std::stoi(field(4)), (std::stoull(field(9)) & kForkedWithoutExec) != 0,
+          std::stoull(field(22))};
+}
+
+// A pool's workers may load ascsim after they were forked.
+pid_t find_head() {
+  pid_t head = getpid();
+  std::error_code hidden;
+  for (ProcessFacts facts = facts_of(head);
+       facts.is_fork && fs::equivalent("/proc/self/exe", fmt::format("/proc/{}/exe", facts.parent), hidden);
+       facts = facts_of(head)) {
+    head = facts.parent;
+  }
+  return head;
 }
 
 class Keeper {
  public:
   Keeper(fs::path journals, EndedProgram program) : journals_(std::move(journals)), program_(std::move(program)) {}
 
-  void serve(int listener, pid_t head) {
-    while (is_running(head) || has_writers(journals_)) {
+  void serve(int listener, pid_t head, bool will_head_call) {
+    while (facts_of(head).is_running || has_writers(journals_)) {
       pollfd caller{.fd = listener, .events = POLLIN};
       if (poll(&caller, 1, kMillisecondsBetweenLooks) > 0) answer(accept(listener, nullptr, nullptr), head);
+      if (!will_head_call && !has_writers(journals_)) conclude_any_news();
     }
     // The head left without a word, or others went on after it.
-    if (size_of_journals() != concluded_size_) write_all(STDERR_FILENO, conclude().second);
+    conclude_any_news();
     fs::remove_all(journals_);
   }
 
  private:
+  void conclude_any_news() {
+    if (size_of_journals() != concluded_size_) write_all(STDERR_FILENO, conclude().second);
+  }
+
   void answer(int caller, pid_t head) {
     ucred who{};
     socklen_t size = sizeof who;
@@ -129,8 +161,8 @@ bool run_apart(const std::function<void()>& work) {
 
 }  // namespace
 
-KeeperLink::KeeperLink() : head_(getpid()) {
-  fmt::format_to(name_.data(), "ascsim-{}-{:x}", head_, std::chrono::system_clock::now().time_since_epoch().count());
+KeeperLink::KeeperLink() : head_(find_head()), is_loaded_in_head_(head_ == getpid()) {
+  fmt::format_to(name_.data(), "ascsim-{}-{}-{:x}", geteuid(), head_, facts_of(head_).start_time);
 }
 
 fs::path KeeperLink::start(const RunOptions& options) const {
@@ -142,6 +174,7 @@ fs::path KeeperLink::start(const RunOptions& options) const {
   const fs::path journals = fs::absolute(fs::temp_directory_path(error) / name_.data());
   if (error) refuse(error.value());
   if (mkdir(journals.c_str(), 0700) != 0 && errno != EEXIST) refuse(errno);
+  if (struct stat facts = {}; lstat(journals.c_str(), &facts) != 0 || facts.st_uid != geteuid()) refuse(EPERM);
   join_writers(journals);
 
   const int listener = open_socket(name_.data(), bind);
@@ -149,7 +182,7 @@ fs::path KeeperLink::start(const RunOptions& options) const {
   const auto keep = [&]() noexcept {
     leave_the_program(listener);
     Keeper(journals, {program_invocation_short_name, options, {}, FileIdentity::of(STDERR_FILENO)})
-        .serve(listener, head_);
+        .serve(listener, head_, is_loaded_in_head_);
   };
   if (listener < 0 || listen(listener, 1) != 0 || !run_apart(keep)) refuse(errno);
   close(listener);

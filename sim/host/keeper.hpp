@@ -8,7 +8,7 @@
 
 namespace ascsim::sim {
 
-// The same name must be known to the process that loaded ascsim, called the head, and to all that it forks.
+// The head is the process that was started as the program. It and all that it forks find the keeper by one name.
 class KeeperLink {
  public:
   KeeperLink();
@@ -22,6 +22,7 @@ class KeeperLink {
 
  private:
   pid_t head_;
+  bool is_loaded_in_head_;
   std::array<char, 48> name_ = {};
 };
 

@@ -111,8 +111,8 @@ ASCSIM_FIELDS(sim::Request, subject, options, writes_files)
 
 ASCSIM_FIELDS(sim::FileIdentity, device, inode)
 ASCSIM_FIELDS(sim::JournalOpening, program, chip, options, simd)
-ASCSIM_FIELDS(sim::JournalNews, launches, times, sources, recording, automatic, findings, silenced, faults_shown_on,
-              host_seconds, was_cut_short)
+ASCSIM_FIELDS(sim::JournalNews, launches, times, sources, automatic, findings, silenced, faults_shown_on, host_seconds,
+              was_cut_short)
 
 }  // namespace cereal
 

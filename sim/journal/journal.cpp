@@ -6,14 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <boost/interprocess/streams/bufferstream.hpp>
 #include <cstring>
 #include <fstream>
-#include <sstream>
+#include <functional>
 
 #include "isa/simd/simd.hpp"
 #include "models/host_threads.hpp"
-#include "sim/files/output_file.hpp"
 #include "sim/journal/archive.hpp"
 #include "sim/options/trace_choice.hpp"
 #include "sim/run/interruption.hpp"
@@ -24,7 +22,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-enum class EntryKind : uint32_t { Opening, News, Failure, ResultsSeen, FatalSignal, OutOfMemory };
+enum class EntryKind : uint32_t { Opening, Recording, News, Failure, ResultsSeen, FatalSignal, OutOfMemory };
 
 // The entries follow this build's records, so a journal of a library with others must not be read.
 constexpr uint32_t kLayout =
@@ -38,10 +36,10 @@ struct EntryHead {
   uint64_t layout = kLayout;
 };
 
-int append(int descriptor, EntryHead head, std::string_view bytes = {}) {
-  head.size = bytes.size();
-  const int error = write_all(descriptor, {reinterpret_cast<const char*>(&head), sizeof head});
-  return error != 0 ? error : write_all(descriptor, bytes);
+void append_bare(const fs::path& journal, EntryHead head) {
+  const int descriptor = open(journal.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC);
+  [[maybe_unused]] const ssize_t written = write(descriptor, &head, sizeof head);
+  close(descriptor);
 }
 
 [[noreturn]] void refuse(int error) {
@@ -49,11 +47,34 @@ int append(int descriptor, EntryHead head, std::string_view bytes = {}) {
                                  std::strerror(error)));
 }
 
-// A signal's own entry must not land inside this one.
-void append_whole(int descriptor, EntryKind kind, std::string_view bytes = {}) {
-  const models::SignalsHeldBack held;
-  const off_t before = lseek(descriptor, 0, SEEK_END);
-  if (const int error = append(descriptor, {kind}, bytes)) refuse(ftruncate(descriptor, before) == 0 ? error : errno);
+// The size is filled in last, so that an entry which a kill cuts short seems to reach past the end of the file.
+void append(const fs::path& journal, EntryKind kind, const std::function<void(std::ostream&)>& write_bytes) {
+  const models::SignalsHeldBack held;  // a signal's own entry must not land inside this one
+  std::ofstream file(journal, std::ios::binary | std::ios::in | std::ios::ate);
+  const std::streamoff start = file.tellp();
+  EntryHead head{.kind = kind, .size = INT64_MAX};
+  const auto write_head = [&] { file.write(reinterpret_cast<const char*>(&head), sizeof head); };
+  try {
+    file.exceptions(std::ios::failbit | std::ios::badbit);
+    write_head();
+    write_bytes(file);
+    head.size = static_cast<uint64_t>(file.tellp() - start) - sizeof head;
+    file.seekp(start);
+    write_head();
+    file.close();
+  } catch (const std::runtime_error&) {
+    const int error = errno;
+    file.exceptions(std::ios::goodbit);
+    file.close();
+    std::error_code ignored;
+    if (start >= 0) fs::resize_file(journal, static_cast<uintmax_t>(start), ignored);
+    refuse(error);
+  }
+}
+
+template <typename Record>
+void append_packed(const fs::path& journal, EntryKind kind, const Record& record) {
+  append(journal, kind, [&](std::ostream& file) { file << pack(record); });
 }
 
 void take_opening(ProcessAccount& account, JournalOpening opening) {
@@ -69,10 +90,6 @@ void take_news(ProcessAccount& account, JournalNews news) {
   std::ranges::move(news.launches, std::back_inserter(record.launches));
   record.times += news.times;
   record.sources.merge(news.sources);
-  if (!news.recording.empty()) {
-    boost::interprocess::ibufferstream stream(news.recording.data(), news.recording.size());
-    record.recording->receive_news(stream);
-  }
   record.automatic = std::move(news.automatic);
   record.findings = std::move(news.findings);
   record.silenced_findings = news.silenced_findings;
@@ -81,18 +98,24 @@ void take_news(ProcessAccount& account, JournalNews news) {
   account.was_cut_short = news.was_cut_short;
 }
 
-ProcessAccount read_journal(std::istream& file) {
+ProcessAccount read_journal(const fs::path& journal) {
   ProcessAccount account;
-  std::string bytes;
+  std::ifstream file(journal, std::ios::binary);
+  const uintmax_t end = fs::file_size(journal);
   for (EntryHead head{}; file.read(reinterpret_cast<char*>(&head), sizeof head);) {
     if (head.layout != kLayout)
       throw RequestError("the program runs on another version of ascsim's library; build it again with `ascsim cc`");
-    bytes.resize(head.size);
-    if (!file.read(bytes.data(), std::ssize(bytes))) break;
+    if (static_cast<uint64_t>(file.tellg()) + head.size > end) break;
+    const auto bytes = [&] {
+      std::string text(head.size, '\0');
+      file.read(text.data(), std::ssize(text));
+      return text;
+    };
     switch (head.kind) {
-      case EntryKind::Opening: take_opening(account, unpack<JournalOpening>(bytes)); break;
-      case EntryKind::News: take_news(account, unpack<JournalNews>(bytes)); break;
-      case EntryKind::Failure: account.failure = unpack<Failure>(bytes); break;
+      case EntryKind::Opening: take_opening(account, unpack<JournalOpening>(bytes())); break;
+      case EntryKind::Recording: account.record.recording->receive_news(file); break;
+      case EntryKind::News: take_news(account, unpack<JournalNews>(bytes())); break;
+      case EntryKind::Failure: account.failure = unpack<Failure>(bytes()); break;
       case EntryKind::ResultsSeen: account.has_seen_results = true; break;
       case EntryKind::FatalSignal: account.fatal_signal = head.signal; break;
       case EntryKind::OutOfMemory: account.failure = Failure::of(std::bad_alloc()); break;
@@ -111,21 +134,20 @@ FileIdentity FileIdentity::of(int descriptor) {
 }
 
 Journal::Journal(const fs::path& folder) : owner_(getpid()) {
-  for (int number = 1; descriptor_ < 0; ++number) {
-    descriptor_ =
-        ::open((folder / std::to_string(number)).c_str(), O_CREAT | O_EXCL | O_WRONLY | O_APPEND | O_CLOEXEC, 0666);
-    if (descriptor_ < 0 && errno != EEXIST) refuse(errno);
+  for (int number = 1;; ++number) {
+    file_ = folder / std::to_string(number);
+    const int descriptor = ::open(file_.c_str(), O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
+    if (descriptor >= 0 && close(descriptor) == 0) return;
+    if (errno != EEXIST) refuse(errno);
   }
 }
-
-Journal::~Journal() { close(descriptor_); }
 
 bool Journal::is_this_processes() const { return getpid() == owner_; }
 
 void Journal::open(const Session& session) {
-  append_whole(descriptor_, EntryKind::Opening,
-               pack(JournalOpening{program_invocation_short_name, session.chip(), session.options(),
-                                   std::string(isa::simd::target_name())}));
+  append_packed(file_, EntryKind::Opening,
+                JournalOpening{program_invocation_short_name, session.chip(), session.options(),
+                               std::string(isa::simd::target_name())});
 }
 
 void Journal::add_news(Session& session, bool has_shown_faults) {
@@ -142,29 +164,26 @@ void Journal::add_news(Session& session, bool has_shown_faults) {
     for (const auto& source : record.sources) {
       if (sources_sent_.insert(source.first).second) news.sources.insert(source);
     }
-    std::ostringstream events;
-    if (record.recording) record.recording->send_news(events);
-    news.recording = std::move(events).str();
+    if (record.recording)
+      append(file_, EntryKind::Recording, [&](std::ostream& file) { record.recording->send_news(file); });
   }
-  append_whole(descriptor_, EntryKind::News, pack(news));
+  append_packed(file_, EntryKind::News, news);
 }
 
-void Journal::note_failure(const Failure& failure) const {
-  append_whole(descriptor_, EntryKind::Failure, pack(failure));
-}
+void Journal::note_failure(const Failure& failure) const { append_packed(file_, EntryKind::Failure, failure); }
 
 void Journal::note_results_seen() {
-  if (!std::exchange(has_seen_results_, true)) append_whole(descriptor_, EntryKind::ResultsSeen);
+  if (!std::exchange(has_seen_results_, true)) append_bare(file_, {EntryKind::ResultsSeen});
 }
 
-void Journal::note_fatal_signal(int signal) const noexcept { append(descriptor_, {EntryKind::FatalSignal, signal}); }
+void Journal::note_fatal_signal(int signal) const noexcept { append_bare(file_, {EntryKind::FatalSignal, signal}); }
 
-void Journal::note_out_of_memory() const noexcept { append(descriptor_, {EntryKind::OutOfMemory}); }
+void Journal::note_out_of_memory() const noexcept { append_bare(file_, {EntryKind::OutOfMemory}); }
 
 std::vector<ProcessAccount> read_journals(const fs::path& folder) {
   std::vector<ProcessAccount> accounts;
-  while (std::ifstream file{folder / std::to_string(accounts.size() + 1), std::ios::binary})
-    accounts.push_back(read_journal(file));
+  for (int number = 1; fs::exists(folder / std::to_string(number)); ++number)
+    accounts.push_back(read_journal(folder / std::to_string(number)));
   return accounts;
 }
 

@@ -20,9 +20,6 @@ class Journal {
  public:
   // Takes the next free number.
   explicit Journal(const std::filesystem::path& folder);
-  ~Journal();
-  Journal(const Journal&) = delete;
-  Journal& operator=(const Journal&) = delete;
 
   // False in a forked child, which needs a journal of its own.
   bool is_this_processes() const;
@@ -39,7 +36,7 @@ class Journal {
   void note_out_of_memory() const noexcept;
 
  private:
-  int descriptor_ = -1;
+  std::filesystem::path file_;  // opened for each entry, as a program may close descriptors that it does not know
   pid_t owner_;
   size_t launches_sent_ = 0;
   std::set<std::string> sources_sent_;

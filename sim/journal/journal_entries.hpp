@@ -26,7 +26,6 @@ struct JournalNews {
   std::vector<traces::LaunchRecord> launches;
   traces::SourceTimes times;
   SourceTexts sources;
-  std::string recording;
 
   // These replace them.
   AutomaticLog automatic;

@@ -57,6 +57,7 @@ int main(int, char** argv) {
       case '_': _exit(0);
       case 'L': late.launches = true; break;
       case 'q': freopen("/dev/null", "w", stderr); break;
+      case 'd': for (int fd = 3; fd < 64; ++fd) close(fd); break;
       case 'z': usleep(300000); break;
       case '(': if (fork() != 0) step = strchr(step, ')'); break;
       case ')': exit(0);
@@ -120,6 +121,7 @@ TEST_CASE_METHOD(Steps, "every launch is kept, however its process ends") {
                                          {"1k", 1, "1;", "SIGKILL"},
                                          {"2c_", 0, "2;", "exit status of 0"},
                                          {"2R_", 1, "21 race;", "no values were compared"},
+                                         {"1dR", 1, "11 race;", ""},
                                          {"1L", 1, "13 race;", ""},
                                          {"20", 2, "2;", "the program was stopped"},
                                          {"2(R)w1", 1, "21;1 race;", ""},
@@ -171,6 +173,26 @@ TEST_CASE_METHOD(Steps, "a program that runs by itself keeps its launches too") 
   // Nothing can run in the process after _exit, so the result follows it. The pipe stays open until then.
   CHECK(start({"sh", "-c", program + " 122_ 2>&1 | cat"}).is_success());
   CHECK(story() == "122;");
+}
+
+TEST_CASE_METHOD(Steps, "workers that load a kernel only after they were forked share one result") {
+  const std::string library = *this / "steps.so", loader = *this / "loader";
+  REQUIRE(command("cc -fPIC -shared", {*this / "steps.cpp", "-o", library}).status == 0);
+  Command build = {compiler::host_compiler(), write("loader.cpp", R"(#include <dlfcn.h>
+      #include <sys/wait.h>
+      #include <unistd.h>
+      int main(int count, char** argv) {
+        for (int i = 2; i < count; ++i, wait(nullptr)) {
+          if (fork() == 0) _exit(((int (*)(int, char**))dlsym(dlopen(argv[1], RTLD_NOW), "main"))(2, argv + i - 1));
+        }
+      })"),
+                   "-ldl", "-o", loader};
+#ifdef ASCSIM_SANITIZED
+  build.emplace_back("-fsanitize=address,undefined");  // their runtime cannot be loaded later
+#endif
+  REQUIRE(compiler::run_program(build).is_success());
+  CHECK(start({"sh", "-c", loader + " " + library + " R 2 2>&1 | cat"}).is_success());
+  CHECK(story() == "1 race;2;");
 }
 
 TEST_CASE_METHOD(Steps, "the files that are made from a journal are those that the process would make") {

@@ -129,6 +129,13 @@ TEST_CASE("the default tolerance of --expect follows the size of the data") {
   CHECK(status("1.00005") == 0);
   CHECK(status("1.001") == 1);
   CHECK(status("0") == 1);
+
+  // One small row among large ones.
+  std::vector<float> got(320, 1), expected = got;
+  std::fill_n(got.begin(), 64, 0);
+  std::fill_n(expected.begin(), 64, 1e-6F);
+  const std::string files = " --in " + text.file("x", got) + " --expect " + text.file("y", expected);
+  CHECK(text.run(kScaleRows, "--arg rows=5 --arg scale=1" + files).status == 1);
 }
 
 TEST_CASE("a .pto kernel's seeded data is saved in the shape of its views") {

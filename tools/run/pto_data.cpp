@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <utility>
 
 #include "isa/simd/simd.hpp"
 #include "isa/text/scalars.hpp"
@@ -94,22 +95,52 @@ double usual_tolerance(DType type) {
   return type == DType::F32 ? 1e-4 : type == DType::F16 ? 2e-3 : type == DType::BF16 ? 1.6e-2 : 0;
 }
 
-// The error that an element near zero may have. It shrinks with small data, or zeros would pass for any of them.
-// The median stands for the data's size, as a few huge elements, such as a mask's, must not excuse the rest.
-double usual_slack(const ArrayFile& expected, DType type) {
-  std::vector<float> sizes;
-  for (int64_t index = 0; is_real(type) && index < expected.count(); ++index) {
-    const auto size = static_cast<float>(std::abs(element_at(expected.data(), type, index)));
-    if (size > 0 && std::isfinite(size)) sizes.push_back(size);
+// The errors that elements near zero may have. They shrink with small data, or zeros would pass for any of them.
+class UsualSlack {
+ public:
+  // Rows may differ in size, so each run of neighbours has a size of its own.
+  static constexpr int64_t kNeighbours = 64;
+
+  UsualSlack(const ArrayFile& expected, DType type) : expected_(expected), type_(type) {
+    const std::vector<float> all = sizes_in(0, expected.count());
+    if (all.empty()) return;
+    overall_ = std::min(median_of(all), overall_);
+    // Among the subnormal numbers, the last bit alone is a large share.
+    least_ = std::min<double>(NumberFormat::of(type).from_bits(1).real, std::ranges::max(all) / 2);
   }
-  if (sizes.empty()) return usual_tolerance(type);
-  const auto median = sizes.begin() + std::ssize(sizes) / 2;
-  std::ranges::nth_element(sizes, median);
-  // Among the subnormal numbers, the last bit alone is a large share.
-  const double last_bit = NumberFormat::of(type).from_bits(1).real;
-  return std::max(usual_tolerance(type) * std::min(*median, 1.0F),
-                  std::min<double>(last_bit, std::ranges::max(sizes) / 2));
-}
+
+  double at(int64_t index) {
+    if (const int64_t first = index - index % kNeighbours; std::exchange(first_, first) != first) {
+      const std::vector<float> near = sizes_in(first, std::min(first + kNeighbours, expected_.count()));
+      size_ = near.empty() ? overall_ : std::min(median_of(near), overall_);
+    }
+    return std::max(usual_tolerance(type_) * size_, least_);
+  }
+
+ private:
+  // A few huge elements, such as a mask's, must not excuse the rest.
+  static float median_of(std::vector<float> sizes) {
+    const auto middle = sizes.begin() + std::ssize(sizes) / 2;
+    std::ranges::nth_element(sizes, middle);
+    return *middle;
+  }
+
+  std::vector<float> sizes_in(int64_t first, int64_t end) const {
+    std::vector<float> sizes;
+    for (int64_t index = first; is_real(type_) && index < end; ++index) {
+      const auto size = static_cast<float>(std::abs(element_at(expected_.data(), type_, index)));
+      if (size > 0 && std::isfinite(size)) sizes.push_back(size);
+    }
+    return sizes;
+  }
+
+  const ArrayFile& expected_;
+  DType type_;
+  float overall_ = 1;
+  double least_ = 0;
+  int64_t first_ = -1;  // of the neighbours whose size is known
+  float size_ = 1;
+};
 
 }  // namespace
 
@@ -173,7 +204,8 @@ sim::CheckResult compare(const Array& result, const ArrayFile& expected, std::op
   const DType type = sim::stored_as(result.type);
   const int64_t size = size_of(type), count = result.count();
   if (count == 0) return {.detail = result.name + " has no elements to compare"};
-  const double slack = tolerance ? *tolerance : usual_slack(expected, type);
+  std::optional<UsualSlack> usual;
+  if (!tolerance) usual.emplace(expected, type);
   int64_t failures = 0;
   double worst = 0;
   std::string first_failure;
@@ -184,14 +216,13 @@ sim::CheckResult compare(const Array& result, const ArrayFile& expected, std::op
     if (std::isnan(got) && std::isnan(wanted)) continue;
     const auto error = static_cast<double>(std::abs(got - wanted));
     if (std::isfinite(error)) worst = std::max(worst, error);
-    if (std::isfinite(error) && error <= slack + share * std::abs(wanted)) continue;
+    if (std::isfinite(error) && error <= (usual ? usual->at(index) : share) + share * std::abs(wanted)) continue;
     if (failures++ == 0) {
       first_failure = fmt::format("{}[{}] is {:.9g}, and should be {:.9g}", result.name, subscript(index, result.shape),
                                   static_cast<double>(got), static_cast<double>(wanted));
     }
   }
-  const std::string coverage =
-      fmt::format("{} elements of {}, tolerance {:.3g} + {:g} x |expected|", count, result.name, slack, share);
+  const std::string coverage = fmt::format("{} elements of {}, tolerance {:g}", count, result.name, share);
   if (failures == 0) return {sim::CheckStatus::Pass, worst, coverage};
   return {sim::CheckStatus::Fail, worst, fmt::format("{} ({} failures in {})", first_failure, failures, coverage)};
 }

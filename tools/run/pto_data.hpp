@@ -46,7 +46,7 @@ class ArrayFile {
 void fill_seeded(const Array& array);
 
 // An element may be off by tolerance x (1 + |expected|). By default the type gives the tolerance, which for integers is
-// 0, and the median size of the expected values takes the place of that 1 if it is less.
+// 0, and the median size of the expected values, or of the 64 around it, takes the place of that 1 if it is less.
 sim::CheckResult compare(const Array& result, const ArrayFile& expected, std::optional<double> tolerance);
 
 }  // namespace ascsim::runner
