@@ -10,7 +10,7 @@
 namespace ascsim {
 
 std::string decode_text(std::string_view bytes, Encodings accepted) {
-  using Kind = EncodingError::Kind;
+  using Guess = EncodingError::Guess;
   if (bytes.empty()) return {};
   const auto size = static_cast<int32_t>(bytes.size());
   UErrorCode status = U_ZERO_ERROR;
@@ -24,16 +24,16 @@ std::string decode_text(std::string_view bytes, Encodings accepted) {
   if (status == U_MEMORY_ALLOCATION_ERROR) throw std::bad_alloc();
 
   if (encoding != "UTF-8" && (accepted == Encodings::OnlyUtf8 || U_FAILURE(status))) {
-    throw EncodingError(Kind::WideOrBinary,
+    throw EncodingError(Guess::WideOrBinary,
                         fmt::format("it is {}{}; save it as UTF-8", U_FAILURE(status) ? "damaged " : "", encoding));
   }
   if (encoding == "UTF-8" && bytes.find('\0') != std::string_view::npos) {
-    throw EncodingError(Kind::WideOrBinary,
+    throw EncodingError(Guess::WideOrBinary,
                         "it is not text, or is UTF-16 without a byte-order mark; save it as text in UTF-8");
   }
   if (U_FAILURE(status)) {
     throw EncodingError(
-        Kind::Legacy, "it is not UTF-8, and may be GBK; save it as UTF-8, or convert it with `iconv -f GBK -t UTF-8`");
+        Guess::Legacy, "it is not UTF-8, and may be GBK; save it as UTF-8, or convert it with `iconv -f GBK -t UTF-8`");
   }
   std::string text;
   return decoded.toUTF8String(text);

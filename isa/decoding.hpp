@@ -12,14 +12,15 @@ namespace ascsim {
 // The message starts with "it", so that the caller can put the input's name in front.
 class EncodingError : public RequestError {
  public:
-  enum class Kind : uint8_t { WideOrBinary, Legacy };
+  enum class Guess : uint8_t { WideOrBinary, Legacy };
 
-  EncodingError(Kind kind, const std::string& message) : RequestError(message), kind_(kind) {}
+  EncodingError(Guess guess, const std::string& message) : RequestError(message), guess_(guess) {}
 
-  Kind kind() const { return kind_; }
+  // At what the bytes are.
+  Guess guess() const { return guess_; }
 
  private:
-  Kind kind_;
+  Guess guess_;
 };
 
 // A compiler cannot read UTF-16, and a shell drops its zero bytes from an argument.

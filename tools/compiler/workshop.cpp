@@ -38,7 +38,7 @@ std::string remarks_on_encodings(const std::string& diagnostics) {
     try {
       if (fs::is_regular_file(file, ignored)) decode_text(read_text(file), Encodings::OnlyUtf8);
     } catch (const EncodingError& error) {
-      if (error.kind() == EncodingError::Kind::WideOrBinary)
+      if (error.guess() == EncodingError::Guess::WideOrBinary)
         throw RequestError(fmt::format("'{}': {}", file, error.what()));
       remarks += fmt::format(". If an error is about a character of '{}': {}", file, error.what());
     }

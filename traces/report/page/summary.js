@@ -23,7 +23,8 @@
  * @property {number} instructions
  * @property {number} tflops
  * @property {Record<string, {count: number, pipes: Record<string, PipeTimes>}>} [cores]
- * @property {{status: string, detail: string}} [check]
+ * @property {{status: string, detail: string, max_abs_err?: number}} [check]
+ * @property {{folder: string, at_fault: boolean}[]} [processes]
  * @property {{enabled: boolean, silenced: number}} [checks]
  * @property {Finding[]} [findings]
  * @property {{bound: string, lines: string[]}} [verdict]

@@ -27,6 +27,8 @@ function headline(value, caption, tone = '', title = '') {
 function headlines(summary) {
   const [errors, warnings] = ['error', 'warning'].map((severity) => findingsOf(summary, severity).length);
   const {status = 'skipped', detail = ''} = summary.check ?? {};
+  const isProgramsWord = status !== 'skipped' && summary.check?.max_abs_err === undefined;
+  const faulty = (summary.processes ?? []).filter((process) => process.at_fault).map(({folder}) => folder);
   const hung = summary.verdict?.bound === 'hang';
   return el(
     'div',
@@ -35,7 +37,12 @@ function headlines(summary) {
     summary.tflops > 0
       ? headline(figure(summary.tflops), `TFLOPS, ${counted(summary.blocks, 'block')}`)
       : headline(figure(summary.instructions), `instructions, ${counted(summary.blocks, 'block')}`),
-    headline(status, 'check of values', {pass: 'good', fail: 'bad'}[status], detail),
+    headline(
+      status,
+      isProgramsWord ? 'by the program' : 'check of values',
+      {pass: 'good', fail: 'bad'}[status],
+      detail,
+    ),
     summary.checks?.enabled === false && errors === 0
       ? headline('off', 'checks of sync')
       : headline(
@@ -43,6 +50,13 @@ function headlines(summary) {
           counted(warnings, 'warning'),
           errors > 0 ? 'bad' : warnings > 0 ? '' : 'good',
         ),
+    summary.processes &&
+      headline(
+        `${faulty.length} at fault`,
+        `of ${summary.processes.length} processes`,
+        faulty.length > 0 ? 'bad' : '',
+        faulty.join(', '),
+      ),
   );
 }
 
