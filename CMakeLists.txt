@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ascsim VERSION 0.2.0 DESCRIPTION "A cycle-approximate simulator of Ascend AI Cores" LANGUAGES CXX)
+project(ascsim VERSION 0.3.0 DESCRIPTION "A cycle-approximate simulator of Ascend AI Cores" LANGUAGES CXX)
 
 option(ASCSIM_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(ASCSIM_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
