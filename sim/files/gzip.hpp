@@ -16,6 +16,7 @@ class Gzip {
     stream_.push(FileSink{{}, &file}, kBufferBytes);
   }
 
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is given
   void write(std::string_view bytes) { stream_.sputn(bytes.data(), std::ssize(bytes)); }
   void finish() { stream_.pop(); }
 

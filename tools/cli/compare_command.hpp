@@ -2,8 +2,6 @@
 #pragma once
 
 #include <span>
-
-#include <span>
 #include <string>
 #include <vector>
 

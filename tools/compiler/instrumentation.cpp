@@ -21,8 +21,8 @@ Command line_flags(bool for_clang, const Command& user_flags) {
 
 // The thread sanitizer's calls are used, as the address sanitizer's leave out an access that repeats an earlier one.
 Command instrumentation_flags(bool for_clang, const Command& user_flags) {
-  const Command flags = line_flags(for_clang, user_flags) + Command{"-fno-sanitize=all", "-fno-threadsafe-statics",
-                                                                    "-fno-finite-loops", "-fno-omit-frame-pointer"};
+  Command flags = line_flags(for_clang, user_flags) + Command{"-fno-sanitize=all", "-fno-threadsafe-statics",
+                                                              "-fno-finite-loops", "-fno-omit-frame-pointer"};
   if (std::ranges::count(user_flags, kNoPlainPointers) != 0) return flags;
   if (for_clang) {
     return flags + Command{"-fsanitize=thread",
