@@ -5,13 +5,13 @@
 #include "models/crash_guard.hpp"
 #include "models/dispatcher.hpp"
 #include "models/host_stack.hpp"
+#include "models/look_ahead.hpp"
 #include "models/spin_guard.hpp"
 
 namespace ascsim::models {
 namespace {
 
 constexpr size_t kCoreCount = size_t{kMaxAiCores} * kCoresPerAiCore;
-constexpr int64_t kShortestSpin = 200'000;  // microseconds
 
 class Chip : public sc_core::sc_module {
  public:
@@ -49,10 +49,11 @@ class Chip : public sc_core::sc_module {
     prefer_huge_pages_for_heap();  // after the threads have their stacks, which are mostly never touched
 
     const CrashGuard guard(Scalar::escape_from_kernel);
-    const SpinGuard spin_guard(std::chrono::microseconds(std::max(launch.runaway_limit, kShortestSpin) / 2),
-                               Scalar::escape_if_spinning);
+    const SpinGuard spin_guard(state_.watchdog.spin_period(), Scalar::escape_if_spinning);
     // This returns when no event is left: either the launch is over or everyone waits.
     simulate();
+    if (state_.watchdog.is_following())
+      end_rehearsal_with(state_.runaway ? LookAhead::kEndless : state_.watchdog.calls_to_get_on());
 
     LaunchResult result{.end = dispatcher_.last_finish().time(),
                         .unstarted_blocks = dispatcher_.unstarted_blocks(),

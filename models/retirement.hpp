@@ -14,6 +14,8 @@ class Retirement {
  public:
   // Forgets whatever an abandoned launch left behind.
   void begin_launch(size_t cores, std::vector<Listener*> listeners);
+  // A rehearsal must leave no trace.
+  void forget_listeners() { listeners_.clear(); }
 
   // Operations are pooled: they come from here, and return by retiring or by discard().
   Operation& new_operation();

@@ -121,15 +121,16 @@ void Scalar::watch(const Operation& operation) {
     return;
   }
   for (const isa::Region& region : footprint) {
-    if (region.space == isa::Space::Gm) watchdog.note_global_access(region.base);
+    if (region.space == isa::Space::Gm) watchdog.note_global_access(region.base, region.access != isa::Access::Read);
   }
   // An ordinary loop may read its bound again on every pass, but it does not look past the cache.
   const bool looks_afresh = std::exchange(has_flushed_, false) || (scalar != nullptr && scalar->may_poll);
   const bool polls = looks_afresh && scalar != nullptr && footprint[0].space == isa::Space::Gm &&
                      footprint[0].access == isa::Access::Read;
+  if (polls) watchdog.note_wait_for_others(core_.id);
   const int64_t polled = polls ? footprint[0].base : 0;
   if (std::exchange(last_polled_, polled) != polled || !polls) return watchdog.note_work();
-  if (!watchdog.is_one_poll_too_many()) return;
+  if (!watchdog.is_one_poll_too_many(core_.id)) return;
 
   // A long instruction of another core may yet lead to the answer.
   if (core_.chip.retirement.latest() <= time_ + spec().l2.latency + spec().scalar.memory_access) {
@@ -176,6 +177,12 @@ bool Scalar::prepare(Operation& operation) {
 
 void Scalar::issue_sync(const isa::Sync& sync, const CallOrigin& origin) {
   charge_issue();
+  if (sync.kind == isa::SyncKind::WaitCores) {
+    core_.chip.watchdog.note_wait_for_others(core_.id);
+    if (core_.chip.watchdog.follows_one_core()) return;  // no other core runs to answer it
+  }
+  const bool is_signal = sync.kind == isa::SyncKind::SignalCores || sync.kind == isa::SyncKind::StoreSignal;
+  if (is_signal && core_.chip.watchdog.follows_one_core()) return;
   Operation& operation = new_call(EventKind::Sync, origin);
   operation.event.sync = sync;
   auto problem = check_sync(sync, core_.id.kind(), spec().architecture);

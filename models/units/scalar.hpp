@@ -38,6 +38,7 @@ class Scalar : public Unit, private isa::Executor {
   void outside_kernel(Body&& body);
   void forget_kernel_code();
   bool look_ahead();
+  void follow_alone();
   isa::AddressRange around_ub() const;
   CallOrigin origin_of(isa::Site site, bool needs_place = false);
   void refuse_pointer(const std::string& reason);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "models/look_ahead.hpp"
+#include "models/spin_guard.hpp"
 #include "models/stop_request.hpp"
 #include "models/units/scalar.hpp"
 
@@ -17,6 +18,7 @@ volatile int periods_without_call = 0;
 volatile size_t last_hash_of_registers = 0;
 // Only in a rehearsal.
 std::optional<LookAhead> looking_ahead;
+std::optional<SpinGuard> spin_guard_of_copy;
 
 }  // namespace
 
@@ -27,7 +29,12 @@ void Scalar::outside_kernel(Body&& body) {
     if (core_.chip.runaway || is_stop_requested.load(std::memory_order_relaxed)) throw Abandoned{};
     const Watchdog::Verdict verdict = core_.chip.watchdog.note_call(core_.id);
     if (verdict == Watchdog::Verdict::Stop) stop_runaway(Runaway::Kind::CallsOnValues);
+    if (verdict == Watchdog::Verdict::GotOn) end_rehearsal_with(core_.chip.watchdog.calls_to_get_on());
+    if (verdict == Watchdog::Verdict::StandStill) {
+      for (;;) await(&core_.chip.watchdog);
+    }
     body();
+    if (verdict == Watchdog::Verdict::Follow) follow_alone();
     const bool is_rehearsal = verdict == Watchdog::Verdict::LookAhead && look_ahead();
     enter_kernel_code();
     if (is_rehearsal) isa::running_core.executor = &*looking_ahead;
@@ -41,9 +48,9 @@ void Scalar::outside_kernel(Body&& body) {
 
 // Learns for how many calls the kernel's code is sure to go on. Returns true in the rehearsal that counts them.
 bool Scalar::look_ahead() {
-  constexpr int64_t kLongestLimit = int64_t{1} << 40, kLeastTime = 1'000'000;
+  constexpr int64_t kLeastTime = 1'000'000;
   if (core_.chip.runaway) throw Abandoned{};
-  const int64_t most_calls = kLookAhead * std::min(core_.chip.launch->runaway_limit, kLongestLimit);
+  const int64_t most_calls = core_.chip.watchdog.most_sure_calls(core_.id);
   core_.chip.retirement.finish_values();
   const auto answer = begin_rehearsal(std::chrono::microseconds(std::max(2 * most_calls, kLeastTime)));
   if (!answer) {
@@ -55,6 +62,23 @@ bool Scalar::look_ahead() {
   if (calls == LookAhead::kEndless) stop_runaway(Runaway::Kind::Calls);
   core_.chip.watchdog.note_look_ahead(core_.id, calls);
   return false;
+}
+
+// Learns whether this core would get on if it had the chip to itself. Returns in that rehearsal too.
+void Scalar::follow_alone() {
+  ChipState& chip = core_.chip;
+  if (chip.runaway) throw Abandoned{};
+  chip.retirement.finish_values();
+  const auto answer = begin_rehearsal();
+  if (!answer) {
+    chip.retirement.forget_listeners();
+    chip.watchdog.follow(core_.id, chip.launch->cube && chip.launch->vector);
+    spin_guard_of_copy.emplace(chip.watchdog.spin_period(), escape_if_spinning);  // a fork inherits no timer
+    return;
+  }
+  const auto calls = answer_or<int64_t>(*answer, 0);
+  if (calls != LookAhead::kEndless) return chip.watchdog.note_look_ahead(core_.id, calls);
+  if (!chip.watchdog.may_depend_on_others(core_.id)) stop_runaway(Runaway::Kind::CallsOnValues);
 }
 
 // What is in place belongs to the block before, and must not be saved over the next one's registers.

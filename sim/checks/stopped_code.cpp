@@ -43,8 +43,9 @@ Finding explain_runaway(const models::Runaway& runaway, int64_t limit, Places& p
           limit, models::kLookAhead);
       break;
     case models::Runaway::Kind::CallsOnValues:
-      finding.headline += fmt::format("as during {} calls no block ended and no new global memory was reached",
-                                      limit * models::kPatienceWithValues);
+      finding.headline +=
+          fmt::format("as during {} calls of that core no block ends and no new global memory is reached",
+                      limit * models::kPatienceWithValues);
       break;
     case models::Runaway::Kind::Spins:
       finding.headline += "as its scalar code loops without making any call";

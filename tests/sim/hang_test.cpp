@@ -182,6 +182,52 @@ TEST_CASE("A loop that is steered by values gets four times the limit") {
   CHECK_THAT(bench.only_finding(FindingKind::Runaway).headline, Mentions("during 4000 calls"));
 }
 
+TEST_CASE("A loop that is steered by values is judged the same on any number of cores") {
+  const int blocks = GENERATE(1, 2, 48);
+  const bool meets = GENERATE(false, true);
+  const float end = GENERATE(400.0F, -1.0F);
+  CAPTURE(blocks, meets, end);
+  FindingBench bench(round_chip(), {.runaway_limit = 1000});
+  int passes = 0;
+  const auto kernel = [&] {
+    auto slab = filled_tile<Slab>();
+    for (pipe_barrier(PIPE_ALL); slab.GetValue(0) != end; ++passes) {
+      pipe_barrier(PIPE_ALL);
+      TADDS(slab, slab, 1);
+      meets ? pto::SYNCALL() : pipe_barrier(PIPE_ALL);
+    }
+  };
+  bench.run_vector(kernel, blocks);
+  if (end > 0) return bench.expect_race(false);
+  CHECK_THAT(bench.only_finding(FindingKind::Runaway).headline, Mentions("during 4000 calls"));
+  CHECK(passes < 3000);  // 48 cores would make 30,000 before one of them reached the limit
+}
+
+TEST_CASE("Cores that end by what they tell each other are no runaway") {
+  FindingBench bench(round_chip(), {.runaway_limit = 1000});
+  const auto word = bench.allocate<int32_t>(1);
+  const auto kernel = [&] {
+    for (int32_t pass = 1, seen = 0; seen != 200; ++pass) {
+      if (get_block_idx() == 7) st_dev(pass, word.data(), 0);
+      pto::SYNCALL();
+      seen = ld_dev(word.data(), 0);
+      pto::SYNCALL();
+    }
+  };
+  bench.run_vector(kernel, 24);
+  bench.expect_race(false);
+}
+
+TEST_CASE("The polls of many cores do not add up to a runaway") {
+  FindingBench bench(round_chip(), {.runaway_limit = 4000});
+  const auto word = bench.allocate<int32_t>(1);
+  const auto kernel = [&] {
+    for (int tries = 0; tries < 90 && ld_dev(word.data(), 0) == 0; ++tries) continue;
+  };
+  bench.run_vector(kernel, 48);
+  bench.expect_race(false);
+}
+
 TEST_CASE("A long kernel that keeps reaching new memory is no runaway") {
   FindingBench bench(round_chip(), {.runaway_limit = 1000});
   bench.run_vector([&] {

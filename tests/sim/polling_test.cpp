@@ -53,6 +53,43 @@ TEST_CASE_METHOD(PollingBench, "Reads that do not wait are races, before the wri
   CHECK(only_finding(FindingKind::Race).severity == sim::Severity::Error);
 }
 
+TEST_CASE_METHOD(PollingBench, "A loop that counts to the word is a race, even if it does nothing else") {
+  const std::vector<std::function<bool(int64_t)>> conditions = {
+      [&](int64_t i) { return i < read(); },
+      [&](int64_t i) { return i != read(); },
+      [&](int64_t i) { return i < static_cast<uint32_t>(read()); },
+      [&](int64_t i) { return i < int64_t{read()} * 100; },
+      [&](int64_t i) { return i < read() / 64; },
+      [&](int64_t i) { return i + 100000 < read(); },
+      [&](int64_t i) { return i < read() && i < 20; },
+      [&](int64_t i) { return 30 - i > read(); }};
+  const size_t which = GENERATE(range<size_t>(0, 8));
+  const bool writer_is_first = GENERATE(true, false);
+  CAPTURE(which, writer_is_first);
+  exchange(writer_is_first, 7, [&] {
+    for (int64_t i = 0; conditions[which](i); ++i) continue;
+  });
+  CHECK(only_finding(FindingKind::Race).severity == sim::Severity::Error);
+}
+
+TEST_CASE_METHOD(PollingBench, "A retry that gives up before the write is a race") {
+  const int most_tries = GENERATE(3, 100, 1500);
+  const bool gives_up = GENERATE(true, false);
+  CAPTURE(most_tries, gives_up);
+  int tries = 0;
+  const auto kernel = [&] {
+    if (get_block_idx() == 1) {
+      while (read() == 0 && ++tries < most_tries) continue;
+      return;
+    }
+    while (tries < (gives_up ? most_tries : most_tries / 2)) ld_dev(&words[16], 0);
+    st_dev(1, words.data(), 0);
+  };
+  run_vector(kernel, 2);
+  REQUIRE((tries == most_tries) == gives_up);
+  expect_race(gives_up);
+}
+
 TEST_CASE_METHOD(PollingBench, "Loops that wait are clean, even if their first read succeeds") {
   struct Wait {
     std::string name;
@@ -70,8 +107,10 @@ TEST_CASE_METHOD(PollingBench, "Loops that wait are clean, even if their first r
       {"with a limit", 0, 1, [&] { return read() == 0 && ++tries < 50; }},
       {"for several words", 0, 1, [&] { return read(1) + read() + read(2) == 0; }},
       {"with work between", 0, 1, [&] { return read() == 0 && (filled_tile<Slab>(), true); }},
-      {"for room that there is already", 0, 1, [&] { return 2 - read() >= 4; }}};
-  const Wait& wait = waits[GENERATE(range<size_t>(0, 9))];
+      {"for room that there is already", 0, 1, [&] { return 2 - read() >= 4; }},
+      {"for one of three values", 0, 3, [&] { return read() != 1 && read() != 2 && read() != 3; }},
+      {"for a far count, with a limit", 0, 5000, [&] { return read() < 4000 && ++tries < 50; }}};
+  const Wait& wait = waits[GENERATE(range<size_t>(0, 11))];
   const bool writer_is_first = GENERATE(true, false);
   CAPTURE(wait.name, writer_is_first);
   words[0] = wait.before;

@@ -4,6 +4,7 @@
 
 #include <map>
 #include <set>
+#include <span>
 
 #include "models/operation.hpp"
 
@@ -13,7 +14,7 @@ class Polls {
  public:
   bool is_polling(models::PlaceId place) const {
     const auto found = lines_.find(place);
-    return found != lines_.end() && found->second.polls;
+    return found != lines_.end() && found->second.kind == Kind::Polls;
   }
 
   // Both take a scalar read of global memory that is about to get its value. They return in each rehearsal as well.
@@ -27,21 +28,36 @@ class Polls {
   [[noreturn]] void end_rehearsal() const;
 
  private:
+  // A line that is not known to wait may be asked again. One whose loop ends by its own count is not.
+  enum class Kind : uint8_t { Reads, Polls, Counts };
+
+  // A loop with a limit on its tries gives up once it has read the refused value that often.
+  struct Retry {
+    int64_t address;
+    uint64_t refused;
+    std::optional<int64_t> most_tries;  // unknown while there are more than a short trial shows
+    std::map<size_t, int64_t> tries;    // by core
+  };
+
   struct Line {
-    bool polls = false;
+    Kind kind = Kind::Reads;
     bool is_examined = false;
     int64_t racing_reads = 0;
+    std::optional<Retry> retry;
   };
 
   // How often the word was read again.
   struct Laps {
     int64_t all = 0;
     int64_t idle = 0;  // before the first store or work for another pipe
+    int64_t here = 0;  // by the line that is examined
     bool outlasts_trial = false;
   };
+  using LapsByValue = std::map<uint64_t, Laps>;
 
   struct Trial {
     isa::Region word;
+    models::PlaceId place;
     int64_t calls_left;
     int64_t most_laps;
     Laps laps;
@@ -50,8 +66,13 @@ class Polls {
     std::set<std::pair<isa::Space, int64_t>> first_lap;  // the addresses that it used
   };
 
-  bool would_wait(const models::Operation& read, std::optional<uint64_t> overwritten);
-  Laps try_value(const isa::Region& word, uint64_t value, int64_t most_calls, int64_t most_laps, Laps if_too_slow);
+  void examine(Line& line, const models::Operation& read, std::optional<uint64_t> overwritten);
+  bool would_wait(const models::Operation& read, std::span<const uint64_t> likely, LapsByValue& tried);
+  bool counts_to_value(const models::Operation& read, LapsByValue& tried);
+  bool gives_up(Retry& retry, const models::Operation& read);
+  const Laps& try_briefly(const models::Operation& read, uint64_t value, LapsByValue& tried);
+  Laps try_value(const models::Operation& read, uint64_t value, int64_t most_calls, int64_t most_laps,
+                 Laps if_too_slow);
 
   std::map<models::PlaceId, Line> lines_;
   std::optional<Trial> trial_;
