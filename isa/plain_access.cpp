@@ -1,6 +1,8 @@
 // The driver compiles device code with the compiler's thread instrumentation, and points its calls at these.
 #include "isa/plain_access.hpp"
 
+#include <dlfcn.h>
+
 #include <cstring>
 
 #include "isa/executor.hpp"
@@ -8,13 +10,26 @@
 namespace ascsim::isa {
 namespace {
 
-void announce(const void* pointer, size_t bytes, Access access, bool is_volatile = false, int64_t alignment = 1) {
+// The return address of the latest hook.
+const void* volatile latest_caller = nullptr;
+
+[[gnu::always_inline]] inline void announce(const void* pointer, size_t bytes, Access access, bool is_volatile = false,
+                                            int64_t alignment = 1) {
+  latest_caller = __builtin_return_address(0);
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   if (running_core.stack.holds(address) || running_core.executor == nullptr || bytes == 0) return;
   running_core.executor->follow_pointer({address, static_cast<int64_t>(bytes), access, is_volatile, alignment});
 }
 
 }  // namespace
+
+uintptr_t kernel_code_at(uintptr_t address) {
+  Dl_info found, own;
+  const bool is_in_hook = dladdr(reinterpret_cast<void*>(address), &found) != 0 &&
+                          dladdr(reinterpret_cast<void*>(&kernel_code_at), &own) != 0 &&
+                          found.dli_fbase == own.dli_fbase;
+  return is_in_hook ? reinterpret_cast<uintptr_t>(latest_caller) - 1 : address;
+}
 
 // objcopy cannot give two symbols one name, so each call of the instrumentation has a function of its own.
 #define ASCSIM_HOOK_PAIR(kind, bytes, is_volatile, alignment)                                                    \

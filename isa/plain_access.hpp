@@ -28,4 +28,8 @@ namespace ops {
 extern const Definition scalar_load, scalar_store;
 }  // namespace ops
 
+// For the address at which a signal stopped a kernel. clang announces accesses to volatile locals too, so a loop that
+// makes no call may yet be stopped inside a hook; then this gives the hook's caller.
+uintptr_t kernel_code_at(uintptr_t address);
+
 }  // namespace ascsim::isa

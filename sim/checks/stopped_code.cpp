@@ -5,6 +5,8 @@
 #include <csignal>
 #include <cstring>
 
+#include "isa/plain_access.hpp"
+
 namespace ascsim::sim {
 
 Finding explain_crash(const models::Crash& crash, std::string_view kernel) {
@@ -50,7 +52,7 @@ Finding explain_runaway(const models::Runaway& runaway, int64_t limit, Places& p
     case models::Runaway::Kind::Spins:
       finding.headline += "as its scalar code loops without making any call";
       finding.fix += "; a loop that polls must read through a volatile pointer, after a dcci";
-      if (FindingSite loop = places.site(places.locate(runaway.address), {}); loop.line != 0)
+      if (FindingSite loop = places.site(places.locate(isa::kernel_code_at(runaway.address)), {}); loop.line != 0)
         finding.sites.push_back(std::move(loop));
       break;
   }

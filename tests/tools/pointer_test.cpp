@@ -47,6 +47,7 @@ TEST_CASE_METHOD(PointerBench, "A fault through a plain pointer names its line a
   CHECK(all_faults().empty());
   launch(which, false, blocks);
   const sim::Finding& finding = only_finding(kind);
+  REQUIRE_FALSE(finding.sites.empty());
   CHECK(finding.sites[0].file == "tests/tools/pointer_kernel.cpp");
   CHECK(finding.sites[0].line == line_marked(mark));
   CHECK_THAT(finding.fix, Mentions(text));

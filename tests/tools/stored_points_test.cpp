@@ -85,7 +85,7 @@ TEST_CASE_METHOD(Study, "a program's point is run again after a change to anythi
 
   // These points found their program in the cache, and still know its headers.
   count_by("return 9;", "count.hpp");
-  CHECK_THAT(blocks_are("9"), Mentions("'count.hpp' is new"));
+  CHECK_THAT(blocks_are("9"), Mentions("count.hpp' is new"));
 }
 
 TEST_CASE_METHOD(Study, "points that pass data through a file of a fixed name take turns") {

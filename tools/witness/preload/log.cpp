@@ -133,6 +133,17 @@ void note_fopen(const char* name, const char* mode) {
                       (strchr(mode, 'x') != nullptr ? O_EXCL : 0));
 }
 
+void note_glob(const char* pattern) {
+  if (pattern == nullptr) return;
+  const char* slash = std::strrchr(pattern, '/');
+  const auto length = static_cast<size_t>(slash == nullptr ? 0 : slash + 1 - pattern);
+  char folder[PATH_MAX] = ".";
+  if (pattern[0] == '~' || length >= sizeof folder || std::strcspn(pattern, "*?[{\\") < length)
+    return note(Event::Unseen, pattern);
+  if (length != 0) std::memcpy(folder, pattern, length);
+  note(Event::List, folder);
+}
+
 void note_program_search(const char* name) {
   if (strchr(name, '/') != nullptr) return note(Event::Read, name);
   bool is_found = false;
