@@ -15,7 +15,9 @@ ascsim_add_kernel(ascsim_fa fa/fa_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${AS
 ascsim_add_kernel(ascsim_fa_rows fa/row_kernels.cpp ARCH dav-c220-vec dav-c310-vec OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 target_link_libraries(ascsim_kernels PRIVATE ascsim_fa_rows)
 ascsim_add_kernel(ascsim_matmul matmul/matmul_kernel.cpp ARCH dav-c220-cube dav-c310-cube OPTIONS ${ASCSIM_KERNEL_OPTIONS})
-ascsim_add_kernel(ascsim_probes probes/probes_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${ASCSIM_KERNEL_OPTIONS})
+# The probes let their user fill all of UB.
+ascsim_add_kernel(ascsim_probes probes/probes_kernel.cpp ARCH dav-c220 dav-c310
+                  OPTIONS ${ASCSIM_KERNEL_OPTIONS} --cce-disable-vf-stack-reserved-ubuf --cce-disable-asc-reserved-ubuf)
 ascsim_add_kernel(ascsim_softmax_buffer softmax/buffer_kernel.cpp ARCH dav-c220-vec dav-c310-vec
                   OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(ascsim_softmax_tile softmax/tile_kernel.cpp ARCH dav-c220-vec dav-c310-vec

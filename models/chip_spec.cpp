@@ -62,6 +62,12 @@ Rule capacity_rule(std::string key, isa::Space space, double most, int64_t unit)
           }};
 }
 
+template <typename Field>
+Rule reserve_rule(std::string key, Field field) {
+  const auto store = [field](ChipSpec& spec, double kib) { field(spec) = Bytes(static_cast<int64_t>(kib) * 1024); };
+  return {std::move(key), {0, 16384, true}, store, isa::Architecture::A5};
+}
+
 std::vector<Rule> make_rules() {
   std::vector<Rule> rules = {
       rule("cores", {1, kMaxAiCores, true}, FIELD(cores)),
@@ -142,6 +148,8 @@ std::vector<Rule> make_rules() {
   for (const isa::Space space : {isa::Space::Ub, isa::Space::L1, isa::Space::L0a, isa::Space::L0b, isa::Space::L0c}) {
     rules.push_back(capacity_rule(fmt::format("buffer.{}_kib", lower_case(name_of(space))), space, 16384, 1024));
   }
+  rules.push_back(reserve_rule("buffer.ub_spill_kib", FIELD(reserved_ub.spill_area)));
+  rules.push_back(reserve_rule("buffer.ub_library_kib", FIELD(reserved_ub.library_area)));
   rules.push_back(capacity_rule("buffer.bias_kib", isa::Space::Bias, 16384, 1024));
   rules.push_back(capacity_rule("buffer.scaling_kib", isa::Space::Scaling, 16384, 1024));
   for (const isa::Pipe pipe : isa::kPipes) {
@@ -168,6 +176,13 @@ std::vector<std::string> figure_keys(isa::Architecture architecture) {
     if (candidate.holds_on(architecture)) keys.push_back(candidate.key);
   }
   return keys;
+}
+
+Bytes ChipSpec::ub_of_kernel(isa::FreedUb freed) const {
+  Bytes size = capacity[index_of(isa::Space::Ub)];
+  if (!freed.spill_area) size = size - reserved_ub.spill_area;
+  if (!freed.library_area) size = size - reserved_ub.library_area;
+  return std::max(size, Bytes(0));
 }
 
 void ChipSpec::set(std::string_view key, const Figure& figure) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ascsim/launch.hpp"
 #include "isa/names.hpp"
 #include "isa/work.hpp"
 #include "models/cycles.hpp"
@@ -36,6 +37,12 @@ struct ChipSpec {
   double system_counter_mhz = 0;
   std::array<Bytes, isa::kSpaceCount> capacity = {};
   std::array<size_t, isa::kPipeCount> queue_depth = {};
+
+  // What the vendor's compiler keeps for itself at the top of UB.
+  struct {
+    Bytes spill_area;
+    Bytes library_area;
+  } reserved_ub = {};
 
   struct {
     double fixed_us;
@@ -109,6 +116,8 @@ struct ChipSpec {
 
   double microseconds(Cycles cycles) const { return cycles.real() / clock_mhz; }
   Cycles launch_cycles() const { return whole_cycles(launch.fixed_us * clock_mhz); }
+
+  Bytes ub_of_kernel(isa::FreedUb freed) const;
 
   // Checks the key and the value's range, and throws RequestError.
   void set(std::string_view key, const Figure& figure);

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "ascsim/launch.hpp"
 #include "isa/errors.hpp"
 #include "models/assembler.hpp"
 #include "models/monitor.hpp"
@@ -22,6 +23,7 @@ struct Program {
   // The code's writable data, and what that holds at the start. Each core runs with a copy of its own.
   std::span<std::byte> statics;
   std::span<const std::byte> initial_statics;
+  isa::FreedUb freed_ub = {};
 };
 
 inline constexpr int64_t kDefaultRunawayLimit = 4'000'000;

@@ -61,9 +61,9 @@ Placement::Buffer& Placement::buffer(Space space) {
     // On A2/A3 some instructions overwrite the 8 KiB from here without being given them.
     constexpr int64_t kHiddenScratch = 184 << 10;
     const isa::Bytes capacity = chip_.capacity[isa::index_of(space)];
-    const bool has_scratch = space == Space::Ub && chip_.architecture == isa::Architecture::A2A3;
-    buffer = Buffer{
-        {capacity, has_scratch ? std::min(kHiddenScratch, capacity.count()) : capacity.count(), alignment_in(space)}};
+    const int64_t usual_ub = chip_.architecture == isa::Architecture::A2A3 ? std::min(kHiddenScratch, capacity.count())
+                                                                           : chip_.ub_of_kernel({}).count();
+    buffer = Buffer{{capacity, space == Space::Ub ? usual_ub : capacity.count(), alignment_in(space)}};
   }
   return *buffer;
 }

@@ -15,7 +15,8 @@ LaunchChecks::LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, c
     : chip_(chip),
       memory_(memory),
       run_(run),
-      operands_(chip, memory, run.findings),
+      operands_(chip, (launch.vector ? launch.vector : launch.cube).value_or(models::Program{}).freed_ub, memory,
+                run.findings),
       flags_(chip.cores, run.options.no_checks ? nullptr : &run.findings),
       unit_flags_(run.options.no_checks ? nullptr : &run.findings) {
   if (!run.options.no_checks) thorough_.emplace(chip, memory, launch.cube && launch.vector, run);

@@ -15,6 +15,12 @@ namespace ascsim::isa {
 
 using KernelEntry = void (*)(void* const* arguments);
 
+// The parts at the top of the 950's UB that a compiler option has given to the kernel.
+struct FreedUb {
+  bool spill_area = false;
+  bool library_area = false;
+};
+
 // One kernel, compiled for one core type.
 struct KernelImage {
   const char* key;
@@ -23,6 +29,7 @@ struct KernelImage {
   KernelEntry entry;
   char* statics_begin;  // the writable data of its object file, which each core has a copy of
   char* statics_end;
+  FreedUb freed_ub;
 };
 
 void register_kernel(const KernelImage& image);
@@ -32,6 +39,15 @@ void prefetch_into_l2(const void* data, uint64_t bytes);
 #ifdef ASCSIM_DEVICE_PASS
 
 extern "C" __attribute__((visibility("hidden"))) char ascsim_statics_begin[], ascsim_statics_end[];
+
+constexpr FreedUb kFreedUb = {
+#ifdef __ASC_DISABLE_VF_STACK_RESERVED__
+    .spill_area = true,
+#endif
+#ifdef __ASC_DISABLE_RESERVED_UBUF__
+    .library_area = true,
+#endif
+};
 
 // `Unit` tells apart launches in different files whose lambdas have one name.
 template <uint64_t Unit, typename Call, typename... Arguments>
@@ -47,7 +63,7 @@ struct LaunchSite {
   struct Announcement {
     Announcement() {
       register_kernel({key(), __CCE_AICORE__ == 310 ? Architecture::A5 : Architecture::A2A3,
-                       CoreKind::ASCSIM_DEVICE_PASS, &enter, ascsim_statics_begin, ascsim_statics_end});
+                       CoreKind::ASCSIM_DEVICE_PASS, &enter, ascsim_statics_begin, ascsim_statics_end, kFreedUb});
     }
   };
 

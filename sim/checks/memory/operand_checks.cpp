@@ -23,7 +23,10 @@ bool OperandChecks::is_inside(const models::Event& event, const isa::Region& reg
   if (region.space == isa::Space::Gm) return is_inside_allocation(event, region);
   const auto [first, end] = region.extent();
   const int64_t size = chip_.capacity[isa::index_of(region.space)].count();
-  if (first >= 0 && end <= size) return true;
+  if (first >= 0 && end <= size) {
+    if (region.space == isa::Space::Ub && end > ub_of_kernel_.count()) warn_of_reserved_ub(event, region);
+    return true;
+  }
   findings_.add(
       FindingKind::OutOfBounds, event,
       fmt::format("{} bytes {} to {} of {}, which has {}", verb_of(region), first, end, name_of(region.space), size),
@@ -31,6 +34,19 @@ bool OperandChecks::is_inside(const models::Event& event, const isa::Region& reg
           ? "check the index, and where the tile lies"
           : fmt::format("move the tile down by at least {} bytes with TASSIGN, or make it smaller", end - size));
   return false;
+}
+
+// No hardware guards these bytes, and upstream's PTO offers them, so the access runs.
+void OperandChecks::warn_of_reserved_ub(const models::Event& event, const isa::Region& region) {
+  const auto [first, end] = region.extent();
+  findings_.add(FindingKind::OutOfBounds, event,
+                fmt::format("{} bytes {} to {} of UB, of which the kernel has {} ({} KiB); the vendor's compiler keeps "
+                            "the rest for spilled registers and Ascend C, so a board may overwrite it at any time",
+                            verb_of(region), first, end, ub_of_kernel_.count(), ub_of_kernel_.count() / 1024),
+                fmt::format("move the data down by at least {} bytes, or free the rest by compiling with "
+                            "--cce-disable-vf-stack-reserved-ubuf and --cce-disable-asc-reserved-ubuf",
+                            end - ub_of_kernel_.count()),
+                Severity::Warning);
 }
 
 bool OperandChecks::is_inside_allocation(const models::Event& event, const isa::Region& region) {

@@ -10,17 +10,19 @@ namespace ascsim::sim {
 
 class OperandChecks {
  public:
-  OperandChecks(const models::ChipSpec& chip, DeviceMemory& memory, Findings& findings)
-      : chip_(chip), memory_(memory), findings_(findings) {}
+  OperandChecks(const models::ChipSpec& chip, isa::FreedUb freed_ub, DeviceMemory& memory, Findings& findings)
+      : chip_(chip), ub_of_kernel_(chip.ub_of_kernel(freed_ub)), memory_(memory), findings_(findings) {}
 
   bool admit(const models::Operation& operation);
 
  private:
   bool is_inside(const models::Event& event, const isa::Region& region);
   bool is_inside_allocation(const models::Event& event, const isa::Region& region);
+  void warn_of_reserved_ub(const models::Event& event, const isa::Region& region);
   bool is_aligned(const models::Event& event, const isa::Region& region);
 
   const models::ChipSpec& chip_;
+  Bytes ub_of_kernel_;
   DeviceMemory& memory_;
   Findings& findings_;
 };
