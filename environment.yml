@@ -5,7 +5,7 @@ channels:
   - nodefaults
 dependencies:
   - gxx
-  - clangxx
+  - clangxx >=16 # compiles device code
   - compiler-rt
   - binutils
   - cmake

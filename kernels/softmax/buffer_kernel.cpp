@@ -20,7 +20,7 @@ AICORE inline void end_step(bool full_barrier) {
   if (full_barrier) {
     pipe_barrier(PIPE_ALL);
   } else if constexpr (From == To) {
-    pipe_barrier(From);
+    if constexpr (From != PIPE_V || __NPU_ARCH__ == 2201) pipe_barrier(From);  // the 950 orders vector work by itself
   } else {
     set_flag(From, To, EVENT_ID0);
     wait_flag(From, To, EVENT_ID0);

@@ -81,7 +81,7 @@ inline std::string findings_of(const Bench& bench) {
 // A test puts its inputs into `bytes`, runs a kernel, changes `bytes` as the kernel should have, and compares.
 class Image {
  public:
-  explicit Image(std::string_view chip_name = "910b1") : bench(chip(chip_name)) {
+  explicit Image(std::string_view chip_name = isa::kTargetIsA5 ? "950" : "910b1") : bench(chip(chip_name)) {
     std::minstd_rand random(3);
     for (uint32_t& word : view<uint32_t>(0, kImageBytes / 4)) word = static_cast<uint32_t>(random());
   }
@@ -97,7 +97,9 @@ class Image {
   }
 
   void run_on_ub(const Body& body) { bench.run_vector(around<TileType::Vec>(body)); }
+#ifdef PTO_NPU_ARCH_A2A3  // the 950 cannot store from L1
   void run_on_l1(const Body& body) { bench.run_cube(around<TileType::Mat>(body)); }
+#endif
 
   void check() const {
     CHECK(findings_of(bench).empty());

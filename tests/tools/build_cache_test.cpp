@@ -5,7 +5,7 @@
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch_folder.hpp"
 #include "tests/tools/working_folder.hpp"
-#include "tools/compiler/installation.hpp"
+#include "tools/compiler/host_compiler.hpp"
 #include "tools/witness/observation.hpp"
 
 namespace ascsim::test {

@@ -6,6 +6,7 @@
 #include "isa/decoding.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tests/tools/compilers.hpp"
 #include "tools/compiler/subprocess.hpp"
 #include "tools/compiler/tokens.hpp"
 
@@ -91,15 +92,8 @@ void check_name_in_results(const ScratchFolder& folder, const std::string& name)
 
 TEST_CASE("A kernel may have a Chinese name") {
   const ScratchFolder folder;
-  const std::string compiler = GENERATE("g++", "clang++");
-  if (!compiler::run_program({"sh", "-c", "command -v " + compiler}, {.output_file = "/dev/null"}).is_success()) {
-    WARN(compiler + " is not installed");
-    return;
-  }
+  if (!use_compiler(GENERATE(Compiler::Gcc, Compiler::Clang))) return;
   setenv("ASCSIM_CACHE", (folder / "cache").c_str(), 1);
-#ifndef ASCSIM_SANITIZED  // the program must link the library's own sanitizer runtime
-  setenv("ASCSIM_CXX", compiler.c_str(), 1);
-#endif
   const CommandResult result = command("run --out", {folder / "out", folder.write("核.cpp", kProgram)});
   INFO(result.out << result.err);
   REQUIRE(result.status == 0);

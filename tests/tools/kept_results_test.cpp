@@ -3,6 +3,7 @@
 
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
+#include "tools/compiler/host_compiler.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/compiler/workshop.hpp"
 

@@ -46,6 +46,7 @@ TEST_CASE("a launch across lines keeps every line's number") {
 
 TEST_CASE("the mark of a device function is dropped and an index of that name is kept") {
   CHECK(rewrite_launches("[aicore] int f() { return a[aicore]; }", 7, {}) == "    int f() { return a[aicore]; }");
+  CHECK(rewrite_launches("[host,aicore] int f() { return a[host]; }", 7, {}) == "      int f() { return a[host]; }");
 }
 
 TEST_CASE("a malformed launch is refused at its line") {

@@ -12,6 +12,7 @@
 #include "isa/errors.hpp"
 #include "sim/files/digest.hpp"
 #include "tools/compiler/driver.hpp"
+#include "tools/compiler/host_compiler.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/witness/variables.hpp"
 #include "tools/witness/witness.hpp"
@@ -30,11 +31,11 @@ struct Step {
 };
 
 // What g++, clang and the linker take from the environment. A script around them may take anything.
-Command compiler_variables() {
+Command compiler_variables(const fs::path& compiler) {
   static const std::set<std::string> kKnown = {
       "PATH",         "CPATH",       "CPLUS_INCLUDE_PATH", "COMPILER_PATH",     "GCC_EXEC_PREFIX",
       "LIBRARY_PATH", "LD_RUN_PATH", "LD_LIBRARY_PATH",    "SOURCE_DATE_EPOCH", "CCC_OVERRIDE_OPTIONS"};
-  const bool is_script = std::ifstream(host_compiler()).get() == '#';
+  const bool is_script = std::ifstream(compiler).get() == '#';
   Command variables;
   for (const auto& [name, value] : witness::lasting_variables()) {
     if (is_script || kKnown.contains(name)) variables.push_back(fmt::format("{}={}", name, value));
@@ -43,10 +44,10 @@ Command compiler_variables() {
 }
 
 // All that decides a step's result without being a file that its tools read.
-Command circumstances() {
+Command circumstances(const fs::path& compiler) {
   const fs::path ascsim = fs::canonical("/proc/self/exe");
-  return Command{fs::current_path(), host_compiler(), ascsim, std::to_string(witness::stamp_of(ascsim).changed_ns)} +
-         compiler_variables();
+  return Command{fs::current_path(), compiler, ascsim, std::to_string(witness::stamp_of(ascsim).changed_ns)} +
+         compiler_variables(compiler);
 }
 
 // A step's folder in the cache. It has a folder for each version of the product, and beside that a file with the
@@ -54,7 +55,7 @@ Command circumstances() {
 class Entry {
  public:
   explicit Entry(const Step& step) : step_(step) {
-    const Command words = circumstances() + step.words + Command{step.product};
+    const Command words = circumstances(host_compiler(step.words)) + step.words + Command{step.product};
     folder_ = cache_folder() / digest_of(fmt::format("{}", fmt::join(words, "\n")));
     fs::create_directories(folder_);
     if (!std::ofstream(folder_ / "lock", std::ios::app))

@@ -14,6 +14,11 @@ namespace {
 using isa::Architecture;
 using isa::CoreKind;
 
+constexpr std::pair<std::string_view, std::string_view> kFlagsWithMacros[] = {
+    {"--cce-pto-auto-enable", "__PTO_AUTO__"},
+    {"--cce-disable-vf-stack-reserved-ubuf", "__ASC_DISABLE_VF_STACK_RESERVED__"},
+    {"--cce-disable-asc-reserved-ubuf", "__ASC_DISABLE_RESERVED_UBUF__"}};
+
 bool starts_with_any(std::string_view word, Words prefixes) {
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
 }
@@ -79,7 +84,9 @@ class Parser {
   }
 
   bool take_vendor_flag(const std::string& word) {
-    if (word == "--cce-pto-auto-enable") options.flags.emplace_back("-D__PTO_AUTO__");
+    for (const auto& [flag, macro] : kFlagsWithMacros) {
+      if (word == flag) options.flags.push_back(fmt::format("-D{}", macro));
+    }
     for (const std::string_view flag : {"--cce-aicore-arch", "--npu-arch"}) {
       if (const auto name = value_of(word, flag)) return take_architecture(*name), true;
     }
@@ -95,6 +102,8 @@ class Parser {
     }
     if (word == "-c") {
       options.product = Product::Object;
+    } else if (word == "-fsyntax-only") {
+      options.only_checks_syntax = true;
     } else if (is_among(word, {"-shared", "--shared"})) {
       if (options.product != Product::Object) options.product = Product::SharedLibrary;
     } else if (is_among(word, {"-MD", "-MMD", "-MP"})) {

@@ -28,6 +28,7 @@ struct CompileOptions {
   std::vector<isa::CoreKind> core_kinds;         // empty if the source is to tell
 
   Product product = Product::Program;
+  bool only_checks_syntax = false;
   std::filesystem::path output;
   bool lists_dependencies = false;
   std::filesystem::path dependency_file;

@@ -4,6 +4,7 @@
 
 #include "isa/errors.hpp"
 #include "tools/compiler/dependencies.hpp"
+#include "tools/compiler/host_compiler.hpp"
 #include "tools/compiler/installation.hpp"
 
 namespace ascsim::compiler {
@@ -16,11 +17,12 @@ constexpr std::string_view kHelp = R"(Usage: ascsim cc [FLAGS] FILE...
 Compiles PTO kernels and their host code for the simulator. It takes the flags of bisheng and of g++.
 
   -c, -shared, -o FILE      Make an object or a shared library; by default a program
+  -fsyntax-only             Only check the sources
   --cce-aicore-arch=ARCH    dav-c220 (A2/A3) or dav-c310 (950): mixed, or with -cube or -vec one kind of core
   --npu-arch=ARCH           dav-2201 (the default) or dav-3510; the source tells the kinds of core
   -xcce, -xc++              The files that follow are device code, or host code; by default their content tells
 
-ASCSIM_CXX or CXX names the compiler underneath; by default g++ or clang++.
+ASCSIM_CXX names the compiler underneath; by default clang 16 or later if there is one, or else CXX or g++.
 
 Examples:
   ascsim cc add.cpp -o add && ascsim exec -- ./add
@@ -69,8 +71,8 @@ void link(const Command& objects, const CompileOptions& options, const fs::path&
     return word.starts_with("-l") || word.find(".so") != std::string::npos;
   });
   const Command trust = has_own_libraries ? Command{} : Command{"-Wl,--allow-shlib-undefined"};
-  workshop.run(Command{host_compiler()} + options.flags + kind + trust + sanitizer_flags() + objects +
-               options.link_words +
+  workshop.run(Command{host_compiler(options.flags + sanitizer_flags())} + options.flags + kind + trust +
+               sanitizer_flags() + objects + options.link_words +
                Command{"-L" + folder.string(), "-lascsim", "-Xlinker", "-rpath", "-Xlinker", folder, "-o", output});
 }
 
@@ -86,6 +88,10 @@ void run_driver(const Command& words, std::ostream& out, std::ostream& messages)
   require_distinct_output(options);
 
   Workshop workshop(messages);
+  if (options.only_checks_syntax) {
+    for (const SourceFile& source : options.sources) compile_source(source, options, workshop.file(".o"), workshop);
+    return;
+  }
   if (options.product == Product::Object) return make_objects(options, workshop);
   Command objects;
   for (const SourceFile& source : options.sources)

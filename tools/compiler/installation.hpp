@@ -1,4 +1,4 @@
-// Where ascsim's own files are, and which C++ compiler it drives.
+// Where ascsim's own files are.
 #pragma once
 
 #include <array>
@@ -20,8 +20,5 @@ const Installation& installation();
 
 // Empty if it is not set.
 std::string environment_variable(const char* name);
-
-// ASCSIM_CXX, or else CXX, or else g++ or clang++ from PATH. Throws RequestError if there is none.
-std::filesystem::path host_compiler();
 
 }  // namespace ascsim::compiler

@@ -9,11 +9,13 @@
 #include "isa/errors.hpp"
 #include "sim/files/digest.hpp"
 #include "tools/compiler/dependencies.hpp"
+#include "tools/compiler/host_compiler.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/compiler/instrumentation.hpp"
 #include "tools/compiler/kernel_survey.hpp"
 #include "tools/compiler/launch_rewriter.hpp"
 #include "tools/compiler/stage_pragmas.hpp"
+#include "tools/compiler/tokens.hpp"
 
 namespace ascsim::compiler {
 namespace {
@@ -48,13 +50,35 @@ struct Pass {
   bool is_needed = false;
 };
 
-Command macros_of(const Pass& pass) {
+enum class Side : bool { Device, Host };
+
+Command macros_of(const Pass& pass, Side side) {
   const bool is_a5 = pass.architecture == Architecture::A5, is_cube = pass.core_kind == CoreKind::Cube;
-  const std::string_view core = is_cube ? "CUBE" : "VEC";
-  return {is_a5 ? "-D__NPU_ARCH__=3510" : "-D__NPU_ARCH__=2201",
-          is_a5 ? "-D__CCE_AICORE__=310" : "-D__CCE_AICORE__=220", fmt::format("-D__DAV_{}__", core),
-          fmt::format("-D__DAV_{}_{}__", is_a5 ? "C310" : "C220", core),
+  const std::string_view family = is_a5 ? "C310" : "C220", core = is_cube ? "CUBE" : "VEC";
+  return {"-D__CCE__",
+          "-D__CCE_IS_AICORE__",
+          side == Side::Device ? "-D__NPU_DEVICE__" : "-D__NPU_HOST__",
+          is_a5 ? "-D__NPU_ARCH__=3510" : "-D__NPU_ARCH__=2201",
+          is_a5 ? "-D__CCE_AICORE__=310" : "-D__CCE_AICORE__=220",
+          fmt::format("-D__DAV_{}__", family),
+          fmt::format("-D__DAV_{}__", core),
+          fmt::format("-D__DAV_{}_{}__", family, core),
           fmt::format("-DASCSIM_DEVICE_PASS={}", is_cube ? "Cube" : "Vector")};
+}
+
+bool tells_host_from_device(const fs::path& file) {
+  if (file.string().starts_with("/usr/include/")) return false;
+  const std::string text = read_text(file);
+  return text.find("__NPU_HOST__") != std::string::npos || text.find("__NPU_DEVICE__") != std::string::npos;
+}
+
+std::vector<std::string> launches_in(std::string_view text) {
+  std::vector<std::string> places;
+  rewrite_launches(text, 0, [&](std::string_view, Callee callee) {
+    places.push_back(position_of(text, static_cast<size_t>(callee.front().data() - text.data())));
+    return false;
+  });
+  return places;
 }
 
 bool is_from_clang(const std::string& text) { return text.find("# 1 \"<command line>\"") != std::string::npos; }
@@ -99,7 +123,7 @@ std::string with_plain_file_names(std::string_view text) {
 class SourceBuild {
  public:
   SourceBuild(const SourceFile& source, const CompileOptions& options, Workshop& workshop)
-      : source_(source), options_(options), workshop_(workshop), compiler_{host_compiler()} {
+      : source_(source), options_(options), workshop_(workshop), compiler_{host_compiler(options.flags)} {
     // Our headers come first, so that a build which also names the vendor's still gets them.
     for (const fs::path& folder : installation().headers) compiler_.push_back("-I" + folder.string());
     compiler_ = compiler_ + options.flags + Command{"-fPIC"};
@@ -131,10 +155,17 @@ class SourceBuild {
       });
       pass.rewritten = rewrite_stage_pragmas(launching);
     }
-    // The host code is that of one pass. It is compiled apart, so that it is not instrumented.
     const auto needed = std::ranges::find_if(passes_, &Pass::is_needed);
-    const std::string host_text = rewrite_launches((needed == passes_.end() ? passes_.back() : *needed).text, unit,
-                                                   [](std::string_view, Callee) { return false; });
+    if (options_.only_checks_syntax) {
+      for_each_in_parallel(passes_, [&](const Pass& pass) {
+        if (pass.is_needed || needed == passes_.end()) compile(pass.rewritten, {});
+      });
+      return read;
+    }
+    // The host code is that of one pass. It is compiled apart, so that it is not instrumented.
+    const std::string host_text =
+        rewrite_launches(text_for_host(needed == passes_.end() ? passes_.back() : *needed, read), unit,
+                         [](std::string_view, Callee) { return false; });
     std::vector<std::future<fs::path>> parts;
     for (const Pass& pass : passes_) {
       if (pass.is_needed) parts.push_back(std::async(std::launch::async, [&] { return build_device_code(pass); }));
@@ -153,7 +184,8 @@ class SourceBuild {
     const Command lines = passes_.empty() ? caller_flags(options_.flags)
                                           : line_flags(is_from_clang(passes_.front().text), options_.flags);
     workshop_.run(compiler_ + options_.host_standard + lines +
-                  Command{"-MD", "-MF", list, "-MT", "object", "-c", "-xc++", source_.path, "-o", object});
+                  Command{"-MD", "-MF", list, "-MT", "object", options_.only_checks_syntax ? "-fsyntax-only" : "-c",
+                          "-xc++", source_.path, "-o", object});
     return parse_dependencies(read_text(list));
   }
 
@@ -169,15 +201,32 @@ class SourceBuild {
     }
   }
 
-  // Launches are rewritten after preprocessing, which finds those in macros and headers too.
-  void preprocess(Pass& pass) {
+  std::string preprocessed(const Command& macros, FileSet& read) {
     const fs::path text = workshop_.file(".ii"), list = workshop_.file(".d");
-    workshop_.run(compiler_ + macros_of(pass) +
+    workshop_.run(compiler_ + macros +
                   Command{"-std=gnu++20", "-include", installation().headers[0] / "ascsim/prelude.hpp", "-MD", "-MF",
                           list, "-MT", "object", "-E", "-xc++", source_.path, "-o", text});
-    pass.text = read_text(text);
-    pass.read = parse_dependencies(read_text(list));
+    read.merge(parse_dependencies(read_text(list)));
+    return read_text(text);
+  }
+
+  // Launches are rewritten after preprocessing, which finds those in macros and headers too.
+  void preprocess(Pass& pass) {
+    pass.text = preprocessed(macros_of(pass, Side::Device), pass.read);
     pass.survey.emplace(pass.text, installation().headers);
+  }
+
+  // Few sources tell the host from the device, so only those are preprocessed once more.
+  std::string text_for_host(const Pass& pass, FileSet& read) {
+    if (std::ranges::none_of(read, tells_host_from_device)) return pass.text;
+    std::string text = preprocessed(macros_of(pass, Side::Host), read);
+    const std::vector on_host = launches_in(text), on_device = launches_in(pass.text);
+    if (on_host == on_device) return text;
+    const auto [host_only, device_only] = std::ranges::mismatch(on_host, on_device);
+    throw RequestError(
+        fmt::format("{}: ascsim does not support a launch that depends on __NPU_HOST__ or __NPU_DEVICE__; move it out "
+                    "of the #if",
+                    on_host.size() >= on_device.size() ? *host_only : *device_only));
   }
 
   std::optional<KernelTraits> traits_in(Architecture architecture, CoreKind kind, std::string_view kernel,
@@ -220,7 +269,8 @@ class SourceBuild {
     write_text(source, with_plain_file_names(text));
     workshop_.run(compiler_ + own_flags + flags +
                   Command{"-std=gnu++20", "-fno-strict-aliasing", "-fno-lto", "-ffunction-sections", "-fdata-sections",
-                          "-Wno-unknown-pragmas", "-c", source, "-o", object});
+                          "-Wno-unknown-pragmas", options_.only_checks_syntax ? "-fsyntax-only" : "-c", source, "-o",
+                          object});
     return object;
   }
 

@@ -72,10 +72,15 @@ std::optional<std::pair<size_t, std::string_view>> register_read(const Tokens& t
   return std::nullopt;
 }
 
-// The vendor's `[aicore]` before a declaration. An index of that name is not followed by a word.
-bool is_device_mark(const Tokens& tokens, size_t at) {
-  return at + 3 < tokens.size() && tokens[at] == "[" && tokens[at + 1] == "aicore" && tokens[at + 2] == "]" &&
-         is_word_character(tokens[at + 3][0]);
+// The number of tokens in the vendor's `[aicore]` or `[host, aicore]` before a declaration, or 0. An index of such a
+// name is not followed by a word.
+size_t device_mark_at(const Tokens& tokens, size_t at) {
+  if (tokens[at] != "[") return 0;
+  for (size_t name = at + 1; name + 2 < tokens.size() && is_among(tokens[name], {"aicore", "host"}); name += 2) {
+    if (tokens[name + 1] == "]") return is_word_character(tokens[name + 2][0]) ? name + 2 - at : 0;
+    if (tokens[name + 1] != ",") break;
+  }
+  return 0;
 }
 
 }  // namespace
@@ -91,9 +96,8 @@ std::string rewrite_launches(std::string_view source, uint64_t unit, const RunsH
   };
 
   for (size_t at = 0; at < tokens.size(); ++at) {
-    if (is_device_mark(tokens, at)) {
-      for (size_t part = at; part < at + 3; ++part) replace(part, tokens[part].size(), " ");
-    }
+    for (size_t part = at, end = at + device_mark_at(tokens, at); part < end; ++part)
+      replace(part, tokens[part].size(), " ");
     if (const auto read = register_read(tokens, at)) {
       const std::string_view statement = source.substr(offset_of(at), offset_of(read->first) - offset_of(at));
       replace(at, statement.size(),

@@ -9,8 +9,8 @@ if(ASCSIM_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   cmake_path(APPEND sources_from_build "")
   add_compile_options(-fmacro-prefix-map=${sources_from_build}= $<$<CXX_COMPILER_ID:Clang>:-Xclang=-fno-pch-timestamp>)
 
-  # ccache cannot preprocess device code, and in depend mode it need not. It is told of the compiler underneath, and
-  # passes on the next word, which names a language that it does not know.
+  # ccache cannot preprocess device code, and in depend mode it need not. It is told of the project's compiler, and knows
+  # a clang by its headers. It passes on the next word, which names a language that it does not know.
   set(ASCSIM_KERNEL_DRIVER env CCACHE_COMPILERCHECK=content CCACHE_EXTRAFILES=${CMAKE_CXX_COMPILER}
       ${CMAKE_CXX_COMPILER_LAUNCHER} $<TARGET_FILE:ascsim::cc> --ccache-skip)
 endif()

@@ -8,6 +8,7 @@
 #include "ascsim/core.hpp"
 #include "ascsim/keywords.hpp"
 #include "ascsim/scalar_types.hpp"
+#include "cce/generation.hpp"
 
 enum pipe_t : int {
   PIPE_S = 0,
@@ -67,38 +68,32 @@ inline void wait_flag_dev(int64_t id, ASCSIM_SITE) {
   ascsim::isa::synchronise({ascsim::isa::SyncKind::WaitCores, PIPE_S, PIPE_S, static_cast<int>(id & 0xf), 0, site});
 }
 
-// The rest exists on A5 only. On A2/A3 a call is an error only where code is made for it, so `if constexpr` may hide
-// it.
-#if defined(ASCSIM_DEVICE_PASS) && __NPU_ARCH__ == 2201
-
-#define ASCSIM_A5_ONLY __attribute__((error("only A5 has this intrinsic; the kernel is being compiled for A2/A3")))
-ASCSIM_A5_ONLY void wait_flag_dev(pipe_t pipe, int64_t id, ASCSIM_SITE);
-ASCSIM_A5_ONLY void set_intra_block(pipe_t pipe, int id, ASCSIM_SITE);
-ASCSIM_A5_ONLY void wait_intra_block(pipe_t pipe, int id, ASCSIM_SITE);
-ASCSIM_A5_ONLY void get_buf(pipe_t pipe, int id, int mode, ASCSIM_SITE);
-ASCSIM_A5_ONLY void rls_buf(pipe_t pipe, int id, int mode, ASCSIM_SITE);
-#undef ASCSIM_A5_ONLY
-
-#else
-
-inline void wait_flag_dev(pipe_t pipe, int64_t id, ASCSIM_SITE) {
+template <int = 0>
+void wait_flag_dev(pipe_t pipe, int64_t id, ASCSIM_SITE) {
+  ASCSIM_ONLY_ON_950();
   ascsim::isa::synchronise({ascsim::isa::SyncKind::WaitCores, pipe, pipe, static_cast<int>(id & 0xf), 0, site});
 }
 
-inline void set_intra_block(pipe_t pipe, int id, ASCSIM_DIRECT_SITE) {
+template <int = 0>
+void set_intra_block(pipe_t pipe, int id, ASCSIM_DIRECT_SITE) {
+  ASCSIM_ONLY_ON_950();
   ascsim::isa::synchronise({ascsim::isa::SyncKind::SetIntraBlock, pipe, pipe, id, 0, site});
 }
 
-inline void wait_intra_block(pipe_t pipe, int id, ASCSIM_SITE) {
+template <int = 0>
+void wait_intra_block(pipe_t pipe, int id, ASCSIM_SITE) {
+  ASCSIM_ONLY_ON_950();
   ascsim::isa::synchronise({ascsim::isa::SyncKind::WaitIntraBlock, pipe, pipe, id, 0, site});
 }
 
-inline void get_buf(pipe_t pipe, int id, int mode, ASCSIM_SITE) {
+template <int = 0>
+void get_buf(pipe_t pipe, int id, int mode, ASCSIM_SITE) {
+  ASCSIM_ONLY_ON_950();
   ascsim::isa::synchronise({ascsim::isa::SyncKind::GetBuffer, pipe, pipe, id, mode, site});
 }
 
-inline void rls_buf(pipe_t pipe, int id, int mode, ASCSIM_SITE) {
+template <int = 0>
+void rls_buf(pipe_t pipe, int id, int mode, ASCSIM_SITE) {
+  ASCSIM_ONLY_ON_950();
   ascsim::isa::synchronise({ascsim::isa::SyncKind::ReleaseBuffer, pipe, pipe, id, mode, site});
 }
-
-#endif

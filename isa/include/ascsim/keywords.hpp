@@ -17,6 +17,26 @@
 #define __out__
 #define __tf__
 #define __cce_get_tile_ptr(data) (data)
+
+#ifdef __CCE__
+#define __host__
+#define __host_aicore__
+#define __forceinline__ inline
+#define __local_mem__
+#define __schedmode__(mode)
+#define __kfc_workspace__
+#define __disable_kernel_type_autoinfer__
+#define __no_simd_vf_fusion__
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __inout_pipe__(...)
+#define __sync_alias__
+#define __sync_noalias__
+#define __check_sync_alias__
+// Every global of device code is private to its core.
+#define __BLOCK_LOCAL__
+#define __WORKGROUP_LOCAL__
+#endif
 // NOLINTEND(bugprone-reserved-identifier)
 
 #ifndef AICORE

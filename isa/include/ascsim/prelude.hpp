@@ -3,7 +3,10 @@
 
 #include "ascsim/cce.hpp"
 #include "ascsim/launch.hpp"
+#include "ascsim/scalar_intrinsics.hpp"
 #include "ascsim/stage.hpp"
+#include "cce/barriers_of_950.hpp"
+#include "cce/builtins.hpp"
 
 // Ascend C's way to say which cores run a kernel. The driver reads the attribute.
 #define __vector__ __attribute__((aiv))  // NOLINT(bugprone-reserved-identifier)

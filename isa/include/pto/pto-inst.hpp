@@ -8,6 +8,7 @@
 #ifdef __CCE_AICORE__
 #include "pto/common/event.hpp"
 #include "pto/common/fifo.hpp"
+#include "pto/common/mask_helpers.hpp"
 #include "pto/common/pto_tile.hpp"
 #include "pto/instructions/address.hpp"
 #include "pto/instructions/columns.hpp"

@@ -58,7 +58,7 @@ template <Op Named>
 void TSYNC(ASCSIM_SITE) {
   constexpr pipe_t kPipe = ascsim_isa::pipe_of(Named);
   static_assert(!ascsim_isa::kTargetIsA5 || ascsim_isa::has_barrier(kPipe), "on A5, TSYNC<Op> takes a load or a store");
-  if (ascsim_isa::has_barrier(kPipe) && !ascsim_isa::kIsAutoMode) pipe_barrier(kPipe, site);
+  if constexpr (ascsim_isa::has_barrier(kPipe) && !ascsim_isa::kIsAutoMode) pipe_barrier(kPipe, site);
 }
 
 template <SyncCoreType Cores = SyncCoreType::AIVOnly>
