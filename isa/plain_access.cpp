@@ -24,11 +24,14 @@ const void* volatile latest_caller = nullptr;
 }  // namespace
 
 uintptr_t kernel_code_at(uintptr_t address) {
-  Dl_info found, own;
-  const bool is_in_hook = dladdr(reinterpret_cast<void*>(address), &found) != 0 &&
-                          dladdr(reinterpret_cast<void*>(&kernel_code_at), &own) != 0 &&
-                          found.dli_fbase == own.dli_fbase;
-  return is_in_hook ? reinterpret_cast<uintptr_t>(latest_caller) - 1 : address;
+  const auto module_of = [](uintptr_t code) {
+    Dl_info found;
+    return dladdr(reinterpret_cast<void*>(code), &found) != 0 ? found.dli_fbase : nullptr;
+  };
+  // The way to a hook leads through a stub in the caller's own module.
+  const auto caller = reinterpret_cast<uintptr_t>(latest_caller) - 1,
+             hooks = reinterpret_cast<uintptr_t>(&kernel_code_at);
+  return module_of(address) == module_of(hooks) || module_of(address) == module_of(caller) ? caller : address;
 }
 
 // objcopy cannot give two symbols one name, so each call of the instrumentation has a function of its own.

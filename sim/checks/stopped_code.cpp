@@ -19,7 +19,7 @@ Finding explain_crash(const models::Crash& crash, std::string_view kernel) {
                    : "before its first instruction"),
       crash.signal == SIGSEGV || crash.signal == SIGBUS
           ? "check the pointers that the scalar code follows there, and its stack (1 MiB); a pointer into UB must come "
-            "from a tile's data(), not from a bare offset"
+            "from a tile's data() or get_imm(), not from a bare offset"
           : "look there for a division by zero, a failed assertion or a trap"};
   if (has_line) finding.sites.push_back({{crash.last_call.file, crash.last_call.line}});
   return finding;
@@ -52,8 +52,10 @@ Finding explain_runaway(const models::Runaway& runaway, int64_t limit, Places& p
     case models::Runaway::Kind::Spins:
       finding.headline += "as its scalar code loops without making any call";
       finding.fix += "; a loop that polls must read through a volatile pointer, after a dcci";
-      if (FindingSite loop = places.site(places.locate(isa::kernel_code_at(runaway.address)), {}); loop.line != 0)
-        finding.sites.push_back(std::move(loop));
+      for (const uintptr_t address : {runaway.address, isa::kernel_code_at(runaway.address)}) {
+        if (FindingSite loop = places.site(places.locate(address), {}); loop.line != 0 && finding.sites.empty())
+          finding.sites.push_back(std::move(loop));
+      }
       break;
   }
   finding.fix += fmt::format("; if it does end, raise --runaway-limit from {}", limit);
