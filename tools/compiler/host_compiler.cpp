@@ -72,7 +72,7 @@ std::optional<fs::path> find_clang() {
   for (const fs::path& folder : folders_of_path()) {
     if (is_recent_clang(folder / "clang++")) return folder / "clang++";
     for (int version = kNewestClang; version >= kOldestClang; --version) {
-      const fs::path program = folder / fmt::format("clang++-{}", version);
+      fs::path program = folder / fmt::format("clang++-{}", version);
       if (is_program(program)) return program;
     }
   }
