@@ -6,6 +6,6 @@ target_compile_definitions(ascsim_runtime PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
 # Newer Highway leaves out the scalar target unless asked.
-file(GLOB dispatched CONFIGURE_DEPENDS simd/*.cpp)
+file(GLOB dispatched CONFIGURE_DEPENDS machine/simd/*.cpp)
 set_source_files_properties(${dispatched} TARGET_DIRECTORY ascsim_runtime
                             PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ALL_ATTAINABLE)

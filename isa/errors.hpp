@@ -27,23 +27,4 @@ class RequestError : public std::runtime_error {
   std::string cause_;
 };
 
-namespace isa {
-
-// An instruction's operands break one of its rules. The simulator turns this into a finding.
-class OperandError : public std::runtime_error {
- public:
-  enum class Kind : uint8_t { OutOfBounds, Misaligned };
-
-  OperandError(Kind kind, const std::string& message, std::string fix)
-      : std::runtime_error(message), kind_(kind), fix_(std::move(fix)) {}
-
-  Kind kind() const { return kind_; }
-  const std::string& fix() const { return fix_; }
-
- private:
-  Kind kind_;
-  std::string fix_;
-};
-
-}  // namespace isa
 }  // namespace ascsim

@@ -24,8 +24,16 @@ CoreRegisters core_registers;
 RunningCore running_core;
 
 void issue(const Definition& definition, const Operands& operands, Site site) {
-  running().issue(definition, operands, site);
+  Operands record = operands;  // TRANSITION
+  record.scalar_result = nullptr;
+  running().issue(definition, &record, site, operands.scalar_result);
 }
+
+void issue_record(const Definition& definition, const void* record, Site site, void* result) {
+  running().issue(definition, record, site, result);
+}
+
+uint64_t read_register(Register which) { return running().read_register(which); }
 
 void synchronise(const Sync& sync) { running().synchronise(sync); }
 
@@ -64,12 +72,6 @@ void wait_for_events(const Call& call) {
     // The scalar unit orders its own work, and has no barrier.
     if (wait.kind != SyncKind::Barrier || wait.pipe != PIPE_S) synchronise(wait);
   }
-}
-
-pto::RecordEvent issue(const Definition& definition, const Operands& operands, const Call& call) {
-  wait_for_events(call);
-  issue(definition, operands, call.site);
-  return {call.site};
 }
 
 }  // namespace ascsim::isa

@@ -6,11 +6,14 @@
 
 namespace ascsim::isa {
 
+enum class Register : uint8_t;
+
 class Executor {
  public:
   virtual ~Executor() = default;
 
-  virtual void issue(const Definition& definition, const Operands& operands, Site site) = 0;
+  virtual void issue(const Definition& definition, const void* record, Site site, void* result) = 0;
+  virtual uint64_t read_register(Register which) = 0;
   virtual void synchronise(const Sync& sync) = 0;
   virtual uint64_t read_system_counter() = 0;
   virtual void note_core_identity_read() = 0;

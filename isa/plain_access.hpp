@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "isa/definition.hpp"
+#include "isa/machine/region.hpp"
 
 namespace ascsim::isa {
 
@@ -19,14 +19,8 @@ struct PlainAccess {
   int64_t bytes = 0;
   Access access = Access::Read;
   bool is_volatile = false;
-  int64_t alignment = 1;    // that its type promises
-  Space space = Space::Gm;  // the scalar unit finds this out, and for UB makes the address an offset
+  int64_t alignment = 1;  // that its type promises
 };
-
-// Their settings are a PlainAccess. They compute nothing, as the kernel's own code moves the bytes.
-namespace ops {
-extern const Definition scalar_load, scalar_store;
-}  // namespace ops
 
 // For the address at which a signal stopped a kernel. clang announces accesses to volatile locals too, so a loop that
 // makes no call may yet be stopped inside a hook; then this gives the hook's caller.

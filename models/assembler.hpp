@@ -4,7 +4,7 @@
 
 #include <variant>
 
-#include "ascsim/instruction.hpp"
+#include "isa/machine/invocation.hpp"
 #include "models/event.hpp"
 
 namespace ascsim::models {
@@ -17,7 +17,7 @@ struct CallOrigin {
 };
 
 struct Call {
-  std::variant<isa::Instruction, isa::Sync> what;
+  std::variant<isa::Invocation, isa::Sync> what;
   CallOrigin origin;
 };
 

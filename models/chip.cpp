@@ -30,6 +30,7 @@ class Chip : public sc_core::sc_module {
 
   void configure(const ChipSpec& spec) {
     state_.spec = spec;
+    if (state_.forms.architecture() != spec.architecture) state_.forms = isa::Forms(spec.architecture);
     for (const auto& core : cores_) core->release_buffers();
   }
 

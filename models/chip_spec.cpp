@@ -100,6 +100,7 @@ std::vector<Rule> make_rules() {
       rule("launch.block_dispatch_cycles", kLatency, FIELD(launch.block_dispatch)),
       rule("launch.core_interval_cycles", kDelay, FIELD(launch.core_interval)),
       rule("scalar.issue_cycles", kLatency, FIELD(scalar.issue)),
+      rule("scalar.inner_issue_cycles", kDelay, FIELD(scalar.inner_issue)),
       rule("scalar.memory_access_cycles", kLatency, FIELD(scalar.memory_access)),
       rule("sync.flag_cycles", kLatency, FIELD(sync.flag)),
       rule("sync.cross_core_cycles", kLatency, FIELD(sync.cross_core)),

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "ascsim/launch.hpp"
-#include "isa/names.hpp"
-#include "isa/work.hpp"
+#include "isa/machine/names.hpp"
+#include "isa/machine/work.hpp"
 #include "models/cycles.hpp"
 
 namespace ascsim::models {
@@ -35,7 +35,11 @@ struct ChipSpec {
   int cores = 0;
   double clock_mhz = 0;
   double system_counter_mhz = 0;
-  std::array<Bytes, isa::kSpaceCount> capacity = {};
+  std::array<Bytes, isa::kSpaceCount> capacity = [] {
+    std::array<Bytes, isa::kSpaceCount> fixed;
+    fixed[isa::index_of(isa::Space::Results)] = Bytes(isa::kResultRegisterBytes);
+    return fixed;
+  }();
   std::array<size_t, isa::kPipeCount> queue_depth = {};
 
   // What the vendor's compiler keeps for itself at the top of UB.
@@ -53,6 +57,7 @@ struct ChipSpec {
 
   struct {
     Cycles issue;
+    Cycles inner_issue;  // of each further instruction in a call, and of a write to a register
     Cycles memory_access;
   } scalar = {};
 

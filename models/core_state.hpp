@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "isa/machine/form.hpp"
 #include "models/chip_spec.hpp"
 #include "models/launch.hpp"
 #include "models/memory/global_memory.hpp"
@@ -29,6 +30,7 @@ struct ChipState {
   CrossCoreFlags cross_core;
   GlobalMemory* global_memory = nullptr;
   std::vector<CoreState*> cores;  // by CoreId::index()
+  isa::Forms forms;
   UbBanks ub_banks;
   ProgramMemory program_memory;
   Watchdog watchdog;

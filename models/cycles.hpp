@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "isa/units.hpp"
+#include "isa/machine/units.hpp"
 
 namespace ascsim::models {
 

@@ -7,13 +7,13 @@
 #include <string>
 #include <string_view>
 
-#include "isa/names.hpp"
-#include "isa/work.hpp"
+#include "isa/machine/names.hpp"
+#include "isa/machine/region.hpp"
+#include "isa/machine/work.hpp"
 #include "models/cycles.hpp"
 
 namespace ascsim::isa {
-struct Instruction;
-struct Plan;
+struct Part;
 }  // namespace ascsim::isa
 
 namespace ascsim::models {
@@ -87,8 +87,8 @@ struct Event {
   Traffic traffic;
   int64_t flops = 0;  // of a matrix product
   // Of a Work event, and only while a listener is being told of it.
-  const isa::Instruction* instruction = nullptr;
-  const isa::Plan* plan = nullptr;
+  const isa::Part* part = nullptr;
+  std::span<const isa::Region> footprint;  // with the host's addresses for global memory
 
   // A pipe starts an instruction while the one before is still in flight. [begin, end) is the time for which this one
   // was the oldest unfinished, so these intervals never overlap within a pipe, and their sum is its active time.

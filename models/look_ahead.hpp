@@ -17,14 +17,15 @@ class LookAhead final : public isa::Executor {
 
   [[noreturn]] void stop() const { end_rehearsal_with(calls_); }
 
-  void issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site /*site*/) override {
-    if (operands.scalar_result != nullptr || &definition == &isa::ops::dcci) stop();
+  void issue(const isa::Definition& definition, const void* /*record*/, isa::Site /*site*/, void* result) override {
+    if (result != nullptr || &definition == isa::ops::dcci.untyped) stop();
     count();
   }
   void follow_pointer(const isa::PlainAccess& access) override {
     if (access.access == isa::Access::Read && (access.is_volatile || ub_.holds(access.address))) stop();
     count();
   }
+  uint64_t read_register(isa::Register /*which*/) override { stop(); }
   uint64_t read_system_counter() override { stop(); }
 
   void synchronise(const isa::Sync& /*sync*/) override { count(); }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 #include "models/call_stack.hpp"
 #include "models/operation.hpp"
 
@@ -26,6 +26,7 @@ class Monitor {
   virtual void on_block_end(const Event& block) = 0;
   virtual void on_core_identity_read() = 0;
 
+  virtual void on_problem(const Event& event, const isa::Problem& problem) = 0;
   virtual void on_operand_error(const Event& event, const isa::OperandError& error) = 0;
   virtual void on_flag_misuse(const Event& event, const std::string& problem, const std::string& fix) = 0;
 };

@@ -1,9 +1,9 @@
-// One call of the kernel on its way from the scalar unit to completion.
+// A sync, or one part of a call, on its way from the scalar unit to completion.
 #pragma once
 
 #include <optional>
 
-#include "isa/definition.hpp"
+#include "isa/machine/part.hpp"
 #include "models/cause.hpp"
 
 namespace ascsim::models {
@@ -22,22 +22,22 @@ struct Operation {
   // Under the unit flag, the instruction of the other pipe whose values come first even if it completes later.
   std::optional<EventId> values_after;
 
-  // These are large, and for Work only.
-  isa::Instruction instruction;
-  isa::Plan plan;
+  // For Work only.
+  isa::SharedPart part;
+  int64_t global = 0;  // the call's pointer
+  bool bypasses_l2 = false;
+  void* result = nullptr;
+  uint64_t scalar_reads_done = 0;  // those before this place in the core's sequence have been handed on
+  isa::Footprint bound_footprint;  // that of the event, if it reaches global memory
+
+  std::span<const isa::Region> footprint() const { return event.footprint; }
+  isa::CoreMemory memory_of_call() const { return memory->for_call(global, result); }
 
   // It has left the host's cache while it was queued, and its lines come back faster together.
-  void prefetch() const { prefetch_lines(this, &instruction); }
-  void prefetch_work() const {
-    constexpr size_t kUsualRegions = 3;
-    prefetch_lines(&instruction.unit_flag, plan.footprint.data() + kUsualRegions);
-    prefetch_lines(plan.footprint.data() + plan.footprint.capacity(), this + 1);
-  }
-
- private:
-  static void prefetch_lines(const void* first, const void* end) {
+  void prefetch() const {
     constexpr size_t kLine = 64;
-    for (const auto* line = static_cast<const char*>(first); line < end; line += kLine) __builtin_prefetch(line, 1);
+    const auto* end = reinterpret_cast<const char*>(&bound_footprint);
+    for (const auto* line = reinterpret_cast<const char*>(this); line < end; line += kLine) __builtin_prefetch(line, 1);
   }
 };
 

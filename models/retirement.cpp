@@ -26,6 +26,7 @@ Operation& Retirement::new_operation() {
   operation.event = {};
   operation.values_after.reset();
   operation.has_values = false;
+  operation.result = nullptr;
   return operation;
 }
 
@@ -70,9 +71,9 @@ void Retirement::take_effect_through(const EventId& last) {
 void Retirement::take_effect(const Operation& operation) {
   // The kernel's code waits for these, or the checks read their indices.
   const auto is_indexed = [](const isa::Region& region) { return region.role == isa::Role::Indexed; };
-  const bool is_needed_now = operation.has_values && (operation.event.id.pipe == isa::Pipe::Scalar ||
-                                                      operation.instruction.scalar_result != nullptr ||
-                                                      std::ranges::any_of(operation.plan.footprint, is_indexed));
+  const bool is_needed_now =
+      operation.has_values && (operation.event.id.pipe == isa::Pipe::Scalar || operation.result != nullptr ||
+                               std::ranges::any_of(operation.footprint(), is_indexed));
   if (is_needed_now) values_.finish();
   operation.monitor->on_effect(operation);
   if (operation.has_values) values_.add(operation);

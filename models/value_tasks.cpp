@@ -16,8 +16,9 @@ constexpr size_t kFewestForThreads = 64;
 void ValueTasks::add(const Operation& operation) {
   const Event& event = operation.event;
   monitor_ = operation.monitor;
-  filling_.push_back({operation.instruction, operation.memory, event.id, event.block, event.place, event.begin});
-  for (const isa::Region& region : operation.plan.footprint) {
+  filling_.push_back({operation.part, operation.memory, operation.global, operation.result, event.name, event.site,
+                      event.id, event.block, event.place, event.begin});
+  for (const isa::Region& region : operation.footprint()) {
     if (region.space == isa::Space::Gm && !region.empty())
       accesses_.push_back({region, region.extent(), event.id.core.ai_core});
   }
@@ -50,8 +51,8 @@ void ValueTasks::finish_batch() {
     if (!task.error) continue;
     monitor_->on_operand_error({.id = task.id,
                                 .block = task.block,
-                                .name = task.instruction.definition->name,
-                                .site = task.instruction.site,
+                                .name = task.name,
+                                .site = task.site,
                                 .place = task.place,
                                 .started = task.time,
                                 .begin = task.time},
@@ -87,7 +88,7 @@ std::array<int, kMaxAiCores> ValueTasks::group_ai_cores() {
 void ValueTasks::run_group(size_t group) {
   for (Task* task : groups_[group]) {
     try {
-      task->instruction.definition->execute(task->instruction, *task->memory);
+      task->part->compute(task->memory->for_call(task->global, task->result));
     } catch (const isa::OperandError& error) {
       task->error = std::make_unique<isa::OperandError>(error);
     }

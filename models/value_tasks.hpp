@@ -2,7 +2,7 @@
 // thread, which also keeps its buffers in the host's cache. AI cores that share bytes of global memory count as one.
 #pragma once
 
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 #include "models/chip_spec.hpp"
 #include "models/host_threads.hpp"
 #include "models/operation.hpp"
@@ -17,8 +17,12 @@ class ValueTasks {
 
  private:
   struct Task {
-    isa::Instruction instruction;
+    isa::SharedPart part;
     const isa::CoreMemory* memory;
+    int64_t global;
+    void* result;
+    std::string_view name;
+    isa::Site site;
     EventId id;
     int64_t block;
     PlaceId place;

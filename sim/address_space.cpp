@@ -6,7 +6,7 @@
 #include <atomic>
 #include <utility>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 
 namespace ascsim::sim {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "isa/region.hpp"
+#include "isa/machine/region.hpp"
 
 namespace ascsim::sim {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <string>
 
-#include "isa/names.hpp"
-#include "isa/simd/simd.hpp"
-#include "isa/units.hpp"
+#include "isa/machine/names.hpp"
+#include "isa/machine/simd/simd.hpp"
+#include "isa/machine/units.hpp"
 
 namespace ascsim::sim {
 

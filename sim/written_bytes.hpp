@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "isa/region.hpp"
+#include "isa/machine/region.hpp"
 #include "models/memory/mapping.hpp"
 
 namespace ascsim::sim {

@@ -5,7 +5,7 @@ include(Catch)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(ascsim_test_support STATIC support/bench.cpp support/source_folder.cpp)
+add_library(ascsim_test_support STATIC support/bare_core.cpp support/bench.cpp support/source_folder.cpp)
 set_source_files_properties(support/source_folder.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(ascsim_test_support PUBLIC ascsim_common ascsim_runtime Catch2::Catch2)
 if(Catch2_VERSION VERSION_LESS 3)
@@ -61,11 +61,11 @@ ascsim_add_tests(traces)
 ascsim_add_tests(kernels ascsim_cli)
 # The mutation test stands between the built-in kernels and these two functions.
 set(synchronise _ZN6ascsim3isa11synchroniseERKNS0_4SyncE)
-set(issue _ZN6ascsim3isa5issueERKNS0_10DefinitionERKNS0_8OperandsERKNS0_4CallE)
-target_link_options(kernels_tests PRIVATE LINKER:--wrap=${synchronise},--wrap=${issue})
+set(await _ZN6ascsim3isa15wait_for_eventsERKNS0_4CallE) # each tile call begins with it
+target_link_options(kernels_tests PRIVATE LINKER:--wrap=${synchronise},--wrap=${await})
 # With lines of its own, it would count as a part of the kernel.
 set_source_files_properties(kernels/mutation_test.cpp PROPERTIES COMPILE_OPTIONS -g0 SKIP_PRECOMPILE_HEADERS ON)
-target_compile_definitions(kernels_tests PRIVATE ASCSIM_SYNCHRONISE_SYMBOL="${synchronise}" ASCSIM_ISSUE_SYMBOL="${issue}")
+target_compile_definitions(kernels_tests PRIVATE ASCSIM_SYNCHRONISE_SYMBOL="${synchronise}" ASCSIM_AWAIT_SYMBOL="${await}")
 ascsim_add_tests(tools ascsim_cli probe_kernel pointer_kernel ZLIB::ZLIB)
 ascsim_add_kernel(pointer_kernel tools/pointer_kernel.cpp ARCH dav-c220-vec OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(probe_kernel tools/probe_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${ASCSIM_KERNEL_OPTIONS})

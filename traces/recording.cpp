@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "isa/definition.hpp"
-
 namespace ascsim::traces {
 
 using models::Event;
@@ -90,13 +88,13 @@ void Recording::keep(const Event& event) {
   ++size_;
   kept.event.site.file = kept.event.sync.site.file = own_copy(event.site.file);
   kept.event.stage = own_copy(event.stage);
-  kept.event.instruction = nullptr;
-  kept.event.plan = nullptr;
-  if (event.plan == nullptr) return;
+  kept.event.part = nullptr;
+  kept.event.footprint = {};
+  if (event.part == nullptr) return;
 
   kept.tiles = tile_sets_.number_of(event);
-  const auto global = std::ranges::find(event.plan->footprint, isa::Space::Gm, &isa::Region::space);
-  if (global == event.plan->footprint.end() || !find_tensor_) return;
+  const auto global = std::ranges::find(event.footprint, isa::Space::Gm, &isa::Region::space);
+  if (global == event.footprint.end() || !find_tensor_) return;
   const TensorPlace place = find_tensor_(global->base);
   const auto known = texts_.find(place.name);
   kept.tensor = (known != texts_.end() ? known : texts_.emplace(place.name).first)->c_str();

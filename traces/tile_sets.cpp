@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "isa/definition.hpp"
-#include "isa/hash.hpp"
+#include "isa/machine/hash.hpp"
+#include "isa/machine/part.hpp"
 
 namespace ascsim::traces {
 
@@ -11,13 +11,12 @@ uint32_t TileSets::number_of(const models::Event& work) {
   wanted_.hash = work.id.core.index();
   wanted_.tiles.clear();
   wanted_.uses.clear();
-  for (const isa::TileOperand& tile : work.instruction->tiles) {
-    if (tile.rows == 0) continue;
+  for (const isa::TileOperand& tile : work.part->tiles) {
     wanted_.tiles.push_back({tile.space, tile.type, tile.address, tile.valid_rows, tile.valid_cols});
     wanted_.hash = isa::hash_of(wanted_.hash, tile.address, tile.valid_rows, tile.valid_cols);
   }
-  for (const isa::Region& region : work.plan->footprint) {
-    if (region.space == isa::Space::Gm || region.empty()) continue;
+  for (const isa::Region& region : work.footprint) {
+    if (region.space == isa::Space::Gm || region.space == isa::Space::Results || region.empty()) continue;
     const models::CoreId owner{work.id.core.ai_core,
                                region.owner == isa::Owner::Issuer ? work.id.core.part : static_cast<int>(region.owner)};
     const auto [first, end] = region.extent();

@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "ascsim/vector_move.hpp"
-#include "isa/errors.hpp"
-#include "isa/values/fixpipe.hpp"
-#include "isa/values/tile_rows.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/pto/values/fixpipe.hpp"
+#include "isa/pto/values/tile_rows.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "isa/tile_geometry.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa {
 namespace {

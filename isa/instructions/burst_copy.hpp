@@ -1,7 +1,7 @@
 // A DMA's copy: equal bursts at one pitch in the source and another in the destination.
 #pragma once
 
-#include "isa/definition.hpp"
+#include "isa/machine/definition.hpp"
 
 namespace ascsim::isa {
 

@@ -1,6 +1,6 @@
 // TCOLEXPAND, and the arithmetic between a matrix and one value for each of its columns.
-#include "isa/errors.hpp"
 #include "isa/instructions/expansion.hpp"
+#include "isa/machine/problem.hpp"
 #include "pto/instructions/columns.hpp"
 
 namespace ascsim::isa {
@@ -52,16 +52,16 @@ Plan plan_combine(Expansion expansion, const Instruction& instruction, Architect
 
   // A2/A3 goes strip by strip only where it knows at compile time that the rows are full.
   const int64_t strips = ceil_div(part.cols, elements_per_repeat(dst.type));
-  const bool by_strips = (dst.static_shape && part.cols == dst.cols) || dst.rows == 1;
+  const bool by_strips = (dst.has_static_shape() && part.cols == dst.cols) || dst.rows == 1;
   const VectorStep shape = architecture == Architecture::A5 ? strided_pass(VectorClass::Binary, dst.type, part)
                            : by_strips                      ? step(VectorClass::Binary, dst.type, strips, part.rows)
                                                             : step(VectorClass::Binary, dst.type, part.rows, strips);
   VectorWork work{.inner_barriers = expansion.exponential ? shape.instructions : 0};
   expansion.add_passes(work, shape, dst.type, architecture);
   if (!expansion.exponential) {
-    work.streams = {stream_of(dst, by_strips), stream_of(operands.matrix, by_strips),
-                    stream_of(operands.per_column, false)};
-    if (by_strips) work.streams.back().repeat_stride = 0;
+    work.steps.back().streams = {stream_of(dst, by_strips), stream_of(operands.matrix, by_strips),
+                                 stream_of(operands.per_column, false)};
+    if (by_strips) work.steps.back().streams.back().repeat_stride = 0;
   }
   return vector_plan(architecture, work,
                      {region_of(dst, Access::Write, part), region_of(operands.matrix, Access::Read, part),

@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lane_grid.hpp"
+#include "isa/pto/values/lane_grid.hpp"
 #include "pto/instructions/columns.hpp"
 
 namespace ascsim::isa {

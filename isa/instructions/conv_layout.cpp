@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/inner_flags.hpp"
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
 #include "pto/instructions/transpose.hpp"
 
 namespace ascsim::isa {

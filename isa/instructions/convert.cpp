@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "isa/instructions/lowering.hpp"
-#include "isa/values/lanes.hpp"
-#include "isa/values/small_formats.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/machine/values/small_formats.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -67,7 +67,7 @@ VectorWork direct_work(DType wider, const Rectangle& part, int64_t passes) {
   return work;
 }
 
-Lowering lower_convert(const Instruction& instruction, Architecture architecture) {
+Chain lower_convert(const Instruction& instruction, Architecture architecture) {
   const TileOperand &dst = instruction.tiles[0], &src = instruction.tiles[1], &tmp = instruction.tiles[2];
   const Rectangle part = valid_part(dst);
   if (!passes_through_int32(instruction, conversion_of(instruction, architecture), architecture)) {

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "isa/instructions/elementwise_lowering.hpp"
-#include "isa/values/arithmetic.hpp"
-#include "isa/values/rounding.hpp"
+#include "isa/machine/values/arithmetic.hpp"
+#include "isa/machine/values/rounding.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -93,8 +93,6 @@ using enum Arithmetic;
 }  // namespace
 
 namespace ops {
-const Definition tadd = define<kBinary, Add>("TADD");
-const Definition tsub = define<kBinary, Subtract>("TSUB");
 const Definition tmul = define<kBinary, Multiply>("TMUL");
 const Definition tdiv = define<lower::single<VectorClass::Divide>, Divide>("TDIV");
 const Definition tmax = define<kBinary, Max>("TMAX");

@@ -1,6 +1,6 @@
 #include "isa/instructions/elementwise_lowering.hpp"
 
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 #include "pto/instructions/elementwise.hpp"
 
 namespace ascsim::isa::lower {
@@ -30,14 +30,14 @@ VectorWork with_scalar_loop(VectorWork work, const Instruction& instruction, con
 
 }  // namespace
 
-Lowering mask_with_scalar(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain mask_with_scalar(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   if (architecture == Architecture::A5) return {chain(instruction, part, {{Unary}})};
   require_apart(instruction, instruction.tiles[1]);
   return {chain(instruction, part, {{Unary}, {Binary}}, 1)};
 }
 
 // A2/A3 builds it from and, or and not.
-Lowering exclusive_or(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain exclusive_or(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   const bool by_tile = has_second_tile(instruction);
   if (architecture == Architecture::A5) return {chain(instruction, part, {{by_tile ? Binary : Unary}})};
   if (!by_tile) require_apart(instruction, instruction.tiles[1]);
@@ -45,13 +45,13 @@ Lowering exclusive_or(const Instruction& instruction, const Rectangle& part, Arc
           {checked_region(tmp_of(instruction), Access::Write, part, "scratch region")}};
 }
 
-Lowering shift_by_tile(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain shift_by_tile(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   if (architecture == Architecture::A5) return {chain(instruction, part, {{Binary}})};
   return {with_scalar_loop({}, instruction, part)};
 }
 
 // A product, a comparison and a selection. In tmp lie the mask and, in the row after it, the mask's address.
-Lowering prelu(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain prelu(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   if (architecture == Architecture::A5) return {chain(instruction, part, {{Binary}})};
   require_apart(instruction, instruction.tiles[1]);
   const DType type = instruction.tiles[0].type;
@@ -69,7 +69,7 @@ bool divides_by_multiplying(const Instruction& instruction, Architecture archite
          !instruction.settings.as<ElementwiseSettings>().scalar_first;
 }
 
-Lowering divide_scalar(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain divide_scalar(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   if (size_of(instruction.tiles[0].type) < 8 && !is_real_valued(instruction))
     return {with_scalar_loop({}, instruction, part)};
   if (architecture == Architecture::A5) return {chain(instruction, part, {{Divide}})};
@@ -79,7 +79,7 @@ Lowering divide_scalar(const Instruction& instruction, const Rectangle& part, Ar
 }
 
 // As fmod, and then the divisor is added where the signs differ. A2/A3 takes integers to float and back.
-Lowering remainder(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain remainder(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   const bool real = is_real_valued(instruction), by_tile = has_second_tile(instruction);
   if (architecture == Architecture::A5) {
     return {real ? chain(instruction, part, {{Divide}, {Convert}, {Binary, 6}}) : chain(instruction, part, {{Divide}})};
@@ -95,7 +95,7 @@ Lowering remainder(const Instruction& instruction, const Rectangle& part, Archit
   return {closed(work), {scratch_run(tmp_of(instruction), bytes)}};
 }
 
-Lowering fmod(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain fmod(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   if (architecture == Architecture::A5) return {chain(instruction, part, {{Divide}, {Convert}, {Binary, 2}})};
   require_apart(instruction, instruction.tiles[1]);
   require_apart(instruction, instruction.tiles[2]);
@@ -105,7 +105,7 @@ Lowering fmod(const Instruction& instruction, const Rectangle& part, Architectur
 }
 
 // exp(b ln a). A2/A3 takes that of |a| too, into tmp, and its scalar unit then settles signs and special cases.
-Lowering power(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain power(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   if (architecture == Architecture::A5) return {chain(instruction, part, {{Unary}, {Exp, 2}, {Binary}})};
   if (!is_real_valued(instruction)) return {with_scalar_loop({}, instruction, part)};
   require_apart(instruction, instruction.tiles[1]);
@@ -115,7 +115,7 @@ Lowering power(const Instruction& instruction, const Rectangle& part, Architectu
 }
 
 // With tmp, which holds a block of ones, A2/A3 divides by the root instead of using its coarse instruction.
-Lowering rsqrt(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain rsqrt(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   if (architecture == Architecture::A5) return {chain(instruction, part, {{Exp}, {Divide}})};
   if (tmp_of(instruction).rows == 0) return {chain(instruction, part, {{Unary}})};
   VectorWork work = chain_per_row(instruction.tiles[0].type, part, {{Exp}, {Divide}});
@@ -125,15 +125,15 @@ Lowering rsqrt(const Instruction& instruction, const Rectangle& part, Architectu
 }
 
 // These three are single instructions on A2/A3 only.
-Lowering subtract_relu(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain subtract_relu(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   return {chain(instruction, part, {{Binary, architecture == Architecture::A5 ? 2 : 1}})};
 }
 
-Lowering multiply_add_relu(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain multiply_add_relu(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   return {chain(instruction, part, {{MultiplyAdd}, {Unary, architecture == Architecture::A5 ? 1 : 0}})};
 }
 
-Lowering relu_convert(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
+Chain relu_convert(const Instruction& instruction, const Rectangle& part, Architecture architecture) {
   if (architecture == Architecture::A5) return {chain(instruction, part, {{Binary}, {Unary}, {Convert}})};
   return {chain_per_row(instruction.tiles[1].type, part, {{Convert}})};
 }

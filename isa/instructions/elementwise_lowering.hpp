@@ -7,16 +7,16 @@
 
 namespace ascsim::isa::lower {
 
-using Rule = Lowering(const Instruction& instruction, const Rectangle& part, Architecture architecture);
+using Rule = Chain(const Instruction& instruction, const Rectangle& part, Architecture architecture);
 
 template <VectorClass Class>
-Lowering single(const Instruction& instruction, const Rectangle& part, Architecture /*architecture*/) {
+Chain single(const Instruction& instruction, const Rectangle& part, Architecture /*architecture*/) {
   VectorWork work = chain(instruction, part, {{Class}});
   // The slower classes leave the banks time to catch up.
   if (Class == VectorClass::Exp || Class == VectorClass::MultiplyAdd) return {work};
   const bool by_strips = goes_by_strips(work.steps[0], instruction.tiles[0].type, part);
   for (const TileOperand& tile : std::span(instruction.tiles).first(3)) {
-    if (tile.rows != 0) work.streams.push_back(stream_of(tile, by_strips));
+    if (tile.rows != 0) work.steps.back().streams.push_back(stream_of(tile, by_strips));
   }
   return {work};
 }

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lanes.hpp"
-#include "isa/values/window.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/pto/values/window.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/indices.hpp"
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -5,7 +5,7 @@
 #include "isa/instructions/indices.hpp"
 #include "isa/instructions/table.hpp"
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/values/lanes.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -87,8 +87,10 @@ Region indexed_region(const Table& table, Access access) {
   return region;
 }
 
-Plan with_slots(Plan plan) {
-  plan.list_indexed = list_slots;
+Plan with_slots(const Instruction& instruction, Plan plan) {
+  plan.list_indexed = [instruction](const CoreMemory& memory, std::vector<Region::Extent>& runs) {
+    list_slots(instruction, memory, runs);
+  };
   return plan;
 }
 
@@ -131,7 +133,8 @@ Region gathered_region(const Instruction& instruction, const Table& table) {
 
 Plan plan_gather(const Instruction& instruction, Architecture /*architecture*/) {
   const Table table(instruction);
-  return with_slots(plan_step(instruction, table, instruction.tiles[0].space == Space::L1 ? Path::GmToL1 : Path::GmToUb,
+  return with_slots(instruction,
+                    plan_step(instruction, table, instruction.tiles[0].space == Space::L1 ? Path::GmToL1 : Path::GmToUb,
                               {gathered_region(instruction, table), indexed_region(table, Access::Read),
                                index_region(instruction, table.part())}));
 }
@@ -161,6 +164,7 @@ Plan plan_scatter(const Instruction& instruction, Architecture /*architecture*/)
   const auto access = instruction.settings.as<TableAccess>();
   const Table table(instruction);
   return with_slots(
+      instruction,
       plan_step(instruction, table, Path::UbToGm,
                 {indexed_region(table, access.update == pto::ScatterAtomicOp::None ? Access::Write : Access::Update),
                  region_of(instruction.tiles[0], Access::Read, rows_of_step(table, access)),

@@ -24,7 +24,7 @@ void issue_scalar_loop(const Definition& definition, const Operands& operands, S
 
 void issue_threads(const Definition& definition, const Operands& operands, Site site) {
   const TileOperand& tile = operands.tiles[0];
-  const bool is_one_element = tile.static_shape && tile.valid_rows == 1 && tile.valid_cols == 1;
+  const bool is_one_element = tile.has_static_shape() && tile.valid_rows == 1 && tile.valid_cols == 1;
   if (is_one_element && !operands.settings.as<TableAccess>().by_rows) {
     return issue_between_vector_work(definition, on_pipe(operands, Pipe::Scalar), site);
   }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 
 namespace ascsim::isa {
 namespace {

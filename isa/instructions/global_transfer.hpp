@@ -1,7 +1,7 @@
 // How the bursts of a global tensor pair up with those of a tile in the same layout.
 #pragma once
 
-#include "isa/tile_geometry.hpp"
+#include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa {
 

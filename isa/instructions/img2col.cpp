@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "isa/errors.hpp"
-#include "isa/tile_geometry.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa {
 namespace {

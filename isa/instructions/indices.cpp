@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 
 namespace ascsim::isa {
 

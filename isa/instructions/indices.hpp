@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "isa/tile_geometry.hpp"
+#include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa {
 

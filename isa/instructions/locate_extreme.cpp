@@ -1,8 +1,8 @@
 // TROWARGMAX, TROWARGMIN, TCOLARGMAX and TCOLARGMIN. Their tiles are the positions, the source, the scratch and,
 // if the caller wants them, the values.
-#include "isa/errors.hpp"
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lane_grid.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/pto/values/lane_grid.hpp"
 #include "pto/instructions/columns.hpp"
 #include "pto/instructions/rows.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "isa/errors.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
 
 namespace ascsim::isa {
 
@@ -50,13 +50,13 @@ Region scratch_run(const TileOperand& tmp, int64_t bytes) {
   return run_of(Space::Ub, Access::Write, tmp.address, bytes);
 }
 
-Plan lowered_plan(Architecture architecture, const Lowering& lowering, std::initializer_list<Region> operands) {
+Plan lowered_plan(Architecture architecture, const Chain& lowering, std::initializer_list<Region> operands) {
   Plan plan = vector_plan(architecture, lowering.work, operands);
   for (const Region& region : lowering.scratch) plan.footprint.push_back(region);
   return plan;
 }
 
-void spoil_scratch(const Lowering& lowering, const Region& result, const CoreMemory& memory) {
+void spoil_scratch(const Chain& lowering, const Region& result, const CoreMemory& memory) {
   if (lowering.scratch.empty()) return;
   std::vector<std::byte> kept;
   result.for_each_burst([&](int64_t address) {

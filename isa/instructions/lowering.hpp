@@ -5,7 +5,7 @@
 
 namespace ascsim::isa {
 
-struct Lowering {
+struct Chain {
   VectorWork work;
   boost::container::static_vector<Region, 3> scratch = {};
 };
@@ -31,9 +31,9 @@ Region checked_region(const TileOperand& tile, Access access, const Rectangle& p
 // The first bytes of a tmp tile, after checking that it has so many.
 Region scratch_run(const TileOperand& tmp, int64_t bytes);
 
-Plan lowered_plan(Architecture architecture, const Lowering& lowering, std::initializer_list<Region> operands);
+Plan lowered_plan(Architecture architecture, const Chain& lowering, std::initializer_list<Region> operands);
 
 // Overwrites the scratch, except where it is the result, so that a tile which shares its bytes is spoilt as on a board.
-void spoil_scratch(const Lowering& lowering, const Region& result, const CoreMemory& memory);
+void spoil_scratch(const Chain& lowering, const Region& result, const CoreMemory& memory);
 
 }  // namespace ascsim::isa

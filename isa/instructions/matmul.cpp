@@ -11,10 +11,10 @@
 #include <limits>
 #include <memory>
 
-#include "isa/errors.hpp"
-#include "isa/tile_geometry.hpp"
-#include "isa/values/lanes.hpp"
-#include "isa/values/rounding.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/machine/values/rounding.hpp"
+#include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa {
 namespace {

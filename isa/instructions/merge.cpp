@@ -4,9 +4,9 @@
 #include <cstring>
 #include <utility>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/inner_flags.hpp"
 #include "isa/instructions/sorted_pairs.hpp"
+#include "isa/machine/problem.hpp"
 #include "pto/instructions/sort.hpp"
 
 namespace ascsim::isa {

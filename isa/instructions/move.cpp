@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "isa/errors.hpp"
-#include "isa/values/lanes.hpp"
-#include "isa/values/rounding.hpp"
-#include "isa/values/window.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/machine/values/rounding.hpp"
+#include "isa/pto/values/window.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "isa/errors.hpp"
-#include "isa/values/fixpipe.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/pto/values/fixpipe.hpp"
 #include "pto/instructions/move.hpp"
 
 namespace ascsim::isa {

@@ -1,6 +1,6 @@
 // TPAIRREDUCESUM.
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lane_grid.hpp"
+#include "isa/pto/values/lane_grid.hpp"
 #include "pto/instructions/rows.hpp"
 
 namespace ascsim::isa {
@@ -14,7 +14,7 @@ struct Pairs {
         sums{valid_part(dst).rows, dst.valid_cols / 2},
         terms{sums.rows, 2 * sums.cols} {
     const auto has_full_rows = [](const TileOperand& tile) {
-      return tile.static_shape && tile.valid_cols == tile.cols;
+      return tile.has_static_shape() && tile.valid_cols == tile.cols;
     };
     gapless = has_full_rows(dst) && has_full_rows(src);
     // A5 takes such tiles as one long row, so the sums follow each other without a gap too.

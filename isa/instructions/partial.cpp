@@ -3,9 +3,9 @@
 
 #include <fmt/format.h>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lane_grid.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/pto/values/lane_grid.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -1,9 +1,9 @@
 // TPREFETCH.
 #include <algorithm>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/global_transfer.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
 #include "pto/instructions/load_store.hpp"
 
 namespace ascsim::isa {

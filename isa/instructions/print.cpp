@@ -7,7 +7,7 @@
 
 #include "isa/instructions/global_transfer.hpp"
 #include "isa/instructions/indices.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/values/lanes.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/lowering.hpp"
-#include "isa/values/lanes.hpp"
-#include "isa/values/rounding.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/machine/values/rounding.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -35,7 +35,7 @@ TileOperand quantise_factors(TileOperand factors, Architecture architecture) {
 }
 
 // A2/A3 scales the source in place, and converts through int32 in tmp and through half in the source again.
-Lowering lower_quantise(const Instruction& instruction, Architecture architecture) {
+Chain lower_quantise(const Instruction& instruction, Architecture architecture) {
   const TileOperand& src = instruction.tiles[1];
   const Rectangle part = valid_part(src);
   const int64_t factors = instruction.tiles[4].rows == 0 ? 1 : 2;
@@ -108,9 +108,9 @@ void dequantise_rows(const Instruction& instruction, const CoreMemory& memory) {
 }
 
 // A2/A3 keeps its intermediate results in tmp and in both sources.
-Lowering lower_add_dequantise(const Instruction& instruction, Architecture architecture) {
+Chain lower_add_dequantise(const Instruction& instruction, Architecture architecture) {
   const Rectangle part = valid_part(instruction.tiles[0]);
-  Lowering lowering{
+  Chain lowering{
       closed(chain_per_row(DType::I32, part, {{Class::Binary, 2}, {Class::Convert, 2}, {Class::Unary, 4}}, 8))};
   if (architecture == Architecture::A5) return lowering;
   for (const TileOperand& tile : std::span(instruction.tiles).subspan(1, 3)) {

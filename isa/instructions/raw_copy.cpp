@@ -1,9 +1,9 @@
 // The CCE intrinsics that move or fill raw bytes.
 #include "ascsim/cce_copy.hpp"
-#include "isa/errors.hpp"
 #include "isa/instructions/burst_copy.hpp"
-#include "isa/tile_geometry.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -1,8 +1,8 @@
 // TROWEXPAND, and the arithmetic between a matrix and one value for each of its rows.
 #include <algorithm>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/expansion.hpp"
+#include "isa/machine/problem.hpp"
 #include "pto/instructions/rows.hpp"
 
 namespace ascsim::isa {
@@ -19,7 +19,7 @@ VectorStep broadcast(DType type, int64_t rows) {
 // Full static tiles, with one block of the result for each element of the source, take a single instruction.
 bool is_block_broadcast(const TileOperand& dst, const TileOperand& src) {
   const auto is_full = [](const TileOperand& tile) {
-    return tile.static_shape && tile.valid_rows == tile.rows && tile.valid_cols == tile.cols;
+    return tile.has_static_shape() && tile.valid_rows == tile.rows && tile.valid_cols == tile.cols;
   };
   const TileOperand column = src.layout == Layout::Dn ? src : transposed(src);
   return is_full(dst) && is_full(src) && column.cols == 1 && column.rows == dst.rows &&
@@ -109,12 +109,12 @@ Plan plan_combine(Expansion expansion, const Instruction& instruction, Architect
     // Every block of a repeat reads the one that holds its row's value.
     const bool by_strips = goes_by_strips(work.steps.back(), dst.type, part);
     const int64_t values_at = scratch.empty() ? operands.per_row.address : scratch.base;
-    work.streams = {stream_of(dst, by_strips),
-                    stream_of(operands.matrix, by_strips),
-                    {static_cast<int32_t>(values_at / kBlockBytes), 0, by_strips ? 1 : 0}};
+    work.steps.back().streams = {stream_of(dst, by_strips),
+                                 stream_of(operands.matrix, by_strips),
+                                 {static_cast<int32_t>(values_at / kBlockBytes), 0, by_strips ? 1 : 0}};
   }
   Region matrix = region_of(operands.matrix, Access::Read, part);
-  if (!scratch.empty()) matrix.role = Role::AfterBarrier;
+  if (!scratch.empty()) matrix.follows_barrier = true;
   return vector_plan(
       architecture, work,
       {region_of(dst, Access::Write, part), matrix, region_of(operands.per_row, Access::Read, values), scratch});

@@ -4,8 +4,8 @@
 #include <limits>
 
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lane_grid.hpp"
-#include "isa/values/row_partials.hpp"
+#include "isa/pto/values/lane_grid.hpp"
+#include "isa/pto/values/row_partials.hpp"
 #include "pto/instructions/rows.hpp"
 
 namespace ascsim::isa {
@@ -13,7 +13,7 @@ namespace {
 
 // On A2/A3, four static float shapes of 8192 elements are reduced block by block, which is much faster.
 bool reduces_by_blocks(const TileOperand& dst, const TileOperand& src) {
-  return src.type == DType::F32 && dst.layout == Layout::Dn && src.static_shape && src.valid_rows == src.rows &&
+  return src.type == DType::F32 && dst.layout == Layout::Dn && src.has_static_shape() && src.valid_rows == src.rows &&
          src.valid_cols == src.cols && src.rows * src.cols == 8192 && src.rows >= 8 && src.rows <= 64;
 }
 

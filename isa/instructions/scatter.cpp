@@ -3,7 +3,7 @@
 #include "isa/instructions/indices.hpp"
 #include "isa/instructions/inner_flags.hpp"
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/values/lanes.hpp"
 #include "pto/instructions/gather.hpp"
 
 namespace ascsim::isa {

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/lowering.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -93,7 +93,7 @@ void compare_rows(const Instruction& instruction, const CoreMemory& memory) {
 }
 
 // A2/A3 passes an operand through tmp: the scalar once, or the mask's address for every row.
-Lowering lower_select(const Instruction& instruction, Architecture architecture) {
+Chain lower_select(const Instruction& instruction, Architecture architecture) {
   const TileOperand &dst = instruction.tiles[0], &tmp = instruction.tiles[3];
   const Rectangle part = valid_part(dst);
   VectorWork work = chain_per_row(dst.type, part, {{VectorClass::Binary}});

@@ -2,7 +2,7 @@
 #include "pto/instructions/sequence.hpp"
 
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lane_grid.hpp"
+#include "isa/pto/values/lane_grid.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/values/lanes.hpp"
 
 namespace ascsim::isa {
 

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/global_transfer.hpp"
-#include "isa/values/fixpipe.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/pto/values/fixpipe.hpp"
 #include "pto/instructions/load_store.hpp"
 
 namespace ascsim::isa {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 
 namespace ascsim::isa {
 namespace {

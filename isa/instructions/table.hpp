@@ -1,7 +1,7 @@
 // A table in global memory, as MGATHER and MSCATTER address it.
 #pragma once
 
-#include "isa/tile_geometry.hpp"
+#include "isa/pto/tile_geometry.hpp"
 #include "pto/instructions/gather_global.hpp"
 
 namespace ascsim::isa {

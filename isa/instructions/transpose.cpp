@@ -5,7 +5,7 @@
 
 #include "isa/instructions/inner_flags.hpp"
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lanes.hpp"
+#include "isa/machine/values/lanes.hpp"
 
 namespace ascsim::isa {
 namespace {

@@ -5,11 +5,11 @@
 
 #include <algorithm>
 
-#include "isa/errors.hpp"
 #include "isa/instructions/vector_work.hpp"
-#include "isa/values/lanes.hpp"
-#include "isa/values/rounding.hpp"
-#include "isa/values/tile_rows.hpp"
+#include "isa/machine/problem.hpp"
+#include "isa/machine/values/lanes.hpp"
+#include "isa/machine/values/rounding.hpp"
+#include "isa/pto/values/tile_rows.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -69,8 +69,8 @@ Copies window_move(const Instruction& instruction, Architecture architecture) {
   placed.row = instruction.row;
   placed.col = instruction.col;
 
-  const bool by_scalar =
-      small.static_shape && placed.rows == 1 && placed.cols == 1 && !(on_a5 && in_strips && Kind == Motion::Insert);
+  const bool by_scalar = small.has_static_shape() && placed.rows == 1 && placed.cols == 1 &&
+                         !(on_a5 && in_strips && Kind == Motion::Insert);
   if (!by_scalar && on_a5 && in_strips) {
     placed.cols = round_up(placed.cols / values_per_element(small.type), block_of(small));
     placed.col /= values_per_element(small.type);

@@ -1,7 +1,7 @@
 // How vector instructions over a rectangle break into hardware instructions and repeats.
 #pragma once
 
-#include "isa/tile_geometry.hpp"
+#include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa {
 

@@ -6,7 +6,7 @@
 #include <set>
 
 #include "ascsim/automatic.hpp"
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/linker.hpp"
 #include "isa/text/machine.hpp"
 #include "isa/text/parser.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/limits.hpp"
 #include "isa/text/parser.hpp"
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "ascsim/automatic.hpp"
-#include "isa/definition.hpp"
-#include "isa/names.hpp"
+#include "isa/machine/definition.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/notation.hpp"
 
 namespace ascsim::isa::text {
@@ -15,11 +15,10 @@ namespace {
 constexpr int64_t kFreeSteps = 1'000'000;
 
 // Gives a line to the report on a loop that issues nothing.
-const Definition kScalarCode{"scalar code",
-                             [](const Instruction&, Architecture) {
-                               return Plan{Pipe::Scalar, {}, ScalarWork{}};
-                             },
-                             [](const Instruction&, const CoreMemory&) {}};
+struct ScalarCode {};
+const auto kScalarCode = define<ScalarCode>("scalar code", [](Lowering& out, const ScalarCode& /*code*/) {
+  out.add("scalar code", {Pipe::Scalar, {}, ScalarWork{}}, nullptr);
+});
 
 }  // namespace
 
@@ -56,8 +55,7 @@ void Machine::count_step() {
   if (!is_live()) {
     if (!survey->may_go_on()) fail("the survey ends here");
   } else if (++steps_without_call_ == kFreeSteps) {
-    const Operands none;
-    issue(kScalarCode, none, {module.file.c_str(), position_.line});
+    issue(kScalarCode, {}, Site{module.file.c_str(), position_.line});
   } else if (steps_without_call_ > kFreeSteps) {
     read_system_counter();
   }

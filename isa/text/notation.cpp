@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/limits.hpp"
 #include "isa/text/scalars.hpp"
 
@@ -72,7 +72,8 @@ Type tile_type(const TileFields& fields, Position position) {
                    .layout = kLayouts[fields.outer][fields.inner],
                    .compact = fields.compact == 1,
                    .spare_row = fields.compact == 2,
-                   .static_shape = valid_rows != kDynamic && valid_cols != kDynamic,
+                   .static_rows = valid_rows != kDynamic,
+                   .static_cols = valid_cols != kDynamic,
                    .has_pad = fields.pad != 0,
                    .pad_bits = pad_bits(element, fields.pad),
                    .rows = static_cast<int32_t>(fields.rows),

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "ascsim/vector_move.hpp"
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "pto/instructions/load_store.hpp"
 
 namespace ascsim::isa::text {
@@ -50,7 +50,7 @@ void move_to_vectors(const TileOperand& tile, uint32_t address, Split split, Sit
                          .valid_cols = tile.valid_cols / across,
                          .address = address};
   TileOperand source = tile;
-  source.compact = !tile.static_shape;  // as the cube packed it
+  source.compact = !tile.has_static_shape();  // as the cube packed it
   const VectorMove move{down == 2 ? DualModeSplitM : across == 2 ? DualModeSplitN : SingleModeVec0};
   issue(ops::tmov_to_ub, {.tiles = {part, source}, .settings = Settings::of(move)}, site);
 }

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "ascsim/float16.hpp"
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 
 namespace ascsim::isa::text {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/limits.hpp"
 
 namespace ascsim::isa::text {

@@ -16,7 +16,7 @@ struct Argument {
 };
 
 // One use of an operation, as it is written. It lives only during the lookup.
-struct Signature {
+struct Spelling {
   std::string name;  // "pto.tmatmul.acc"
   Position position;
   Architecture architecture = Architecture::A2A3;
@@ -39,7 +39,7 @@ using Issuer = std::function<void(std::span<const Value> operands, Site site)>;
 
 // Called once for each use, before the run. Throws TextError if the operands or attributes do not suit the operation.
 // Returns an empty function if no operation has that name.
-Issuer find_tile_instruction(const Signature& signature);
+Issuer find_tile_instruction(const Spelling& spelling);
 
 // For the hint after a name that is unknown.
 std::vector<std::string> tile_instruction_names();

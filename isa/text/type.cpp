@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 
 namespace ascsim::isa::text {
 namespace {

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "isa/region.hpp"
+#include "isa/machine/region.hpp"
 #include "models/chip_spec.hpp"
 
 namespace ascsim::models {

@@ -8,7 +8,7 @@
 namespace ascsim::models {
 namespace {
 
-constexpr int kBlocksPerRepeat = 8, kGroups = 16, kBlocksPerBankRow = 2048;
+constexpr int kBlocksPerRepeat = 8, kGroups = isa::kUbBankGroups, kBlocksPerBankRow = 2048;
 constexpr int64_t kLongestInstruction = 255;
 constexpr size_t kMostKept = 1 << 14;
 

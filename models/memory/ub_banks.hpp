@@ -3,14 +3,14 @@
 
 #include <unordered_map>
 
-#include "isa/work.hpp"
+#include "isa/machine/work.hpp"
 #include "models/cycles.hpp"
 
 namespace ascsim::models {
 
 class UbBanks {
  public:
-  using Streams = decltype(isa::VectorWork::streams);
+  using Streams = isa::UbStreams;
 
   // How much longer than a cycle a repeat takes, as a factor. The first stream is written, `write_delay` after the
   // others have been read.

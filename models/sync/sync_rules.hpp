@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 
 namespace ascsim::models {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "isa/region.hpp"
+#include "isa/machine/region.hpp"
 #include "models/cause.hpp"
 
 namespace ascsim::models {

@@ -6,23 +6,22 @@
 namespace ascsim::models {
 
 QueuedUnit::Occupancy Cube::occupy(Operation& operation) {
-  const auto& work = std::get<isa::CubeWork>(operation.plan.work);
+  const auto& work = std::get<isa::CubeWork>(operation.part->work);
   operation.event.flops = work.flops;
   const auto width = static_cast<size_t>(std::countr_zero(static_cast<uint64_t>(size_of(work.input))));
   const Cycles multiplying =
       whole_cycles(static_cast<double>(work.fractal_products) * spec().cube.cycles_per_fractal[width]);
   const Cycles start = now() + spec().cube.issue;
-  const Cycles free = operation.instruction.unit_flag == isa::UnitFlag::Off
-                          ? start + multiplying
-                          : write_blocks(operation, start, multiplying);
+  const Cycles free = operation.part->unit_flag == isa::UnitFlag::Off ? start + multiplying
+                                                                      : write_blocks(operation, start, multiplying);
   return {free, free + spec().cube.drain};
 }
 
 Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying) {
   Unit& fixpipe = core_.unit(isa::Pipe::Fix);
   Event& event = operation.event;
-  const bool marks_readable = operation.instruction.unit_flag == isa::UnitFlag::Flip;
-  const isa::Region& result = operation.plan.footprint.front();
+  const bool marks_readable = operation.part->unit_flag == isa::UnitFlag::Flip;
+  const isa::Region& result = operation.footprint().front();
   event.stall = Stall::UnitFlag;
   // A further step of K finds the blocks as the step before left them.
   if (!marks_readable && last_.version == core_.unit_flags.version() && last_.result.has_bytes_of(result)) {

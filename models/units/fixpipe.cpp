@@ -11,13 +11,13 @@ constexpr size_t kLongestRun = 64;
 }  // namespace
 
 QueuedUnit::Occupancy FixPipe::occupy(Operation& operation) {
-  const auto& work = std::get<isa::MoveWork>(operation.plan.work);
+  const auto& work = std::get<isa::MoveWork>(operation.part->work);
   const double element_bytes = work.bytes.real() / static_cast<double>(std::max<int64_t>(work.elements, 1));
   const double rate = std::min(spec().paths[isa::index_of(work.path)].bytes_per_cycle,
                                spec().fixpipe_elements_per_cycle * element_bytes) *
                       static_cast<double>(work.destinations) / static_cast<double>(work.passes);
   set_up(operation);
-  if (operation.instruction.unit_flag == isa::UnitFlag::Off) {
+  if (operation.part->unit_flag == isa::UnitFlag::Off) {
     end_limit(operation, carry(operation, work.bytes, rate));
   } else {
     follow_cube(operation, work, rate);
@@ -26,7 +26,7 @@ QueuedUnit::Occupancy FixPipe::occupy(Operation& operation) {
 }
 
 void FixPipe::follow_cube(Operation& operation, const isa::MoveWork& work, double bytes_per_cycle) {
-  core_.unit_flags.collect(*std::ranges::find(operation.plan.footprint, isa::Space::L0c, &isa::Region::space), bits_);
+  core_.unit_flags.collect(*std::ranges::find(operation.footprint(), isa::Space::L0c, &isa::Region::space), bits_);
   const auto bytes_before = [&](size_t block) {
     return Bytes(work.bytes.count() * static_cast<int64_t>(block) / std::ssize(bits_));
   };
@@ -75,7 +75,7 @@ void FixPipe::carry_run(Operation& operation, Bits run, Bytes bytes, double byte
 
   // Other cores' traffic can stretch that schedule.
   const Limit limit = carry(operation, bytes, bytes.real() / paced);
-  const bool flips = operation.instruction.unit_flag == isa::UnitFlag::Flip;
+  const bool flips = operation.part->unit_flag == isa::UnitFlag::Flip;
   const double stretch = paced > 0 ? (now() - start).real() / paced : 0;
   Cycles read = start;
   const Cause reading = Cause().then(activity_of(operation.event, Activity::Kind::Pipe, limit), {});

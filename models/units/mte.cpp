@@ -5,12 +5,12 @@
 namespace ascsim::models {
 
 QueuedUnit::Occupancy Mte::occupy(Operation& operation) {
-  const auto& work = std::get<isa::MoveWork>(operation.plan.work);
+  const auto& work = std::get<isa::MoveWork>(operation.part->work);
   const double rate = work.makes_fractals ? spec().fractalising_bytes_per_cycle
                                           : spec().paths[isa::index_of(work.path)].bytes_per_cycle;
   set_up(operation);
   if (work.path == isa::Path::GmToL1 || pipe_ == isa::Pipe::Mte1) {
-    const auto l1 = std::ranges::find(operation.plan.footprint, isa::Space::L1, &isa::Region::space);
+    const auto l1 = std::ranges::find(operation.footprint(), isa::Space::L1, &isa::Region::space);
     carry_through_l1(operation, *l1, work.bytes, rate);
   } else {
     end_limit(operation, carry(operation, work.bytes, rate));
@@ -19,11 +19,13 @@ QueuedUnit::Occupancy Mte::occupy(Operation& operation) {
 }
 
 void Mte::set_up(const Operation& operation) {
-  const auto& work = std::get<isa::MoveWork>(operation.plan.work);
-  sleep_until(now() + work.instructions * spec().paths[isa::index_of(work.path)].setup);
+  const auto& work = std::get<isa::MoveWork>(operation.part->work);
+  const auto& path = spec().paths[isa::index_of(work.path)];
+  free_slots_by(now() + work.instructions * path.setup + whole_cycles(work.bytes.real() / path.bytes_per_cycle));
+  sleep_until(now() + work.instructions * path.setup);
   if (!crosses_global_memory(work.path)) return;
-  const auto global = std::ranges::find(operation.plan.footprint, isa::Space::Gm, &isa::Region::space);
-  core_.chip.global_memory->open(port(), {*global, work, operation.instruction.bypasses_l2});
+  const auto global = std::ranges::find(operation.footprint(), isa::Space::Gm, &isa::Region::space);
+  core_.chip.global_memory->open(port(), {*global, work, operation.bypasses_l2});
 }
 
 // The time that the other side spent in the same bank meanwhile is paid for at the end.
@@ -45,7 +47,7 @@ void Mte::carry_through_l1(const Operation& operation, const isa::Region& l1, By
 Limit Mte::carry(const Operation& operation, Bytes bytes, double bytes_per_cycle) {
   if (bytes == Bytes(0)) return Limit::Own;
   const Cycles start = now();
-  if (!crosses_global_memory(std::get<isa::MoveWork>(operation.plan.work).path)) {
+  if (!crosses_global_memory(std::get<isa::MoveWork>(operation.part->work).path)) {
     sleep_until(start + whole_cycles(bytes.real() / bytes_per_cycle));
     return Limit::Own;
   }
@@ -62,7 +64,7 @@ void Mte::end_limit(const Operation& operation, Limit limit) {
 }
 
 QueuedUnit::Occupancy Mte::finish(Operation& operation) const {
-  const auto& work = std::get<isa::MoveWork>(operation.plan.work);
+  const auto& work = std::get<isa::MoveWork>(operation.part->work);
   operation.event.bytes = work.bytes;
   operation.event.path = work.path;
   if (!crosses_global_memory(work.path)) return {now(), now()};

@@ -11,7 +11,10 @@ class QueuedUnit : public Unit {
  public:
   void begin_launch() override;
 
-  bool is_full() const { return queue_.full(); }
+  int64_t depth() const { return static_cast<int64_t>(queue_.capacity()); }
+  // When at most so many slots of the queue are taken; nothing, if that depends on work which has not started.
+  std::optional<Cause> emptied_to(int64_t slots) const;
+  bool holds_at_most(int64_t slots) const { return waiting_slots_ + leaving_.slots <= slots; }
   bool is_idle() const { return queue_.empty() && !running_; }
   const std::optional<EventId>& last_dequeued() const { return last_dequeued_; }
   // Of when a full queue last got room. The scalar unit awaits this for room, and the unit for it to be idle.
@@ -29,11 +32,19 @@ class QueuedUnit : public Unit {
 
   // Carries out work that starts now. It may sleep, where the time depends on other units.
   virtual Occupancy occupy(Operation& operation) = 0;
+  // For occupy(), before it sleeps: the further instructions of the work leave the queue evenly until then.
+  void free_slots_by(Cycles end) { leaving_.until = end; }
 
  private:
   void run() override;
 
   boost::circular_buffer<Operation*> queue_;
+  int64_t waiting_slots_ = 0;
+  struct {
+    int64_t slots = 0;
+    Cause from;
+    Cycles until;
+  } leaving_;
   std::optional<EventId> last_dequeued_;
   Cause made_room_;
   bool running_ = false;

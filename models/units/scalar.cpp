@@ -14,6 +14,8 @@ Scalar::Scalar(const sc_core::sc_module_name& name, CoreState& core)
 void Scalar::begin_launch() {
   Unit::begin_launch();
   unretired_calls_ = 0;
+  unretired_time_ = {};
+  scalar_reads_done_ = 0;
   held_up_ = nullptr;
   sequence_ = 0;
 }
@@ -32,6 +34,7 @@ void Scalar::start_block(const Program& program, const isa::CoreRegisters& regis
   registers_ = registers;
   registers_.core_kind = core_.id.kind();
   registers_.ub_base = reinterpret_cast<uintptr_t>(core_.memory.at(isa::Space::Ub, 0));
+  configuration_ = core_.chip.forms.initial_configuration();
   stage_ = nullptr;
   free_ = dispatched;
   on_finish_ = std::move(on_finish);
@@ -53,6 +56,7 @@ void Scalar::run() {
 
   time_ += jitter_.delay();
   bool finished = run_kernel(*program_);
+  if (finished) check_modes_left_set();
   if (time_ > free_.time()) note_issue(last_call_);
   if (finished || held_up_ != nullptr) retire_issue_run();
   if (finished) {
@@ -92,91 +96,7 @@ void Scalar::stop_runaway(Runaway::Kind kind) {
   throw Abandoned{};
 }
 
-void Scalar::issue_instruction(const isa::Instruction& instruction, const CallOrigin& origin) {
-  charge_issue();
-  Operation& operation = new_call(EventKind::Work, origin);
-  operation.event.name = instruction.definition->name;
-  operation.instruction = instruction;
-  if (!prepare(operation)) return core_.chip.retirement.discard(operation);
-  watch(operation);
-  if (operation.plan.pipe == isa::Pipe::Scalar) return access_memory(operation);
-
-  const auto* vector_work = std::get_if<isa::VectorWork>(&operation.plan.work);
-  const bool takes_part = vector_work != nullptr && vector_work->scalar_round_trips > 0;
-  enqueue(operation, operation.plan.pipe);
-  if (takes_part) {
-    Operation& wait = new_call(EventKind::Sync, origin);
-    wait.event.sync = {
-        .kind = isa::SyncKind::Barrier, .pipe = isa::cce_number_of(isa::Pipe::Vector), .site = origin.site};
-    wait_for_pipes(wait, std::array{isa::Pipe::Vector});
-  }
-}
-
-void Scalar::watch(const Operation& operation) {
-  Watchdog& watchdog = core_.chip.watchdog;
-  const auto& footprint = operation.plan.footprint;
-  const auto* scalar = std::get_if<isa::ScalarWork>(&operation.plan.work);
-  if (footprint.empty()) {
-    has_flushed_ = has_flushed_ || (scalar != nullptr && scalar->waits_for_l2);
-    return;
-  }
-  for (const isa::Region& region : footprint) {
-    if (region.space == isa::Space::Gm) watchdog.note_global_access(region.base, region.access != isa::Access::Read);
-  }
-  // An ordinary loop may read its bound again on every pass, but it does not look past the cache.
-  const bool looks_afresh = std::exchange(has_flushed_, false) || (scalar != nullptr && scalar->may_poll);
-  const bool polls = looks_afresh && scalar != nullptr && footprint[0].space == isa::Space::Gm &&
-                     footprint[0].access == isa::Access::Read;
-  if (polls) watchdog.note_wait_for_others(core_.id);
-  const int64_t polled = polls ? footprint[0].base : 0;
-  if (std::exchange(last_polled_, polled) != polled || !polls) return watchdog.note_work();
-  if (!watchdog.is_one_poll_too_many(core_.id)) return;
-
-  // A long instruction of another core may yet lead to the answer.
-  if (core_.chip.retirement.latest() <= time_ + spec().l2.latency + spec().scalar.memory_access) {
-    stop_runaway(Runaway::Kind::Polls);
-  }
-  watchdog.note_work();
-}
-
-// Works out the instruction's plan, and says whether it may run.
-bool Scalar::prepare(Operation& operation) {
-  Monitor& monitor = *core_.chip.launch->monitor;
-  operation.memory = &core_.memory;
-  operation.has_values = core_.chip.launch->compute_values;
-  try {
-    operation.plan = operation.instruction.definition->plan(operation.instruction, spec().architecture);
-  } catch (const isa::OperandError& error) {
-    monitor.on_operand_error(operation.event, error);
-    return false;
-  }
-
-  const isa::CoreKind kind = core_.id.kind();
-  const auto is_elsewhere = [&](const isa::Region& region) {
-    return region.owner == isa::Owner::Issuer && !has_buffer(kind, region.space);
-  };
-  if (!has_pipe(kind, operation.plan.pipe) || std::ranges::any_of(operation.plan.footprint, is_elsewhere)) {
-    refuse(operation.event, fmt::format("cannot run on a {} core with these tiles; choose the core with "
-                                        "--cce-aicore-arch, or in a mixed kernel keep it under #ifdef {}",
-                                        name_of(kind), kind == isa::CoreKind::Cube ? "__DAV_VEC__" : "__DAV_CUBE__"));
-  }
-  const auto* move = std::get_if<isa::MoveWork>(&operation.plan.work);
-  if (move != nullptr && spec().paths[isa::index_of(move->path)].bytes_per_cycle == 0) {
-    refuse(operation.event, fmt::format("needs a data path that {} lacks", spec().name));
-  }
-  const auto is_foreign = [](const isa::Region& region) { return region.owner != isa::Owner::Issuer; };
-  if (!(core_.chip.launch->cube && core_.chip.launch->vector) &&
-      std::ranges::any_of(operation.plan.footprint, is_foreign)) {
-    refuse(operation.event, "reaches a core that this launch does not use; build the kernel for both kinds of core");
-  }
-  operation.event.id.pipe = operation.plan.pipe;
-  operation.event.instruction = &operation.instruction;
-  operation.event.plan = &operation.plan;
-  return monitor.admit(operation);
-}
-
 void Scalar::issue_sync(const isa::Sync& sync, const CallOrigin& origin) {
-  charge_issue();
   if (sync.kind == isa::SyncKind::WaitCores) {
     core_.chip.watchdog.note_wait_for_others(core_.id);
     if (core_.chip.watchdog.follows_one_core()) return;  // no other core runs to answer it
@@ -222,7 +142,13 @@ Operation& Scalar::new_call(EventKind kind, const CallOrigin& origin) {
 void Scalar::charge_issue() {
   Cause::fold_if_crowded(core_.chip.launch->listeners);
   time_ += spec().scalar.issue;
+  unretired_time_ += spec().scalar.issue;
   ++unretired_calls_;
+}
+
+void Scalar::charge_inner_issue(int64_t instructions) {
+  time_ += instructions * spec().scalar.inner_issue;
+  unretired_time_ += instructions * spec().scalar.inner_issue;
 }
 
 void Scalar::note_issue(const Event& call) {
@@ -234,10 +160,10 @@ void Scalar::note_issue(const Event& call) {
 // Calls that follow each other without a wait make one event, and so do those between waits on one queue.
 void Scalar::retire_issue_run() {
   if (Operation* const wait = std::exchange(held_up_, nullptr)) retire(*wait, wait->event.end);
-  if (unretired_calls_ == 0) return;
+  if (unretired_time_ == Cycles(0)) return;
   Operation& run = new_operation(EventKind::Issue, {});
   run.event.calls = std::exchange(unretired_calls_, 0);
-  run.event.started = time_ - run.event.calls * spec().scalar.issue;
+  run.event.started = time_ - std::exchange(unretired_time_, {});
   retire(run, time_);
 }
 
@@ -253,15 +179,22 @@ void Scalar::enqueue(Operation& operation, isa::Pipe pipe) {
   QueuedUnit& unit = *queued_unit(pipe);
   operation.event.id.pipe = pipe;
   note_issue(operation.event);
-  if (unit.is_full()) wait_for_room(unit, operation.event);
+  if (!unit.holds_at_most(unit.depth() - 1)) wait_for_room(unit, unit.depth() - 1, operation.event);
   operation.issued = free_.until(time_);
   unit.enqueue(operation);
+  if (operation.event.kind != EventKind::Work || operation.part->slots == 1) return;
+
+  // The pipe starts on the first instruction while the scalar unit issues the others.
+  charge_inner_issue(operation.part->slots - 1);
+  note_issue(operation.event);
+  if (!unit.holds_at_most(unit.depth())) wait_for_room(unit, unit.depth(), Event(operation.event));
 }
 
-void Scalar::wait_for_room(const QueuedUnit& unit, const Event& call) {
+void Scalar::wait_for_room(const QueuedUnit& unit, int64_t most_slots, const Event& call) {
+  std::optional<Cause> room;
   const auto retire_wait = [&](bool finished) {
     held_call_ = nullptr;
-    if (now() == time_) return;
+    if (now() <= time_) return;
     if (held_up_ == nullptr || held_up_->event.waker->pipe != call.id.pipe || !finished) {
       retire_issue_run();
       held_up_ = &new_operation(EventKind::QueueFull, call.site);
@@ -270,18 +203,20 @@ void Scalar::wait_for_room(const QueuedUnit& unit, const Event& call) {
     }
     Event& wait = held_up_->event;
     wait.calls += std::exchange(unretired_calls_, 0);
+    unretired_time_ = {};
     wait.stalled += now() - time_;
     wait.end = time_ = now();
     wait.finished = finished;
-    if (finished) {
+    if (room) {
       wait.waker = unit.last_dequeued();
-      free_.take_if_later(unit.made_room());
+      free_.take_if_later(*room);
     }
   };
   held_call_ = &call;
   try {
     // The queue may only look full because the simulation lags behind.
-    while (unit.is_full()) await(&unit.made_room(), time_);
+    while (!(room = unit.emptied_to(most_slots))) await(&unit.made_room(), time_);
+    if (room->time() > time_) sleep_until(room->time());
   } catch (const Abandoned&) {
     retire_wait(false);
     retire_issue_run();
@@ -290,19 +225,19 @@ void Scalar::wait_for_room(const QueuedUnit& unit, const Event& call) {
   retire_wait(true);
 }
 
-void Scalar::access_memory(Operation& operation) {
-  const auto& work = std::get<isa::ScalarWork>(operation.plan.work);
+// A read that only steers a lowering goes on without its value.
+void Scalar::access_memory(Operation& operation, bool is_for_kernel) {
+  const auto& work = std::get<isa::ScalarWork>(operation.part->work);
   start_here(operation);
   core_.chip.retirement.retire_before(now());
   if (!operation.has_values) {
     // Single words of global memory keep their values, so that cores can still signal through them.
     operation.has_values = work.route == isa::ScalarRoute::Word || work.route == isa::ScalarRoute::Cache;
-    const bool reads =
-        operation.instruction.scalar_result != nullptr || operation.instruction.definition == &isa::ops::scalar_load;
+    const bool reads = is_for_kernel && operation.result != nullptr;
     const auto is_known = [&](const isa::Region& region) {
       return region.space == isa::Space::Gm && operation.monitor->holds_values(region);
     };
-    if (reads && !std::ranges::all_of(operation.plan.footprint, is_known)) {
+    if (reads && !std::ranges::all_of(operation.footprint(), is_known)) {
       refuse(operation.event, "reads a value, and --timing-only computes none; drop the option",
              RequestError::Kind::NeedsValues);
     }

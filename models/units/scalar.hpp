@@ -31,6 +31,14 @@ class Scalar : public Unit, private isa::Executor {
   static void escape_if_spinning(uintptr_t address, size_t hash_of_registers);
 
  private:
+  struct CallInIssue {
+    const isa::Invocation& invocation;
+    const CallOrigin& origin;
+    std::string_view name;
+    void* result;  // for its last step
+    bool has_begun = false;
+  };
+
   void run() override;
   bool run_kernel(const Program& program);
   void enter_kernel_code();
@@ -45,7 +53,8 @@ class Scalar : public Unit, private isa::Executor {
   [[noreturn]] void refuse(const Event& event, const std::string& reason,
                            RequestError::Kind kind = RequestError::Kind::Invalid);
 
-  void issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) override;
+  void issue(const isa::Definition& definition, const void* record, isa::Site site, void* result) override;
+  uint64_t read_register(isa::Register which) override;
   void synchronise(const isa::Sync& sync) override;
   uint64_t read_system_counter() override;
   void note_core_identity_read() override;
@@ -59,7 +68,12 @@ class Scalar : public Unit, private isa::Executor {
 
   Assembler& assembler();
   void issue_assembled(MoreCalls more);
-  void issue_instruction(const isa::Instruction& instruction, const CallOrigin& origin);
+  void issue_call(const isa::Invocation& call, const CallOrigin& origin);
+  void issue_steps(std::span<const isa::Step> steps, CallInIssue& call);
+  void issue_part(const isa::SharedPart& part, const CallInIssue& call);
+  void report(const isa::Form& form, const CallOrigin& origin);
+  Event event_of(std::string_view name, const CallOrigin& origin) const;
+  void check_modes_left_set();
   void issue_sync(const isa::Sync& sync, const CallOrigin& origin);
 
   Operation& new_operation(EventKind kind, isa::Site site);
@@ -68,17 +82,20 @@ class Scalar : public Unit, private isa::Executor {
   [[noreturn]] void stop_runaway(Runaway::Kind kind);
   bool prepare(Operation& operation);
   void charge_issue();
+  void charge_inner_issue(int64_t instructions);
   void note_issue(const Event& call);
   void retire_issue_run();
   void start_here(Operation& operation);
   void enqueue(Operation& operation, isa::Pipe pipe);
-  void wait_for_room(const QueuedUnit& unit, const Event& call);
-  void access_memory(Operation& operation);
+  void wait_for_room(const QueuedUnit& unit, int64_t most_slots, const Event& call);
+  void access_memory(Operation& operation, bool is_for_kernel);
   void wait_for_pipes(Operation& operation, std::span<const isa::Pipe> pipes);
   QueuedUnit* queued_unit(isa::Pipe pipe) const;
 
   const Program* program_ = nullptr;
   isa::CoreRegisters registers_;
+  isa::SharedConfiguration configuration_;
+  Event mode_setter_;  // the call that last changed a mode which outlasts the block
   std::function<void()> on_finish_;
   std::vector<std::byte> statics_;
   std::jmp_buf kernel_exit_ = {};
@@ -92,6 +109,8 @@ class Scalar : public Unit, private isa::Executor {
   // The scalar unit runs ahead of the simulation until it has to wait; this is its own time.
   Cycles time_;
   int64_t unretired_calls_ = 0;
+  Cycles unretired_time_;
+  uint64_t scalar_reads_done_ = 0;
   uint64_t sequence_ = 0;
   Operation* held_up_ = nullptr;      // its waits on a full queue, while more may follow
   const Event* held_call_ = nullptr;  // the call that a full queue has no room for

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "isa/machine/scalar/access.hpp"
 #include "models/look_ahead.hpp"
 #include "models/spin_guard.hpp"
 #include "models/stop_request.hpp"
@@ -158,27 +159,34 @@ CallOrigin Scalar::origin_of(isa::Site site, bool needs_place) {
   return origin;
 }
 
-void Scalar::issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) {
+void Scalar::issue(const isa::Definition& definition, const void* record, isa::Site site, void* result) {
   outside_kernel([&] {
     const CallOrigin origin = origin_of(site);
-    isa::Instruction instruction{operands, &definition, origin.site};
-    if (const auto address = reinterpret_cast<uintptr_t>(operands.global.data); address / isa::kUncachedOffset == 1) {
-      instruction.global.data = reinterpret_cast<const void*>(address - isa::kUncachedOffset);
-      instruction.bypasses_l2 = true;
-    }
-    if (!assembler_) return issue_instruction(instruction, origin);
-    assembler_->add({instruction, origin});
-    const bool is_awaited = operands.scalar_result != nullptr || &definition == &isa::ops::scalar_load ||
-                            &definition == &isa::ops::scalar_store;
+    const isa::Invocation call(definition, record, result);
+    if (!assembler_) return issue_call(call, origin);
+    assembler_->add({call, origin});
+    const bool is_awaited = result != nullptr || &definition == isa::ops::scalar_store.untyped;
     issue_assembled(is_awaited ? MoreCalls::AfterThese : MoreCalls::MayCome);
   });
 }
 
+uint64_t Scalar::read_register(isa::Register which) {
+  outside_kernel([&] {
+    if (assembler_) issue_assembled(MoreCalls::AfterThese);
+    charge_inner_issue(1);
+  });
+  return (*configuration_)[which];
+}
+
 void Scalar::synchronise(const isa::Sync& sync) {
   outside_kernel([&] {
-    if (!assembler_) return issue_sync(sync, origin_of(sync.site));
-    assembler_->add({sync, origin_of(sync.site)});
-    issue_assembled(MoreCalls::MayCome);
+    const CallOrigin origin = origin_of(sync.site);
+    if (assembler_) {
+      assembler_->add({sync, origin});
+      return issue_assembled(MoreCalls::MayCome);
+    }
+    charge_issue();
+    issue_sync(sync, origin);
   });
 }
 
@@ -202,13 +210,19 @@ isa::AddressRange Scalar::around_ub() const {
 }
 
 void Scalar::follow_pointer(const isa::PlainAccess& access) {
-  isa::PlainAccess placed = access;
+  const bool reads = access.access == isa::Access::Read;
+  isa::PointerAccess placed{.global = {reinterpret_cast<const void*>(access.address)},
+                            .address = {.space = isa::Space::Gm},
+                            .bytes = access.bytes,
+                            .alignment = access.alignment,
+                            .scalar = {.is_present = !reads},
+                            .is_volatile = access.is_volatile};
   if (assembler_ && access.address - registers_.ub_base - kFirstStandIn < kFirstStandIn && registers_.ub_base != 0) {
     refuse_pointer(
         "leads into a tile that is placed automatically, which ascsim does not support; use GetValue and SetValue");
   } else if (around_ub().holds(access.address)) {
-    placed.space = isa::Space::Ub;
-    placed.address -= registers_.ub_base;
+    placed.global = {};
+    placed.address = {static_cast<int64_t>(access.address - registers_.ub_base)};
   } else if (core_.chip.program_memory.holds(access.address)) {
     return;
   }
@@ -219,9 +233,8 @@ void Scalar::follow_pointer(const isa::PlainAccess& access) {
                     "UB must come from a tile's data()",
                     access.address));
   }
-  isa::Operands operands;
-  operands.settings = isa::Settings::of(placed);
-  issue(access.access == isa::Access::Read ? isa::ops::scalar_load : isa::ops::scalar_store, operands, {});
+  // The kernel awaits what it reads, though it then fetches the bytes by itself.
+  isa::issue(reads ? isa::ops::scalar_load : isa::ops::scalar_store, placed, isa::Site{}, reads ? &placed : nullptr);
 }
 
 void Scalar::note_core_identity_read() { core_.chip.launch->monitor->on_core_identity_read(); }
@@ -234,9 +247,10 @@ Assembler& Scalar::assembler() {
 void Scalar::issue_assembled(MoreCalls more) {
   while (const std::optional<Call> call = assembler_->next(more)) {
     if (const auto* sync = std::get_if<isa::Sync>(&call->what)) {
+      charge_issue();
       issue_sync(*sync, call->origin);
     } else {
-      issue_instruction(std::get<isa::Instruction>(call->what), call->origin);
+      issue_call(std::get<isa::Invocation>(call->what), call->origin);
     }
   }
 }

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "isa/region.hpp"
+#include "isa/machine/region.hpp"
 
 namespace ascsim::sim {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ascsim/cce.hpp"
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 #include "models/sync/sync_rules.hpp"
 
 namespace ascsim::sim {
@@ -32,14 +32,17 @@ bool stays_within_core(SyncKind kind) {
 
 void FlagInserter::add(const Call& call) {
   if (const auto* sync = std::get_if<isa::Sync>(&call.what)) return add_sync(call, *sync);
-  add_instruction(call, std::get<isa::Instruction>(call.what));
+  const auto& invocation = std::get<isa::Invocation>(call.what);
+  add_instruction(call, *forms_.next(invocation), invocation.global());
 }
 
 std::optional<Call> FlagInserter::next(bool is_awaited) {
   if (due_.empty()) {
     if (held_.size() <= (is_awaited ? 0 : kCallsHeld)) return std::nullopt;
     const Held& first = held_.front();
-    last_issued_[isa::index_of(first.pipe)] = first.source;
+    for (size_t pipe = 0; pipe < first.pipes.size(); ++pipe) {
+      if (first.pipes[pipe]) last_issued_[pipe] = first.source;
+    }
     due_.push_back(first.call);
     due_.insert(due_.end(), first.sets.begin(), first.sets.end());
     held_.pop_front();
@@ -49,51 +52,71 @@ std::optional<Call> FlagInserter::next(bool is_awaited) {
   return call;
 }
 
-void FlagInserter::add_instruction(const Call& call, const isa::Instruction& instruction) {
-  isa::Plan plan;
-  try {
-    plan = instruction.definition->plan(instruction, chip_.architecture);
-  } catch (const isa::OperandError&) {
-    return hold(call, Pipe::Scalar);  // which reports it
-  }
-  const Pipe pipe = plan.pipe;
-  if (!has_pipe(core_, pipe)) return hold(call, Pipe::Scalar);
+// What lies out of bounds is the scalar unit's to report.
+std::vector<isa::Plan> FlagInserter::plans_within_reach(const isa::Form& form, int64_t global) const {
   const auto is_out_of_reach = [&](const isa::Region& region) {
     const int64_t end =
         region.space == isa::Space::Gm ? int64_t{1} << 48 : chip_.capacity[isa::index_of(region.space)].count();
-    return region.empty() || region.extent().first < 0 || region.extent().end > end;
+    return region.empty() || region.role == isa::Role::PastTile || region.extent().first < 0 ||
+           region.extent().end > end;
   };
-  plan.footprint.erase(std::remove_if(plan.footprint.begin(), plan.footprint.end(), is_out_of_reach),
-                       plan.footprint.end());
+  std::vector<isa::Plan> plans;
+  for (const isa::Plan* plan : form.plans()) {
+    if (!has_pipe(core_, plan->pipe)) continue;
+    isa::Footprint& footprint = plans.emplace_back(*plan).footprint;
+    for (isa::Region& region : footprint) region.move_by(region.space == isa::Space::Gm ? global : 0);
+    footprint.erase(std::remove_if(footprint.begin(), footprint.end(), is_out_of_reach), footprint.end());
+  }
+  return plans;
+}
 
-  const VectorSweep sweep(plan.work);
-  Touch touch{.stamp = {Strand::of({}, pipe)},
-              .id = {.pipe = pipe},
-              .name = instruction.definition->name,
-              .repeats_so_far = vector_repeats_ += sweep.all,
-              .sweep = sweep.last,
-              .has_unit_flag = instruction.unit_flag != isa::UnitFlag::Off};
+// A call orders its own parts. Flags can only go before and after all of them.
+void FlagInserter::add_instruction(const Call& call, const isa::Form& form, int64_t global) {
+  const std::vector<isa::Plan> plans = plans_within_reach(form, global);
+  std::vector<Touch> touches;
+  for (const isa::Plan& plan : plans) {
+    const auto* vector = std::get_if<isa::VectorWork>(&plan.work);
+    touches.push_back({.stamp = {Strand::of({}, plan.pipe)},
+                       .id = {.pipe = plan.pipe},
+                       .name = form.name,
+                       .repeats_so_far = vector_repeats_ += vector == nullptr ? 0 : vector->repeats(),
+                       .sweep = vector == nullptr ? 0 : vector->closing_repeats,
+                       .has_unit_flag = plan.unit_flag != isa::UnitFlag::Off});
+    order_before(plan, touches.back(), call.origin);
+  }
+  for (const isa::Plan& plan : plans) {
+    const auto* vector = std::get_if<isa::VectorWork>(&plan.work);
+    if (vector != nullptr && (vector->inner_barriers > 0 || vector->scalar_round_trips > 0)) pass_barrier(plan.pipe);
+  }
+  // What the scalar unit knows, every pipe knows.
+  const bool has_one_pipe =
+      !plans.empty() && std::ranges::count(plans, plans[0].pipe, &isa::Plan::pipe) == std::ssize(plans);
+  hold(call, has_one_pipe ? plans[0].pipe : Pipe::Scalar);
+  for (const isa::Plan& plan : plans) held_.back().pipes.set(isa::index_of(plan.pipe));
+  for (size_t i = 0; i < plans.size(); ++i) note_work(plans[i], touches[i]);
+  const auto* vector = plans.empty() ? nullptr : std::get_if<isa::VectorWork>(&plans.back().work);
+  if (vector != nullptr && vector->ends_with_barrier) pass_barrier(Pipe::Vector);
+}
+
+void FlagInserter::order_before(const isa::Plan& plan, const Touch& touch, const CallOrigin& origin) {
   Positions needed = conflicts_of(plan, touch);
-  const bool is_seen =
-      std::ranges::any_of(plan.footprint, [&](const auto& region) { return is_seen_by_others(region); });
-  if (is_seen) {
-    Positions kept = kept_before(pipe).waits;
-    if (pipe == Pipe::Scalar) kept.join(kept_before(pipe).accesses);  // its word may be a signal
-    kept[pipe] = 0;
+  if (std::ranges::any_of(plan.footprint, [&](const auto& region) { return is_seen_by_others(region); })) {
+    Positions kept = kept_before(plan.pipe).waits;
+    if (plan.pipe == Pipe::Scalar) kept.join(kept_before(plan.pipe).accesses);  // its word may be a signal
+    kept[plan.pipe] = 0;
     needed.join(kept);
   }
-  order(needed, pipe, call.origin);
+  order(needed, plan.pipe, origin);
+}
 
-  const auto* vector = std::get_if<isa::VectorWork>(&plan.work);
-  if (vector != nullptr && (vector->inner_barriers > 0 || vector->scalar_round_trips > 0)) pass_barrier(pipe);
-  hold(call, pipe);
-  touch.stamp.count = latest_[pipe] = position_;
-  if (vector != nullptr && vector->ends_with_barrier) pass_barrier(pipe);
+void FlagInserter::note_work(const isa::Plan& plan, Touch touch) {
+  touch.stamp.count = latest_[plan.pipe] = position_;
   for (const isa::Region& region : plan.footprint) {
+    touch.precedes_barrier = region.precedes_barrier;
     RegionTable& table = table_of(region);
     table.record(table.entry(region, use_of(region)), touch);
+    if (is_seen_by_others(region)) kept_.note_access(plan.pipe, position_);
   }
-  if (is_seen) kept_.note_access(pipe, position_);
 }
 
 void FlagInserter::add_sync(const Call& call, const isa::Sync& sync) {
@@ -216,7 +239,7 @@ void FlagInserter::learn(Pipe pipe, const Positions& complete) {
 }
 
 void FlagInserter::hold(const Call& call, Pipe pipe) {
-  held_.push_back({call, pipe, {++position_, call.origin, known(pipe)}});
+  held_.push_back({call, uint64_t{1} << isa::index_of(pipe), {++position_, call.origin, known(pipe)}});
 }
 
 RegionTable& FlagInserter::table_of(const isa::Region& region) { return tables_[{region.space, region.owner}]; }

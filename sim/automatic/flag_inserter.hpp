@@ -3,8 +3,10 @@
 // it.
 #pragma once
 
+#include <bitset>
 #include <deque>
 
+#include "isa/machine/form.hpp"
 #include "models/assembler.hpp"
 #include "models/sync/flag_bank.hpp"
 #include "sim/automatic/kept_order.hpp"
@@ -38,7 +40,7 @@ class FlagInserter {
 
   struct Held {
     models::Call call;
-    isa::Pipe pipe;
+    std::bitset<isa::kPipeCount> pipes;
     Source source;
     std::vector<models::Call> sets;  // that follow it
   };
@@ -49,7 +51,10 @@ class FlagInserter {
     std::array<int64_t, models::FlagBank::kIds> awaited_at = {};
   };
 
-  void add_instruction(const models::Call& call, const isa::Instruction& instruction);
+  void add_instruction(const models::Call& call, const isa::Form& form, int64_t global);
+  std::vector<isa::Plan> plans_within_reach(const isa::Form& form, int64_t global) const;
+  void order_before(const isa::Plan& plan, const Touch& touch, const models::CallOrigin& origin);
+  void note_work(const isa::Plan& plan, Touch touch);
   void add_sync(const models::Call& call, const isa::Sync& sync);
   Positions conflicts_of(const isa::Plan& plan, const Touch& touch);
   bool is_seen_by_others(const isa::Region& region) const;
@@ -68,6 +73,7 @@ class FlagInserter {
   const Source& source_at(int64_t position, isa::Pipe pipe);
 
   const models::ChipSpec& chip_;
+  isa::FormsInTurn forms_{chip_.architecture};
   isa::CoreKind core_;
   bool is_mixed_;
   OwnFlags own_;

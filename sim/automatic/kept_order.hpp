@@ -5,7 +5,7 @@
 #include <array>
 #include <map>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 
 namespace ascsim::sim {
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "isa/definition.hpp"
 #include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -24,22 +24,20 @@ int64_t offset_in(int64_t stand_in) { return stand_in % (1 << kOffsetBits); }
 bool has_stand_in(const isa::TileOperand& tile) { return tile.rows != 0 && tile.address >= kFirstStandIn; }
 
 int64_t alignment_in(Space space) {
-  constexpr std::array<int64_t, isa::kSpaceCount> kAlignments = {1, 32, 512, 512, 512, 1024, 64, 128};
+  constexpr std::array<int64_t, isa::kSpaceCount> kAlignments = {1, 32, 512, 512, 512, 1024, 64, 128, 1};
   return kAlignments[isa::index_of(space)];
 }
 
 std::string position(isa::Site site) { return fmt::format("{}:{}", site.file, site.line); }
 
-void give_address(isa::Instruction& instruction, size_t operand, uint32_t stand_in, int64_t address) {
-  if (operand < isa::kMaxTileOperands) {
-    instruction.tiles[operand].address += static_cast<uint32_t>(address) - stand_in;
+void give_address(isa::Invocation& call, size_t use, uint32_t stand_in, int64_t address) {
+  if (use < call.tiles().size()) {
+    call.tiles()[use].address += static_cast<uint32_t>(address) - stand_in;
     return;
   }
-  auto words = instruction.settings.as<std::array<int64_t, sizeof(isa::Settings) / sizeof(int64_t)>>();
-  for (int64_t& word : words) {
-    if (word >> kOffsetBits == stand_in >> kOffsetBits) word = address + offset_in(word);
+  for (uint64_t& word : call.words().subspan(call.tiles().size_bytes() / sizeof(uint64_t))) {
+    if (word >> kOffsetBits == stand_in >> kOffsetBits) word += static_cast<uint64_t>(address) - stand_in;
   }
-  instruction.settings = isa::Settings::of(words);
 }
 
 Region hull_of(const Region& a, const Region& b) {
@@ -127,12 +125,17 @@ void Placement::reserve(Space space, Region::Extent bytes, isa::Site declared) {
 
 void Placement::add(const models::Call& call) {
   Queued& queued = queue_.emplace_back(Queued{call});
-  const auto* instruction = std::get_if<isa::Instruction>(&call.what);
-  if (instruction == nullptr || slots_.empty()) return;
-  for (size_t i = 0; i < isa::kMaxTileOperands; ++i) {
-    if (has_stand_in(instruction->tiles[i])) note_use(queued.uses[i], instruction->tiles[i].address, instruction->site);
+  const auto* invocation = std::get_if<isa::Invocation>(&call.what);
+  if (invocation == nullptr) return;
+  const isa::SharedForm form = forms_.next(*invocation);
+  if (slots_.empty()) return;
+  for (const isa::TileOperand& tile : invocation->tiles()) {
+    TileUse& use = queued.uses.emplace_back();
+    if (has_stand_in(tile)) note_use(use, tile.address, call.origin.site);
   }
-  note_accesses(queued);
+  for (const isa::Plan* plan : form->plans()) {
+    for (const Region& region : plan->footprint) note_access(queued, region, plan->discards_values);
+  }
 }
 
 void Placement::note_use(TileUse& use, uint32_t stand_in, isa::Site user) {
@@ -141,32 +144,26 @@ void Placement::note_use(TileUse& use, uint32_t stand_in, isa::Site user) {
   if (!std::exchange(tile.variable->is_used, true)) buffer(tile.space).declared += tile.size;
 }
 
-void Placement::note_accesses(Queued& queued) {
-  const auto& instruction = std::get<isa::Instruction>(queued.call.what);
-  isa::Plan plan;
-  try {
-    plan = instruction.definition->plan(instruction, chip_.architecture);
-  } catch (const isa::OperandError&) {
-    return;  // the scalar unit reports it
-  }
-  for (Region region : plan.footprint) {
-    if (region.space == Space::Gm || region.owner != isa::Owner::Issuer || region.empty()) continue;
-    if (region.base < kFirstStandIn) {
-      reserve(region.space, region.extent(), instruction.site);
-      continue;
-    }
-    const auto is_its_tile = [&](const isa::TileOperand& tile) {
-      return has_stand_in(tile) && slot_in(tile.address) == slot_in(region.base);
-    };
-    const auto* operand = std::ranges::find_if(instruction.tiles, is_its_tile);
-    TileUse& use = queued.uses[static_cast<size_t>(operand - instruction.tiles)];
-    if (!use.tile) note_use(use, static_cast<uint32_t>(region.base), instruction.site);
-    region.base = offset_in(region.base);
-    use.reads = use.reads || (region.access != isa::Access::Write && !plan.discards_values);
-    use.keeps_rest =
-        use.keeps_rest || region.access != isa::Access::Write || region.role == isa::Role::Indexed || use.writes;
-    if (region.access != isa::Access::Read) use.writes = use.writes ? hull_of(*use.writes, region) : region;
-  }
+void Placement::note_access(Queued& queued, Region region, bool discards_values) {
+  const isa::Site site = queued.call.origin.site;
+  const bool is_in_buffer = region.space != Space::Gm && region.space != Space::Results;
+  if (!is_in_buffer || region.owner != isa::Owner::Issuer || region.empty()) return;
+  if (region.role == isa::Role::PastTile || (region.role == isa::Role::Indexed && region.tile == 0 && region.base == 0))
+    return;
+  if (region.base < kFirstStandIn) return reserve(region.space, region.extent(), site);
+
+  const auto is_its_tile = [&](const TileUse& use) {
+    return use.tile && slot_in(use.tile->stand_in) == slot_in(region.base);
+  };
+  const auto known = std::ranges::find_if(queued.uses, is_its_tile);
+  TileUse& use = known == queued.uses.end() ? queued.uses.emplace_back() : *known;
+  if (!use.tile) note_use(use, static_cast<uint32_t>(region.base), site);
+  region.base = offset_in(region.base);
+  if (region.role == isa::Role::OwnResult) return;
+  use.reads = use.reads || (region.access != isa::Access::Write && !discards_values);
+  use.keeps_rest =
+      use.keeps_rest || region.access != isa::Access::Write || region.role == isa::Role::Indexed || use.writes;
+  if (region.access != isa::Access::Read) use.writes = use.writes ? hull_of(*use.writes, region) : region;
 }
 
 std::optional<models::Call> Placement::next(models::MoreCalls more) {
@@ -190,7 +187,7 @@ std::optional<models::Call> Placement::next(models::MoreCalls more) {
       const isa::Site site = front.call.origin.site;
       log_.unwritten_reads.try_emplace({site.file, site.line}, SourceLine{tile.declared.file, tile.declared.line});
     }
-    give_address(std::get<isa::Instruction>(front.call.what), i, tile.stand_in, *tile.address);
+    give_address(std::get<isa::Invocation>(front.call.what), i, tile.stand_in, *tile.address);
     if (use.writes)
       tile.written =
           !tile.written || covers(*use.writes, *tile.written) ? *use.writes : hull_of(*tile.written, *use.writes);

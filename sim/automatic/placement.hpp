@@ -5,6 +5,7 @@
 #include <deque>
 #include <memory>
 
+#include "isa/machine/form.hpp"
 #include "models/assembler.hpp"
 #include "models/chip_spec.hpp"
 #include "sim/automatic/buffer_map.hpp"
@@ -60,8 +61,8 @@ class Placement {
 
   struct Queued {
     models::Call call;
-    // By operand, and last a tile whose address is among the settings, as that of FixPipe's scales is.
-    std::array<TileUse, isa::kMaxTileOperands + 1> uses;
+    // By operand, and then the tiles that only an address in the record points into, as those of an intrinsic.
+    std::vector<TileUse> uses = {};
   };
 
   struct Buffer {
@@ -74,7 +75,7 @@ class Placement {
   Buffer& buffer(isa::Space space);
   TilePointer& slot_of(uint32_t stand_in, isa::Site user);
   void note_use(TileUse& use, uint32_t stand_in, isa::Site user);
-  void note_accesses(Queued& queued);
+  void note_access(Queued& queued, isa::Region region, bool discards_values);
   void require_no_overrun(const TileUse& use, isa::Site site);
   bool place(const TilePointer& tile);
   bool holds_no_value(const Tile& tile) const;
@@ -84,6 +85,7 @@ class Placement {
   static constexpr size_t kUsualLookahead = 256, kLongestLookahead = 1 << 15;
 
   const models::ChipSpec& chip_;
+  isa::FormsInTurn forms_{chip_.architecture};
   AutomaticLog& log_;
   std::array<std::optional<Buffer>, isa::kSpaceCount> buffers_;
   std::map<std::tuple<models::PlaceId, isa::Space, isa::Bytes>, std::deque<Variable>> variables_;

@@ -20,11 +20,13 @@ enum class FindingKind : uint8_t {
   UnitFlag,
   RedundantSync,
   Runaway,
-  Host
+  Host,
+  Operand,
+  Precision
 };
-inline constexpr std::array<std::string_view, 10> kFindingKindNames = {
-    "deadlock",      "out-of-bounds", "misaligned",     "flag-misuse", "race",
-    "uninitialized", "unit-flag",     "redundant-sync", "runaway",     "host"};
+inline constexpr std::array<std::string_view, 12> kFindingKindNames = {
+    "deadlock",  "out-of-bounds",  "misaligned", "flag-misuse", "race",    "uninitialized",
+    "unit-flag", "redundant-sync", "runaway",    "host",        "operand", "precision"};
 
 enum class Severity : uint8_t { Error, Warning, Advice };
 

@@ -49,7 +49,7 @@ void LaunchChecks::on_effect(const models::Operation& operation) {
     flags_.on_effect(event);
   } else {
     if (event.id.pipe == isa::Pipe::Cube || event.id.pipe == isa::Pipe::Fix) unit_flags_.on_effect(operation);
-    for (const isa::Region& region : operation.plan.footprint) {
+    for (const isa::Region& region : operation.footprint()) {
       const bool is_stored = region.space == isa::Space::Gm && region.access != isa::Access::Read && !region.empty();
       if (is_stored && !operation.has_values) memory_.note_skipped_values(region.extent());
     }
@@ -74,11 +74,23 @@ void LaunchChecks::on_core_identity_read() {
   if (thorough_) thorough_->races.on_core_identity_read();
 }
 
+void LaunchChecks::on_problem(const models::Event& event, const isa::Problem& problem) {
+  using enum isa::Problem::Kind;
+  if (!thorough_ && problem.kind != Harmful) return;
+  const Severity severity = problem.kind == Harmful ? Severity::Error
+                            : problem.kind == Risky ? Severity::Warning
+                                                    : Severity::Advice;
+  // What the call leaves unwritten would only hide the cause.
+  has_dropped_ = has_dropped_ || problem.kind == Harmful;
+  run_.findings.add(problem.kind == Coarse ? FindingKind::Precision : FindingKind::Operand, event, problem.text,
+                    problem.fix, severity);
+}
+
 void LaunchChecks::on_operand_error(const models::Event& event, const isa::OperandError& error) {
+  constexpr std::array kKinds = {FindingKind::OutOfBounds, FindingKind::Misaligned, FindingKind::Operand};
   has_dropped_ = true;
-  const bool misaligned = error.kind() == isa::OperandError::Kind::Misaligned;
-  run_.findings.add(misaligned ? FindingKind::Misaligned : FindingKind::OutOfBounds, event,
-                    fmt::format("cannot run: {}", error.what()), error.fix());
+  run_.findings.add(kKinds[isa::index_of(error.kind())], event, fmt::format("cannot run: {}", error.what()),
+                    error.fix());
 }
 
 void LaunchChecks::on_flag_misuse(const models::Event& event, const std::string& problem, const std::string& fix) {

@@ -55,6 +55,7 @@ class LaunchChecks : public models::Monitor {
   void on_effect(const models::Operation& operation) override;
   void on_block_end(const models::Event& block) override;
   void on_core_identity_read() override;
+  void on_problem(const models::Event& event, const isa::Problem& problem) override;
   void on_operand_error(const models::Event& event, const isa::OperandError& error) override;
   void on_flag_misuse(const models::Event& event, const std::string& problem, const std::string& fix) override;
 

@@ -10,7 +10,7 @@
 #include <numeric>
 
 #include "isa/errors.hpp"
-#include "isa/simd/simd.hpp"
+#include "isa/machine/simd/simd.hpp"
 #include "models/spelling.hpp"
 #include "sim/files/output_file.hpp"
 

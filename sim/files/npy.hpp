@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 
 namespace ascsim::sim {
 

@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "isa/errors.hpp"
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "sim/files/digest.hpp"
 #include "sim/files/output_file.hpp"
 

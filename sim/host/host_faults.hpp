@@ -1,7 +1,7 @@
 // Turns an access of host code to memory that is closed to it into a finding, and lets the program go on.
 #pragma once
 
-#include "isa/region.hpp"
+#include "isa/machine/region.hpp"
 
 namespace ascsim::sim {
 

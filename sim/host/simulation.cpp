@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "isa/simd/simd.hpp"
+#include "isa/machine/simd/simd.hpp"
 #include "sim/run/outcome.hpp"
 #include "sim/run/result_files.hpp"
 #include "sim/run/session.hpp"

@@ -10,7 +10,7 @@
 #include <fstream>
 #include <functional>
 
-#include "isa/simd/simd.hpp"
+#include "isa/machine/simd/simd.hpp"
 #include "models/host_threads.hpp"
 #include "sim/journal/archive.hpp"
 #include "sim/options/trace_choice.hpp"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "isa/simd/simd.hpp"
+#include "isa/machine/simd/simd.hpp"
 #include "sim/options/trace_choice.hpp"
 #include "sim/run/interruption.hpp"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "isa/simd/target.hpp"
+#include "isa/machine/simd/target.hpp"
 #include "models/chip.hpp"
 #include "models/host_threads.hpp"
 #include "models/spelling.hpp"

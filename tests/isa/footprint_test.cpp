@@ -1,7 +1,7 @@
 // Seeded operands, sane and wild: a plan refuses them, or its footprint holds all that the instruction touches.
-#include "isa/definition.hpp"
-#include "isa/errors.hpp"
-#include "isa/names.hpp"
+#include "isa/machine/definition.hpp"
+#include "isa/machine/names.hpp"
+#include "isa/machine/problem.hpp"
 #include "tests/isa/image.hpp"
 
 namespace ascsim::test {

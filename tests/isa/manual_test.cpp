@@ -2,7 +2,7 @@
 #include <set>
 #include <sstream>
 
-#include "isa/definition.hpp"
+#include "isa/machine/definition.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/source_folder.hpp"
 
@@ -23,6 +23,7 @@ TEST_CASE("the manual lists exactly the instructions that are defined") {
 
   std::set<std::string> defined;
   for (const isa::Definition* definition : isa::definitions()) defined.emplace(definition->name);
+  defined.erase("");
   defined.erase("scalar code");  // no instruction: it gives a line to a loop of .pto text that issues nothing
   REQUIRE(defined.size() > 100);
   for (const std::string& name : defined) {

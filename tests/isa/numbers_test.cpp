@@ -5,7 +5,7 @@
 #include <cstring>
 #include <random>
 
-#include "isa/simd/simd.hpp"
+#include "isa/machine/simd/simd.hpp"
 #include "tests/isa/reference.hpp"
 #include "tests/support/catch.hpp"
 

@@ -1,7 +1,7 @@
 #include <cstdlib>
 
-#include "isa/simd/simd.hpp"
-#include "isa/simd/target.hpp"
+#include "isa/machine/simd/simd.hpp"
+#include "isa/machine/simd/target.hpp"
 #include "models/spelling.hpp"
 #include "tests/support/bench.hpp"
 #include "tests/support/catch.hpp"

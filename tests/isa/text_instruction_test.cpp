@@ -7,11 +7,12 @@
 #include <set>
 #include <sstream>
 
-#include "isa/definition.hpp"
 #include "isa/executor.hpp"
-#include "isa/names.hpp"
+#include "isa/machine/definition.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/instructions/table.hpp"
 #include "tests/isa/image.hpp"
+#include "tests/support/bare_core.hpp"
 #include "tests/support/source_folder.hpp"
 
 namespace ascsim::test {
@@ -24,95 +25,53 @@ using Kind = text::Type::Kind;
 
 constexpr int64_t kBytes = 16 * 1024;
 
-// Stands in for a core: notes each call, and runs it at once on small buffers.
-class Core : public isa::Executor {
+class Core : public BareCore {
  public:
-  Core() {
-    for (size_t space = 1; space < isa::kSpaceCount; ++space) memory_.buffers[space] = &bytes_[space * kBytes];
-    memory_.ai_core.fill(&memory_);
+  Core() : BareCore(isa::Architecture::A2A3, kBytes), seed_(all_memory().size()) {
     // Small numbers of every type, so that indices are mostly within their tables.
     for (size_t at = 0; at < seed_.size(); at += 4) seed_[at] = static_cast<std::byte>(at / 4 % 7 + 1);
     std::fill_n(&seed_[2 * kBytes - 2048], 2048, std::byte{});  // UB's last slot, for offsets that must be aligned
-    isa::running_core.executor = this;
   }
-  ~Core() override { isa::running_core.executor = nullptr; }
 
   template <typename T>
   T* global() {
-    return reinterpret_cast<T*>(bytes_.data());
+    return view<T>(Space::Gm, 0, 0).data();
   }
 
   // What was issued, and a digest of the bytes that it left.
   std::string run(isa::Architecture architecture, const std::function<void()>& body) {
-    std::memcpy(bytes_.data(), seed_.data(), seed_.size());
-    memory_.architecture = architecture;
-    isa::core_registers = {};
-    log_.clear();
+    std::memcpy(all_memory().data(), seed_.data(), seed_.size());
+    restart(architecture);
+    records_.clear();
     try {
       body();
     } catch (const isa::OperandError& error) {
-      return log_ + "finding: " + error.what();
+      return listing + "finding: " + error.what();
     }
-    return fmt::format("{}map {} bytes {}", log_, isa::core_registers.cube.img2col[0].map.width,
-                       std::hash<std::string_view>{}({global<char>(), bytes_.size()}));
+    for (const isa::SharedPart& part : parts) {
+      for (const isa::Region& region : part->footprint)
+        records_ += fmt::format(" [{} {}]", region.extent().first, region.extent().end);
+    }
+    return fmt::format("{} {} map {} bytes {}", records_, listing, isa::core_registers.cube.img2col[0].map.width,
+                       std::hash<std::string_view>{}({global<char>(), seed_.size()}));
   }
 
-  void issue(const isa::Definition& definition, const isa::Operands& operands, isa::Site site) override {
-    note(definition, operands);
-    const isa::Instruction instruction{operands, &definition, site};
-    const isa::Plan plan = definition.plan(instruction, memory_.architecture);
-    for (const isa::Region& region : plan.footprint) {
-      const auto [first, end] = region.extent();
-      const int64_t origin = region.space == Space::Gm ? reinterpret_cast<intptr_t>(bytes_.data()) : 0;
-      if (!region.empty() && (first < origin || end > origin + kBytes || region.base % region.alignment != 0)) {
-        throw isa::OperandError(isa::OperandError::Kind::OutOfBounds, "outside a buffer", "");
-      }
-      log_ += fmt::format(" [{} {}]", first, end);
+  void issue(const isa::Definition& definition, const void* record, isa::Site site, void* result) override {
+    const isa::Invocation call(definition, record, result);
+    records_ += definition.name;
+    for (const isa::TileOperand& tile : call.tiles()) {
+      if (tile.is_absent()) continue;
+      records_ += fmt::format(" {}:{} {} {}x{} {}x{} {}{}{}{} {}", tile.number, name_of(tile.type),
+                              index_of(tile.layout), tile.rows, tile.cols, tile.valid_rows, tile.valid_cols,
+                              tile.compact, tile.static_rows, tile.static_cols, tile.has_pad, tile.address);
     }
-    if (definition.name == "TPRINT") return;
-    std::memcpy(before_.data(), bytes_.data(), bytes_.size());
-    definition.execute(instruction, memory_);
-    for (const isa::Region& region : plan.footprint) {
-      if (region.access == isa::Access::Read || region.empty()) continue;
-      region.for_each_burst([&](int64_t address) {
-        const std::byte* written = memory_.at(region.space, address);
-        std::memcpy(before_.data() + (written - bytes_.data()), written, static_cast<size_t>(region.burst));
-      });
-    }
-    if (std::memcmp(before_.data(), bytes_.data(), bytes_.size()) != 0) FAIL("wrote outside its footprint: " << log_);
+    if (definition.name != "TPRINT") BareCore::issue(definition, record, site, result);
+    for (const isa::SharedPart& part : parts) records_ += std::to_string(index_of(part->unit_flag));
   }
-
-  void synchronise(const isa::Sync& sync) override { log_ += isa::describe(sync); }
-  uint64_t read_system_counter() override { return 0; }
-  void note_core_identity_read() override {}
-  const char* exchange_stage(const char*) override { return nullptr; }
-  void insert_flags() override {}
-  uint32_t new_tile(Space, uint32_t, isa::Site) override { return 0; }
-  void retain_tile(uint32_t) override {}
-  void release_tile(uint32_t) override {}
-  void reserve_bytes(Space, uint32_t, uint32_t, isa::Site) override {}
-  void follow_pointer(const isa::PlainAccess&) override {}
 
  private:
-  void note(const isa::Definition& definition, const isa::Operands& given) {
-    const auto numbers = [&](auto... fields) {
-      for (const int64_t field : {static_cast<int64_t>(fields)...}) log_ += " " + std::to_string(field);
-      log_ += "\n";
-    };
-    log_ += definition.name;
-    numbers(reinterpret_cast<intptr_t>(&definition), given.scalar_bits, given.row, given.col, given.unit_flag,
-            given.rounding, given.saturation, given.atomic_add, given.relu, given.upper, given.global.type,
-            given.global.layout);
-    for (const isa::TileOperand& tile : given.tiles) {
-      if (tile.rows == 0) continue;
-      numbers(&tile - given.tiles, tile.space, tile.type, tile.layout, tile.compact, tile.static_shape, tile.has_pad,
-              tile.rows, tile.cols, tile.valid_rows, tile.valid_cols, tile.address);
-    }
-  }
-
-  std::vector<std::byte> bytes_ = std::vector<std::byte>(isa::kSpaceCount * kBytes), before_ = bytes_, seed_ = bytes_;
-  isa::CoreMemory memory_;
-  std::string log_;
+  std::vector<std::byte> seed_;
+  std::string records_;
 };
 
 // A C++ operand as the interpreter would hand it over.
@@ -142,15 +101,15 @@ struct Example {
   text::Attributes attributes = {};
 
   void issue(isa::Architecture architecture) const {
-    text::Signature signature{"pto." + name, {}, architecture, {}, {}, attributes};
+    text::Spelling spelling{"pto." + name, {}, architecture, {}, {}, attributes};
     std::vector<text::Value> values;
-    for (const auto& [operands, arguments] : {std::pair(&ins, &signature.ins), std::pair(&outs, &signature.outs)}) {
+    for (const auto& [operands, arguments] : {std::pair(&ins, &spelling.ins), std::pair(&outs, &spelling.outs)}) {
       for (const Given& operand : *operands) {
         values.push_back(operand.value);
         arguments->push_back({operand.type, {1, static_cast<int>(10 * values.size())}, ""});
       }
     }
-    text::find_tile_instruction(signature)(values, {});
+    text::find_tile_instruction(spelling)(values, {});
   }
 };
 
@@ -361,7 +320,7 @@ class Mutator {
         tile.layout = isa::Layout(random_() % 6);
         operand.value.global.layout = isa::Layout(random_() % 3);
         break;
-      case 3: tile.space = Space(random_() % isa::kSpaceCount); break;
+      case 3: tile.space = Space(random_() % index_of(Space::Results)); break;
       case 4:
         tile.valid_rows = tile.rows = pick({1, 8, 16, 48}), tile.valid_cols = tile.cols = pick({1, 8, 16, 32, 64});
         break;

@@ -106,7 +106,7 @@ TEST_CASE("TEXTRACT and TINSERT move windows of NZ tiles and on A5 whole strips 
 TEST_CASE("On A2/A3 only a single element may lie inside a block") {
   Image image;
   auto src = placed<Large>(0, 64, 96), single = placed<Small>(kDst, 1, 1);
-  single.static_shape = true;
+  single.static_rows = single.static_cols = true;
   image.run_on_ub([&] { issue(ops::textract_vector, single, src, 5, 7); });
   at(image, kDst, 0) = at(image, 0, 5 * 96 + 7);
   image.check();

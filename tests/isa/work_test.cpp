@@ -1,8 +1,8 @@
 // The hardware instructions that a vector instruction is lowered to.
 #include <fmt/format.h>
 
-#include "isa/definition.hpp"
-#include "isa/errors.hpp"
+#include "isa/machine/definition.hpp"
+#include "isa/machine/problem.hpp"
 #include "tests/isa/image.hpp"
 
 namespace ascsim::test {

@@ -12,11 +12,9 @@
 namespace ascsim::test {
 
 void real_synchronise(const isa::Sync& sync) __asm__("__real_" ASCSIM_SYNCHRONISE_SYMBOL);
-pto::RecordEvent real_issue(const isa::Definition& definition, const isa::Operands& operands,
-                            const isa::Call& call) __asm__("__real_" ASCSIM_ISSUE_SYMBOL);
+void real_wait_for_events(const isa::Call& call) __asm__("__real_" ASCSIM_AWAIT_SYMBOL);
 void wrapped_synchronise(const isa::Sync& sync) __asm__("__wrap_" ASCSIM_SYNCHRONISE_SYMBOL);
-pto::RecordEvent wrapped_issue(const isa::Definition& definition, const isa::Operands& operands,
-                               const isa::Call& call) __asm__("__wrap_" ASCSIM_ISSUE_SYMBOL);
+void wrapped_wait_for_events(const isa::Call& call) __asm__("__wrap_" ASCSIM_AWAIT_SYMBOL);
 
 namespace {
 
@@ -183,13 +181,12 @@ void wrapped_synchronise(const isa::Sync& sync) {
   if (!surgery->removed.contains(place)) real_synchronise(sync);
 }
 
-pto::RecordEvent wrapped_issue(const isa::Definition& definition, const isa::Operands& operands,
-                               const isa::Call& call) {
+void wrapped_wait_for_events(const isa::Call& call) {
   if (surgery != nullptr && !surgery->inserted.empty()) {
     const auto [first, end] = surgery->inserted.equal_range(place_of(call.site));
     for (auto sync = first; sync != end; ++sync) real_synchronise(sync->second);
   }
-  return real_issue(definition, operands, call);
+  real_wait_for_events(call);
 }
 
 }  // namespace ascsim::test

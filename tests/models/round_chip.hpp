@@ -23,7 +23,7 @@ inline models::ChipSpec round_chip(Settings changes = {}, std::string_view base 
       "l1.conflict_share=0", "launch.core_interval_cycles=0", "path.gm_to_l1.fractalising_bytes_per_cycle=128",
       "path.gm_to_ub.requests_in_flight=1000", "path.gm_to_l1.requests_in_flight=1000",
       "path.ub_to_gm.requests_in_flight=1000", "path.l0c_to_gm.requests_in_flight=1000",
-      "scalar.issue_cycles=2", "scalar.memory_access_cycles=8",
+      "scalar.issue_cycles=2", "scalar.inner_issue_cycles=0", "scalar.memory_access_cycles=8",
       "sync.flag_cycles=10", "sync.cross_core_cycles=100",
       "cube.issue_cycles=10", "cube.drain_cycles=40",
       "cube.cycles_per_fractal_8bit=1", "cube.cycles_per_fractal_16bit=1", "cube.cycles_per_fractal_32bit=2",

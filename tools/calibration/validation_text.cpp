@@ -1,7 +1,7 @@
 // A validation as a table for the terminal, and as JSON.
 #include <fmt/format.h>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "sim/files/json.hpp"
 #include "tools/calibration/validation.hpp"
 

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "isa/simd/simd.hpp"
+#include "isa/machine/simd/simd.hpp"
 #include "isa/text/scalars.hpp"
 #include "sim/files/npy.hpp"
 #include "tools/run/seeded_bits.hpp"

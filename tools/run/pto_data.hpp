@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "sim/run/check_result.hpp"
 
 namespace ascsim::runner {

@@ -4,7 +4,7 @@
 
 #include <sstream>
 
-#include "isa/simd/simd.hpp"
+#include "isa/machine/simd/simd.hpp"
 #include "sim/run/interruption.hpp"
 #include "sim/run/progress.hpp"
 #include "sim/run/session.hpp"

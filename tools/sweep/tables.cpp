@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cctype>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "traces/text/markup.hpp"
 
 namespace ascsim::sweep {

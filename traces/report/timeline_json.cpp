@@ -110,7 +110,7 @@ Json tables_json(const Timeline& timeline, const Shapes& shapes) {
   for (const TileSet& set : timeline.tile_sets) json["tileSets"].push_back(tile_set_json(set));
   for (const SourceFile& file : timeline.sources)
     json["sources"].push_back({{"name", file.name}, {"lines", file.lines}});
-  for (size_t space = 0; space < timeline.capacity.size(); ++space)
+  for (size_t space = 0; space < isa::index_of(isa::Space::Results); ++space)
     json["capacity"][std::string(name_of(static_cast<isa::Space>(space)))] = timeline.capacity[space].count();
   return json;
 }

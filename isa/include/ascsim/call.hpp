@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ascsim/cce.hpp"
-#include "ascsim/operands.hpp"
+#include "ascsim/signature.hpp"
 
 namespace pto {
 
@@ -33,7 +33,21 @@ struct Call {
 };
 
 void wait_for_events(const Call& call);
-pto::RecordEvent issue(const Definition& definition, const Operands& operands, const Call& call);
+
+// TRANSITION
+inline pto::RecordEvent issue(const Definition& definition, const Operands& operands, const Call& call) {
+  wait_for_events(call);
+  issue(definition, operands, call.site);
+  return {call.site};
+}
+
+template <typename Record>
+pto::RecordEvent issue(DefinitionOf<Record> definition, const std::type_identity_t<Record>& record, const Call& call,
+                       void* result = nullptr) {
+  wait_for_events(call);
+  issue(definition, record, call.site, result);
+  return {call.site};
+}
 
 inline constexpr Awaited kNoEvent;
 

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "ascsim/cce_vector.hpp"
+#include "ascsim/cce_copy.hpp"
 #include "ascsim/core.hpp"
 #include "ascsim/keywords.hpp"
 #include "ascsim/scalar_types.hpp"
@@ -23,7 +23,6 @@ enum pipe_t : int {
 
 enum event_t : int { EVENT_ID0, EVENT_ID1, EVENT_ID2, EVENT_ID3, EVENT_ID4, EVENT_ID5, EVENT_ID6, EVENT_ID7 };
 
-#define ASCSIM_SITE ::ascsim::isa::Site site = ::ascsim::isa::Site::here()
 #define ASCSIM_DIRECT_SITE ::ascsim::isa::Site site = ::ascsim::isa::Site::direct()
 
 // Variables, not macros: kernels declare locals of the same names.

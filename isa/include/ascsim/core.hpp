@@ -9,13 +9,6 @@
 
 namespace ascsim::isa {
 
-// Which lanes of a repeat vector_dup writes or, when `counts`, in `low` how many elements in all.
-struct VectorMask {
-  uint64_t high = ~uint64_t{0};
-  uint64_t low = ~uint64_t{0};
-  bool counts = false;
-};
-
 // Holds the running core's values whenever kernel code runs.
 struct CoreRegisters {
   int64_t block_idx = 0;
@@ -28,12 +21,11 @@ struct CoreRegisters {
   uintptr_t ub_base = 0;  // host address of UB; its low 32 bits are zero
   uint64_t ffts_base = 0;
   CubeRegisters cube = {};
-  VectorMask vector_mask = {};
 };
 
 extern CoreRegisters core_registers;
 
-void issue(const Definition& definition, const Operands& operands, Site site);
+void issue(const Definition& definition, const Operands& operands, Site site);  // TRANSITION
 void synchronise(const Sync& sync);
 uint64_t read_system_counter();
 

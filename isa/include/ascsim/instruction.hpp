@@ -3,12 +3,9 @@
 
 #include <cstdint>
 
-#include "ascsim/vocabulary.hpp"
+#include "ascsim/definition.hpp"
 
 namespace ascsim::isa {
-
-// An instruction's meaning. Each has one, declared beside its wrapper and defined under isa/instructions.
-struct Definition;
 
 struct TileOperand {
   Space space = Space::Ub;
@@ -16,8 +13,9 @@ struct TileOperand {
   Layout layout = Layout::Nd;
   bool compact = false;  // fractals are packed by the valid shape, not by the capacity
   bool pad_to_fractal = false;
-  bool spare_row = false;  // strips of fractals lie one line further apart, which avoids bank conflicts
-  bool static_shape = false;
+  bool spare_row = false;    // strips of fractals lie one line further apart, which avoids bank conflicts
+  bool static_rows = false;  // the type gives the valid extent, and lowerings may choose by it
+  bool static_cols = false;
   bool has_pad = false;
   uint32_t pad_bits = 0;
   int32_t rows = 0;  // 0 marks an absent operand
@@ -28,6 +26,11 @@ struct TileOperand {
   int32_t valid_cols = 0;
   uint32_t address = 0;
   Owner owner = Owner::Issuer;
+  uint8_t number = 0;       // the simulator counts a call's tiles from 1
+  bool is_scratch = false;  // and learns this from the lowering
+
+  constexpr bool is_absent() const { return rows == 0; }
+  constexpr bool has_static_shape() const { return static_rows && static_cols; }
 };
 
 struct GlobalOperand {
@@ -38,10 +41,9 @@ struct GlobalOperand {
   int64_t stride[5] = {};  // in elements
 };
 
-enum class UnitFlag : uint8_t { Off = 0, Keep = 2, Flip = 3 };
-enum class Rounding : uint8_t { Default, NearestEven, NearestAway, Floor, Ceil, Truncate, Odd };
 enum class Saturation : uint8_t { Default, On, Off };
 
+// TRANSITION: all from here to kUncachedOffset, and Instruction, go once every family has a record of its own.
 // Options that only one family of instructions has, as a plain struct that the family's header declares.
 class Settings {
  public:
@@ -89,8 +91,7 @@ inline constexpr uintptr_t kUncachedOffset = uintptr_t{1} << 56;
 
 struct Instruction : Operands {
   const Definition* definition = nullptr;
-  Site site;
-  bool bypasses_l2 = false;
+  Site site = {};
 };
 
 }  // namespace ascsim::isa

@@ -4,6 +4,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "ascsim/elements.hpp"
 #include "ascsim/instruction.hpp"
 #include "pto/common/constants.hpp"
 
@@ -22,27 +23,8 @@ concept AnyTile = requires { T::SFractalSize; };
 template <typename T>
 concept AnyGlobal = requires { typename T::RawDType; };
 
-template <typename T, typename... Choices>
-concept OneOf = (std::is_same_v<std::remove_cv_t<T>, Choices> || ...);
-
-template <typename T>
-concept Real = OneOf<T, float, half, bfloat16_t>;
-
 template <typename First, typename... Rest>
 concept SameElements = (std::is_same_v<typename First::DType, typename Rest::DType> && ...);
-
-template <typename T>
-consteval DType dtype_of() {
-  if constexpr (Real<T>) {
-    return OneOf<T, float> ? DType::F32 : OneOf<T, half> ? DType::F16 : DType::BF16;
-  } else if constexpr (requires { T::kFormat; }) {
-    return T::kFormat;
-  } else {
-    static_assert(std::is_integral_v<T>, "ascsim supports integer, half, bfloat16_t and float elements");
-    // The integer types are listed by width, signed first.
-    return static_cast<DType>(2 * __builtin_ctz(sizeof(T)) + int{std::is_unsigned_v<T>});
-  }
-}
 
 template <AnyTile T>
 consteval Layout layout_of() {
@@ -71,19 +53,6 @@ template <typename... Tiles>
 concept PlainVectors = ((Tiles::Loc == pto::TileType::Vec && layout_of<Tiles>() == Layout::Nd) && ...);
 
 template <typename T>
-constexpr uint64_t bits_of(T value) {
-  if constexpr (std::is_integral_v<T>) {
-    return static_cast<std::make_unsigned_t<T>>(value);
-  } else if constexpr (sizeof(T) == 1) {
-    return value.storage;
-  } else if constexpr (sizeof(T) == 2) {
-    return value.bits();
-  } else {
-    return __builtin_bit_cast(uint32_t, value);
-  }
-}
-
-template <typename T>
 consteval uint32_t pad_bits_of(pto::PadValue pad) {
   if (pad >= pto::PadValue::CustomBase) return static_cast<uint32_t>(pad);
   if (pad != pto::PadValue::Max && pad != pto::PadValue::Min) return 0;
@@ -98,6 +67,7 @@ consteval uint32_t pad_bits_of(pto::PadValue pad) {
 // Space lists the same buffers after Gm.
 constexpr Space space_of(pto::TileType location) { return static_cast<Space>(static_cast<int>(location) + 1); }
 
+// What the type says. Extents that only the run knows are -1.
 template <AnyTile T>
 consteval TileOperand static_operand() {
   static_assert(T::Loc <= pto::TileType::Scaling, "ascsim does not support ScaleLeft, ScaleRight or Ctrl tiles");
@@ -110,13 +80,16 @@ consteval TileOperand static_operand() {
           .compact = T::Compact == pto::CompactMode::Normal,
           .pad_to_fractal = T::Compact == pto::CompactMode::RowAlignedPadding,
           .spare_row = T::Compact == pto::CompactMode::RowPlusOne,
-          .static_shape = T::ValidRow != pto::DYNAMIC && T::ValidCol != pto::DYNAMIC,
+          .static_rows = T::ValidRow != pto::DYNAMIC,
+          .static_cols = T::ValidCol != pto::DYNAMIC,
           .has_pad = kPad != pto::PadValue::Null,
           .pad_bits = pad_bits_of<typename T::DType>(kPad),
           .rows = T::Rows,
           .cols = T::Cols,
           .fractal_rows = T::InnerRows,
-          .fractal_cols = T::InnerCols};
+          .fractal_cols = T::InnerCols,
+          .valid_rows = T::ValidRow,
+          .valid_cols = T::ValidCol};
 }
 
 template <AnyTile T>
@@ -125,6 +98,16 @@ TileOperand operand(const T& tile) {
   result.valid_rows = static_cast<int32_t>(tile.GetValidRow());
   result.valid_cols = static_cast<int32_t>(tile.GetValidCol());
   result.address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(tile.data()));
+  return result;
+}
+
+template <AnyGlobal G>
+consteval GlobalOperand static_operand() {
+  GlobalOperand result{.type = dtype_of<typename G::DType>(), .layout = layout_of<G>()};
+  for (int dim = 0; dim < 5; ++dim) {
+    result.shape[dim] = G::staticShape[dim];
+    result.stride[dim] = G::staticStride[dim];
+  }
   return result;
 }
 

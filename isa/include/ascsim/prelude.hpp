@@ -5,6 +5,7 @@
 #include "ascsim/launch.hpp"
 #include "ascsim/scalar_intrinsics.hpp"
 #include "ascsim/stage.hpp"
+#include "cce/intrinsics.hpp"
 #include "cce/barriers_of_950.hpp"
 #include "cce/builtins.hpp"
 

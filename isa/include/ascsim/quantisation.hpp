@@ -15,7 +15,7 @@ enum QuantMode_t : uint8_t {
 
 namespace ascsim::isa {
 
-// What the 64-bit parameters mean follows from the two element types; isa/values/fixpipe.cpp decodes them.
+// What the 64-bit parameters mean follows from the two element types; isa/pto/values/fixpipe.cpp decodes them.
 struct Quantisation {
   enum class Kind : uint8_t { None, Scalar, PerColumn };
 

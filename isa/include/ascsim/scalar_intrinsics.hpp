@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "ascsim/cce.hpp"
+#include "ascsim/machine/scalar.hpp"
 
 enum mem_dsb_t : int { DSB_ALL, DSB_DDR, DSB_UB, DSB_SEQ };
 enum cache_line_t : int { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
@@ -12,16 +13,10 @@ enum dcci_dst_t : int { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_AT
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition dsb, dcci, ld_dev, st_dev, fetch_add;
-}  // namespace ops
-
 template <typename Word>
-GlobalOperand global_word(const volatile Word* base, int64_t byte_offset) {
+WordAccess global_word(const volatile Word* base, int64_t byte_offset, ScalarOperand scalar = {}) {
   static_assert(std::is_integral_v<Word>, "ld_dev and st_dev take a pointer to an integer");
-  constexpr DType kBySize[] = {DType::U8, DType::U16, DType::U32, DType::U64};
-  return {.data = reinterpret_cast<const char*>(const_cast<const Word*>(base)) + byte_offset,
-          .type = kBySize[__builtin_ctz(sizeof(Word))]};
+  return {global_pointer(reinterpret_cast<const volatile char*>(base) + byte_offset), sizeof(Word), scalar};
 }
 
 void print_from_device(const char* format, ...);
@@ -37,18 +32,16 @@ auto printable(T value) {
 
 }  // namespace ascsim::isa
 
-inline void dsb(mem_dsb_t /*scope*/, ASCSIM_SITE) { issue(ascsim::isa::ops::dsb, ascsim::isa::Operands{}, site); }
+inline void dsb(mem_dsb_t /*scope*/, ASCSIM_SITE) { issue(ascsim::isa::ops::dsb, {}, site); }
 
 inline void dcci(const volatile void* address, uint64_t lines, uint64_t /*level*/ = CACHELINE_ALL, ASCSIM_SITE) {
-  issue(ascsim::isa::ops::dcci,
-        ascsim::isa::Operands{.global = {.data = const_cast<const void*>(address)}, .scalar_bits = lines}, site);
+  issue(ascsim::isa::ops::dcci, {ascsim::isa::global_pointer(address), lines == ENTIRE_DATA_CACHE}, site);
 }
 
 template <typename Word>
 Word ld_dev(const volatile Word* base, int16_t byte_offset, ASCSIM_SITE) {
   Word value = 0;
-  issue(ascsim::isa::ops::ld_dev,
-        ascsim::isa::Operands{.global = ascsim::isa::global_word(base, byte_offset), .scalar_result = &value}, site);
+  issue(ascsim::isa::ops::ld_dev, ascsim::isa::global_word(base, byte_offset), site, &value);
   return value;
 }
 
@@ -56,12 +49,12 @@ Word ld_dev(const volatile Word* base, int16_t byte_offset, ASCSIM_SITE) {
 template <typename Word>
 void st_dev(std::type_identity_t<Word> value, volatile Word* base, int16_t byte_offset, ASCSIM_SITE) {
   using namespace ascsim::isa;
-  const GlobalOperand word = global_word(base, byte_offset);
   const auto bits = static_cast<uint64_t>(value);
-  if (word.data != nullptr && reinterpret_cast<uintptr_t>(word.data) == core_registers.ffts_base) {
+  const WordAccess word = global_word(base, byte_offset, {bits, true});
+  if (word.global.data != nullptr && reinterpret_cast<uintptr_t>(word.global.data) == core_registers.ffts_base) {
     return synchronise(ffts_signal(SyncKind::StoreSignal, PIPE_S, bits, site));
   }
-  issue(ops::st_dev, Operands{.global = word, .scalar_bits = bits}, site);
+  issue(ops::st_dev, word, site);
 }
 
 // The instruction cache always hits in this model, so there is nothing to preload and no preload is ever pending.

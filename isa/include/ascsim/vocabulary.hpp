@@ -12,8 +12,9 @@ enum class CoreKind : uint8_t { Cube, Vector };
 enum class Pipe : uint8_t { Scalar, Vector, Cube, Mte1, Mte2, Mte3, Fix };
 inline constexpr int kPipeCount = 7;
 
-enum class Space : uint8_t { Gm, Ub, L1, L0a, L0b, L0c, Bias, Scaling };
-inline constexpr int kSpaceCount = 8;
+// Results are the registers in which the vector unit leaves something for the scalar unit, or for itself.
+enum class Space : uint8_t { Gm, Ub, L1, L0a, L0b, L0c, Bias, Scaling, Results };
+inline constexpr int kSpaceCount = 9;
 
 // Whose buffer an operand lies in. On A5 the cube core reaches both UBs of its AI Core, and the vector cores its L1.
 enum class Owner : uint8_t { Cube, Vector0, Vector1, Issuer };
@@ -42,6 +43,9 @@ enum class DType : uint8_t {
 
 // The first letter is the order of fractals and the second the order inside one; Nd and Dn have no fractals.
 enum class Layout : uint8_t { Nd, Dn, Nz, Zz, Zn, Nn };
+
+enum class UnitFlag : uint8_t { Off = 0, Keep = 2, Flip = 3 };
+enum class Rounding : uint8_t { Default, NearestEven, NearestAway, Floor, Ceil, Truncate, Odd };
 
 // A line of the kernel's source. As a default argument, here() gives the caller's line.
 struct Site {

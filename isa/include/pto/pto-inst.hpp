@@ -1,6 +1,7 @@
 // The PTO tile instruction set, as ascsim implements it. Names and signatures follow hw-native-sys/pto-isa.
 #pragma once
 
+#include "cce/intrinsics.hpp"
 #include "pto/common/constants.hpp"
 #include "pto/common/debug.h"
 #include "pto/common/type.hpp"

@@ -21,8 +21,6 @@ constexpr Elements kModuli{kF32, kDividedOnA5 & ~kInt64};
 constexpr Elements kShifts{kIntegers, kIntegers | kInt64}, kScalarShifts{kInt16 | kInt32, kIntegers | kInt64};
 
 constexpr Arithmetic kArithmetic[] = {
-    {"tadd", &ops::tadd, "tt>t", kSummable},
-    {"tsub", &ops::tsub, "tt>t", kSummable},
     {"tmul", &ops::tmul, "tt>t", kProducts},
     {"tdiv", &ops::tdiv, "tt>t", {kReals, kDividedOnA5}},
     {"tmax", &ops::tmax, "tt>t", kSummable},
@@ -74,7 +72,8 @@ void issue_columns_as_rows(const Definition& definition, Operands& operands, Sit
   for (TileOperand& tile : std::span(operands.tiles, 2)) {
     if (tile.layout != Layout::Dn) continue;
     tile = {.type = tile.type,
-            .static_shape = true,
+            .static_rows = true,
+            .static_cols = true,
             .rows = 1,
             .cols = tile.rows,
             .valid_rows = tile.valid_cols,
@@ -171,9 +170,19 @@ Recipe select_scalar(const Use& use) {
   return {.definition = &ops::tsels, .tiles = {4, 1, kAbsent, 2, 0}, .scalar = 3, .scalar_like = 1};
 }
 
+Operation of_tiles(std::string_view name, const Signature& signature, DefinitionOf<Elementwise> definition) {
+  return {name, {"tt>t"}, [&signature, definition](const Use& use) {
+            return issuer_of(use, signature, definition, [](const Given& given) {
+              return Elementwise{.dst = given.tile(2), .a = given.tile(0), .b = given.tile(1)};
+            });
+          }};
+}
+
 }  // namespace
 
 void add_elementwise(Table& table) {
+  table.push_back(of_tiles("tadd", signatures::tadd, ops::tadd));
+  table.push_back(of_tiles("tsub", signatures::tsub, ops::tsub));
   for (const Arithmetic& row : kArithmetic) {
     table.push_back({row.name, {row.form}, [&row](const Use& use) { return arithmetic(use, row); }});
   }

@@ -1,6 +1,6 @@
 // Operations that write constants, padding and sequences.
+#include "isa/pto/tile_geometry.hpp"
 #include "isa/text/instructions/table.hpp"
-#include "isa/tile_geometry.hpp"
 #include "pto/instructions/fill.hpp"
 #include "pto/instructions/sequence.hpp"
 

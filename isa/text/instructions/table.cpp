@@ -10,14 +10,14 @@ namespace ascsim::isa::text {
 namespace tiles {
 namespace {
 
-struct Refusal {
+struct Unsupported {
   std::string_view name;
   std::string_view reason;
 };
 
 constexpr std::string_view kNoMx = "ascsim does not support MX formats";
 constexpr std::string_view kA5Only = "ascsim does not support this A5-only instruction";
-constexpr Refusal kRefusals[] = {
+constexpr Unsupported kRefusals[] = {
     {"taddc", "neither A2/A3 nor A5 has it; use pto.tadd twice"},
     {"tsubc", "neither A2/A3 nor A5 has it; use pto.tsub and pto.tadd"},
     {"taddsc", "neither A2/A3 nor A5 has it; use pto.tadds and pto.tadd"},
@@ -50,22 +50,22 @@ std::string spell_form(std::string_view form) {
   return text.ends_with("outs(") ? text.substr(0, text.rfind(' ')) : text + ")";
 }
 
-void require_form(const Operation& operation, const Signature& signature, const Use& use) {
+void require_form(const Operation& operation, const Spelling& spelling, const Use& use) {
   if (std::ranges::find(operation.forms, use.form()) != operation.forms.end()) return;
   std::string forms;
   for (const std::string_view form : operation.forms) forms += (forms.empty() ? "" : " or ") + spell_form(form);
-  throw TextError(signature.position, fmt::format("{} takes {}", signature.name, forms));
+  throw TextError(spelling.position, fmt::format("{} takes {}", spelling.name, forms));
 }
 
 // An attribute with a dialect's prefix is a note for some tool, and changes no meaning.
-void require_known_attributes(const Operation& operation, const Signature& signature) {
-  for (const Attribute& attribute : signature.attributes) {
+void require_known_attributes(const Operation& operation, const Spelling& spelling) {
+  for (const Attribute& attribute : spelling.attributes) {
     if (attribute.name.find('.') != std::string::npos || attribute.name == "operandSegmentSizes" ||
         std::ranges::find(operation.attributes, attribute.name) != operation.attributes.end()) {
       continue;
     }
     throw TextError(attribute.position,
-                    fmt::format("ascsim supports no attribute {} on {}; remove it", attribute.name, signature.name));
+                    fmt::format("ascsim supports no attribute {} on {}; remove it", attribute.name, spelling.name));
   }
 }
 
@@ -117,6 +117,13 @@ Issuer issuer_of(Recipe recipe, const Use& use) {
 
 }  // namespace
 
+TileOperand Given::tile(int number) const { return number == kAbsent ? TileOperand{} : value(number).tile; }
+
+ScalarOperand Given::scalar(int number, int like_tile) const {
+  if (number == kAbsent) return {};
+  return {scalar_bits(value(number), types_[static_cast<size_t>(number)].is_real(), tile(like_tile).type), true};
+}
+
 const Table& operations() {
   static const Table table = [] {
     Table all;
@@ -131,25 +138,27 @@ const Table& operations() {
 
 }  // namespace tiles
 
-Issuer find_tile_instruction(const Signature& signature) {
+Issuer find_tile_instruction(const Spelling& spelling) {
   using namespace tiles;
-  if (!signature.name.starts_with("pto.")) return {};
-  const std::string_view name = std::string_view(signature.name).substr(4);
-  if (const auto* refusal = std::ranges::find(kRefusals, name, &Refusal::name); refusal != std::end(kRefusals)) {
-    throw TextError(signature.position, fmt::format("{} is refused: {}", signature.name, refusal->reason));
+  if (!spelling.name.starts_with("pto.")) return {};
+  const std::string_view name = std::string_view(spelling.name).substr(4);
+  if (const auto* refusal = std::ranges::find(kRefusals, name, &Unsupported::name); refusal != std::end(kRefusals)) {
+    throw TextError(spelling.position, fmt::format("{} is refused: {}", spelling.name, refusal->reason));
   }
   const auto operation = std::ranges::find(operations(), name, &Operation::name);
   if (operation == operations().end()) return {};
-  const Use use(signature);
-  require_form(*operation, signature, use);
-  require_known_attributes(*operation, signature);
-  return issuer_of(operation->check(use), use);
+  const Use use(spelling);
+  require_form(*operation, spelling, use);
+  require_known_attributes(*operation, spelling);
+  auto checked = operation->check(use);  // TRANSITION
+  if (const auto* recipe = std::get_if<Recipe>(&checked)) return issuer_of(*recipe, use);
+  return std::get<Issuer>(checked);
 }
 
 std::vector<std::string> tile_instruction_names() {
   std::vector<std::string> names;
   for (const tiles::Operation& operation : tiles::operations()) names.push_back(tiles::full_name(operation.name));
-  for (const tiles::Refusal& refusal : tiles::kRefusals) names.push_back(tiles::full_name(refusal.name));
+  for (const tiles::Unsupported& refusal : tiles::kRefusals) names.push_back(tiles::full_name(refusal.name));
   return names;
 }
 

@@ -1,7 +1,7 @@
 // Loads, stores, moves between buffers, and printing.
 #include "ascsim/vector_move.hpp"
+#include "isa/pto/tile_geometry.hpp"
 #include "isa/text/instructions/table.hpp"
-#include "isa/tile_geometry.hpp"
 #include "pto/instructions/move.hpp"
 #include "pto/instructions/print.hpp"
 

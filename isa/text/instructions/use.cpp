@@ -4,7 +4,7 @@
 
 #include <cctype>
 
-#include "isa/tile_geometry.hpp"
+#include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa::text::tiles {
 namespace {
@@ -26,10 +26,10 @@ std::string folded(std::string_view word) {
 
 }  // namespace
 
-Use::Use(const Signature& signature) : signature_(signature) {
-  for (const Argument& in : signature.ins) form_ += letter_of(in.type);
+Use::Use(const Spelling& spelling) : spelling_(spelling) {
+  for (const Argument& in : spelling.ins) form_ += letter_of(in.type);
   form_ += '>';
-  for (const Argument& out : signature.outs) form_ += letter_of(out.type);
+  for (const Argument& out : spelling.outs) form_ += letter_of(out.type);
   for (int number = 0; number < count(); ++number) {
     if (type(number).is_tile()) require_well_formed(number);
   }
@@ -53,14 +53,47 @@ void Use::require_well_formed(int number) const {
 }
 
 const Argument& Use::argument(int number) const {
-  return number < out() ? signature_.ins.at(static_cast<size_t>(number))
-                        : signature_.outs.at(static_cast<size_t>(number - out()));
+  return number < out() ? spelling_.ins.at(static_cast<size_t>(number))
+                        : spelling_.outs.at(static_cast<size_t>(number - out()));
 }
 
 void Use::require(bool is_met, int number, std::string_view rule) const {
   if (is_met) return;
   throw TextError(argument(number).position,
-                  fmt::format("{} {}; this operand is {}", signature_.name, rule, spell(type(number))));
+                  fmt::format("{} {}; this operand is {}", spelling_.name, rule, spell(type(number))));
+}
+
+void Use::require_accepted(const Refusal& refusal) const {
+  if (refusal.rule == nullptr) return;
+  if (refusal.tile == 0) throw TextError(spelling_.position, fmt::format("{} {}", spelling_.name, refusal.rule));
+  if (refusal.lists_elements) require_elements(refusal.tile - 1, {refusal.elements});
+  require(false, refusal.tile - 1, refusal.rule);
+}
+
+void Use::require_scalar_like(int number, int tile) const {
+  if (number == kAbsent) return;
+  require_elements(tile, {kAll});
+  require(!type(number).is_real() || is_real(element(tile)), number, "needs an integer for a tile of integers");
+}
+
+std::vector<Type> Use::types() const {
+  std::vector<Type> all;
+  all.reserve(static_cast<size_t>(count()));
+  for (int number = 0; number < count(); ++number) all.push_back(type(number));
+  return all;
+}
+
+std::vector<Value> Use::static_values() const {
+  std::vector<Value> values;
+  for (const Type& given : types()) {
+    constexpr int64_t kUnknown = -1;
+    Value& value = values.emplace_back(
+        Value{.tile = given.is_tile() ? given.tile : TileOperand{}, .global = {.type = given.element}});
+    value.tile.number = static_cast<uint8_t>(values.size());
+    std::ranges::fill(value.global.shape, kUnknown);
+    std::ranges::fill(value.global.stride, kUnknown);
+  }
+  return values;
 }
 
 void Use::require_elements(int number, Elements elements) const {
@@ -105,7 +138,7 @@ void Use::require_vec(int number) const {
 }
 
 int64_t Use::integer(std::string_view attribute) const {
-  const Attribute* given = find(signature_.attributes, attribute);
+  const Attribute* given = find(spelling_.attributes, attribute);
   if (given == nullptr) return 0;
   if (given->kind > Attribute::Kind::Integer) {
     throw TextError(given->position, fmt::format("{} must be an integer, true or false", attribute));
@@ -114,7 +147,7 @@ int64_t Use::integer(std::string_view attribute) const {
 }
 
 int Use::choice(std::string_view attribute, std::initializer_list<std::string_view> words, int if_absent) const {
-  const Attribute* given = find(signature_.attributes, attribute);
+  const Attribute* given = find(spelling_.attributes, attribute);
   if (given == nullptr) return if_absent;
   std::string listed;
   int place = 0;

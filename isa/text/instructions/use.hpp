@@ -3,28 +3,13 @@
 
 #include <initializer_list>
 
-#include "ascsim/type_sets.hpp"
-#include "isa/names.hpp"
+#include "ascsim/signature.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/tile_instruction.hpp"
 
 namespace ascsim::isa::text::tiles {
 
 using namespace types;
-
-template <typename... Types>
-constexpr Set set_of(Types... elements) {
-  return ((1U << static_cast<int>(elements)) | ...);
-}
-
-inline constexpr Set kAny = set_of(DType::F4E1M2) * 2 - 1;
-inline constexpr Set kUpTo32 = kAll & ~kInt64;
-inline constexpr Set kFloat8 = set_of(DType::F8E4M3, DType::F8E5M2), kFloat4 = set_of(DType::F4E2M1, DType::F4E1M2);
-
-// The element types that each chip takes.
-struct Elements {
-  Set on_a2a3;
-  Set on_a5 = on_a2a3;
-};
 
 inline constexpr Elements kRepeatable{kAny & ~kInt64, kAny}, kSummable{kCommon, kAll};
 
@@ -34,14 +19,14 @@ using Numbers = std::initializer_list<int>;
 
 class Use {
  public:
-  explicit Use(const Signature& signature);
+  explicit Use(const Spelling& spelling);
 
   // A letter for each operand, with > before the outs: t tile, s scalar, g view, v vector.
   const std::string& form() const { return form_; }
-  Architecture architecture() const { return signature_.architecture; }
+  Architecture architecture() const { return spelling_.architecture; }
   bool is_a5() const { return architecture() == Architecture::A5; }
-  int count() const { return static_cast<int>(signature_.ins.size() + signature_.outs.size()); }
-  int out() const { return static_cast<int>(signature_.ins.size()); }
+  int count() const { return static_cast<int>(spelling_.ins.size() + spelling_.outs.size()); }
+  int out() const { return static_cast<int>(spelling_.ins.size()); }
   int optional_in(int number) const { return number < out() ? number : kAbsent; }
 
   const Argument& argument(int number) const;
@@ -53,6 +38,8 @@ class Use {
 
   // Each throws a TextError at the operand. A rule continues the operation's name. Absent operands pass.
   void require(bool is_met, int number, std::string_view rule) const;
+  void require_accepted(const Refusal& refusal) const;
+  void require_scalar_like(int number, int tile) const;
   void require_elements(int number, Elements elements) const;
   void require_same_elements(Numbers numbers) const;
   void require_same_size(int number, int other) const;
@@ -60,7 +47,11 @@ class Use {
   void require_unboxed(Numbers numbers) const;
   void require_vec(int number) const;
 
-  bool has(std::string_view attribute) const { return find(signature_.attributes, attribute) != nullptr; }
+  std::vector<Type> types() const;
+  // What the types say of each operand. A tile's number is one more than the operand's.
+  std::vector<Value> static_values() const;
+
+  bool has(std::string_view attribute) const { return find(spelling_.attributes, attribute) != nullptr; }
   int64_t integer(std::string_view attribute) const;  // 0 if absent
   // The place of the attribute's word among `words`, whatever its case and underscores.
   int choice(std::string_view attribute, std::initializer_list<std::string_view> words, int if_absent = 0) const;
@@ -68,7 +59,7 @@ class Use {
  private:
   void require_well_formed(int number) const;
 
-  const Signature& signature_;
+  const Spelling& spelling_;
   std::string form_;
 };
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/kernel.hpp"
 #include "isa/text/operations/operations.hpp"
 
@@ -25,7 +25,7 @@ const Readers& readers() {
 
 class OperandReader {
  public:
-  OperandReader(Parser& parser, Signature& signature) : parser_(parser), signature_(signature) {}
+  OperandReader(Parser& parser, Spelling& spelling) : parser_(parser), spelling_(spelling) {}
 
   // Values, their types, attributes and named groups, up to the closing parenthesis.
   void read_list(std::vector<Argument>& arguments, std::string_view group = {}) {
@@ -56,7 +56,7 @@ class OperandReader {
     }
   }
 
-  void read_attributes() { std::ranges::move(parser_.dictionary(), std::back_inserter(signature_.attributes)); }
+  void read_attributes() { std::ranges::move(parser_.dictionary(), std::back_inserter(spelling_.attributes)); }
 
   Use read_value(std::vector<Argument>& arguments, std::string_view group) {
     if (slots_.size() == kMostOperands)
@@ -70,10 +70,10 @@ class OperandReader {
   const std::vector<Slot>& slots() const { return slots_; }
 
  private:
-  void add_attribute(std::string_view name) { signature_.attributes.emplace_back(parser_.attribute()).name = name; }
+  void add_attribute(std::string_view name) { spelling_.attributes.emplace_back(parser_.attribute()).name = name; }
 
   Parser& parser_;
-  Signature& signature_;
+  Spelling& spelling_;
   std::vector<Slot> slots_;
 };
 
@@ -92,11 +92,11 @@ struct Reach {
   std::vector<Global> globals;
 };
 
-Reach reach_of(const Signature& signature, const std::vector<Slot>& slots) {
+Reach reach_of(const Spelling& spelling, const std::vector<Slot>& slots) {
   Reach reach;
   for (size_t index = 0; index < slots.size(); ++index) {
-    const bool is_out = index >= signature.ins.size();
-    const Type& type = (is_out ? signature.outs[index - signature.ins.size()] : signature.ins[index]).type;
+    const bool is_out = index >= spelling.ins.size();
+    const Type& type = (is_out ? spelling.outs[index - spelling.ins.size()] : spelling.ins[index]).type;
     if (type.is_global()) reach.globals.push_back({index, is_out});
     if (!type.is_tile()) continue;
     if (!reach.core) {
@@ -139,20 +139,20 @@ void announce_access(Machine& machine, const GlobalOperand& view, CoreKind by, b
 
 void read_tile_instruction(Parser& parser) {
   static const std::vector<std::string> known = tile_instruction_names();
-  Signature signature{std::string(parser.operation()), parser.start(), parser.architecture()};
-  if (std::ranges::find(known, signature.name) == known.end()) throw UnknownOperation(parser.start(), signature.name);
+  Spelling spelling{std::string(parser.operation()), parser.start(), parser.architecture()};
+  if (std::ranges::find(known, spelling.name) == known.end()) throw UnknownOperation(parser.start(), spelling.name);
 
-  OperandReader reader(parser, signature);
+  OperandReader reader(parser, spelling);
   reader.read_attributes();
-  if (parser.accept_word("ins") || parser.at("(")) reader.read_list(signature.ins);
+  if (parser.accept_word("ins") || parser.at("(")) reader.read_list(spelling.ins);
   reader.read_attributes();
-  if (parser.accept_word("outs")) reader.read_list(signature.outs);
+  if (parser.accept_word("outs")) reader.read_list(spelling.outs);
   reader.read_attributes();
   if (reader.slots().empty()) parser.fail_expecting("ins(..) or outs(..)");
 
-  Issuer issuer = find_tile_instruction(signature);
-  if (!issuer) throw UnknownOperation(parser.start(), signature.name);
-  Reach reach = reach_of(signature, reader.slots());
+  Issuer issuer = find_tile_instruction(spelling);
+  if (!issuer) throw UnknownOperation(parser.start(), spelling.name);
+  Reach reach = reach_of(spelling, reader.slots());
   const CoreKind core = reach.core.value_or(parser.core().value_or(CoreKind::Vector));
   require_core(parser, core);
   if (!reach.foreign_tiles.empty()) {

@@ -1,7 +1,7 @@
 // The pipe between a cube core and its vector cores, and the buffers that hold its slots.
 #include <fmt/format.h>
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/operations/operations.hpp"
 
 namespace ascsim::isa::text {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "ascsim/cce.hpp"
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "isa/text/operations/operations.hpp"
 
 namespace ascsim::isa::text {

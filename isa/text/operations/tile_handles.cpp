@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "ascsim/automatic.hpp"
+#include "isa/pto/tile_geometry.hpp"
 #include "isa/text/operations/operations.hpp"
 #include "isa/text/scalars.hpp"
-#include "isa/tile_geometry.hpp"
 #include "pto/common/pto_tile.hpp"
 
 namespace ascsim::isa::text {
@@ -187,7 +187,8 @@ void read_subset(Parser& parser) {
   type.tile.cols = static_cast<int32_t>(cols);
   type.tile.valid_rows = valid_in_window(whole.valid_rows, row.constant, rows);
   type.tile.valid_cols = valid_in_window(whole.valid_cols, col.constant, cols);
-  type.tile.static_shape = type.tile.valid_rows != kDynamic && type.tile.valid_cols != kDynamic;
+  type.tile.static_rows = type.tile.valid_rows != kDynamic;
+  type.tile.static_cols = type.tile.valid_cols != kDynamic;
 
   parser.emit([source = tile.slot, row = row.slot, col = col.slot, shape = type.tile, all_rows = whole.rows,
                all_cols = whole.cols, result = parser.result(type)](Machine& machine) {
@@ -243,6 +244,10 @@ int64_t element_index(const Machine& machine, const TileOperand& tile, const Til
   return index / line * pitch + index % line;
 }
 
+ElementAccess element_of(const TileOperand& tile, int64_t index, ScalarOperand scalar = {}) {
+  return {{tile.address + index * size_of(tile.type)}, size_of(tile.type), scalar};
+}
+
 void read_get_value(Parser& parser) {
   parser.expect_word("ins");
   parser.expect("(");
@@ -267,8 +272,7 @@ void read_get_value(Parser& parser) {
     uint64_t bits = 0;
     machine.ring.admit_other_pipe(from, site);
     machine.note_call();
-    issue(ops::get_value, {.tiles = {from}, .scalar_result = &bits, .col = element_index(machine, from, own, index)},
-          site);
+    issue(ops::get_value, element_of(from, element_index(machine, from, own, index)), site, &bits);
     machine[result] = NumberFormat::of(from.type).from_bits(bits);
   });
 }
@@ -297,9 +301,8 @@ void read_set_value(Parser& parser) {
     machine.ring.admit_other_pipe(to, site);
     machine.note_call();
     issue(ops::set_value,
-          {.tiles = {to},
-           .scalar_bits = NumberFormat::of(to.type).to_bits(machine[value]),
-           .col = element_index(machine, to, own, index)},
+          element_of(to, element_index(machine, to, own, index),
+                     {NumberFormat::of(to.type).to_bits(machine[value]), true}),
           site);
   });
 }

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "ascsim/scalar_intrinsics.hpp"
-#include "isa/names.hpp"
-#include "isa/plain_access.hpp"
+#include "isa/machine/names.hpp"
+#include "isa/machine/scalar/access.hpp"
 #include "isa/text/operations/operations.hpp"
 #include "isa/text/scalars.hpp"
 
@@ -187,21 +187,17 @@ void read_pointer_sum(Parser& parser) {
 }
 
 // Timed and checked as the plain access of C++, but the simulator moves the bytes, so a stray address harms nothing.
-Plan plan_plainly(const Instruction& instruction, Architecture architecture) {
-  return ops::scalar_load.plan(instruction, architecture);
-}
-void load_bytes(const Instruction& instruction, const CoreMemory& memory) { ops::ld_dev.execute(instruction, memory); }
-void store_bytes(const Instruction& instruction, const CoreMemory& memory) { ops::st_dev.execute(instruction, memory); }
-const Definition kLoad{"load", plan_plainly, load_bytes}, kStore{"store", plan_plainly, store_bytes};
-
 void access_plainly(const GlobalOperand& at, Access access, uint64_t& bits, Site site) {
   const int64_t size = size_of(at.type);
-  Operands operands;
-  operands.global = at;
-  operands.scalar_bits = bits;
-  operands.scalar_result = access == Access::Read ? &bits : nullptr;
-  operands.settings = Settings::of(PlainAccess{reinterpret_cast<uintptr_t>(at.data), size, access, false, size});
-  issue(access == Access::Read ? kLoad : kStore, operands, site);
+  const bool reads = access == Access::Read;
+  issue(reads ? ops::scalar_load : ops::scalar_store,
+        {.global = {at.data},
+         .address = {.space = Space::Gm},
+         .bytes = size,
+         .alignment = size,
+         .scalar = {reads ? 0 : bits, !reads},
+         .moves_bytes = true},
+        site, reads ? &bits : nullptr);
 }
 
 // `%pointer[%offset] : T`

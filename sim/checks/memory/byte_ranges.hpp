@@ -1,7 +1,7 @@
 // Bytes of a buffer or of an allocation, in words.
 #pragma once
 
-#include "isa/names.hpp"
+#include "isa/machine/names.hpp"
 #include "sim/device_memory.hpp"
 
 namespace ascsim::sim {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -31,7 +31,7 @@ bool Dependence::prepare_memory(const models::Operation& operation) {
   issuer_ = &issuer;
 
   int64_t first = INT64_MAX, end = 0;
-  for (const isa::Region& region : operation.plan.footprint) {
+  for (const isa::Region& region : operation.footprint()) {
     if (region.role == isa::Role::Indexed) return false;
     if (region.space != isa::Space::Gm || region.empty()) continue;
     first = std::min(first, region.extent().first / isa::kFractalBytes * isa::kFractalBytes);
@@ -46,7 +46,7 @@ bool Dependence::prepare_memory(const models::Operation& operation) {
 }
 
 std::vector<std::byte> Dependence::run(const models::Operation& operation, const std::vector<RegionPart>& changed) {
-  const auto& footprint = operation.plan.footprint;
+  const auto footprint = operation.footprint();
   for (const isa::Region& region : footprint) {
     region.for_each_burst(
         [&](int64_t address) { std::memset(at(region, address), kOrdinary, static_cast<size_t>(region.burst)); });
@@ -54,7 +54,7 @@ std::vector<std::byte> Dependence::run(const models::Operation& operation, const
   for (const auto& [index, bytes] : changed) {
     std::memset(at(footprint[index], bytes.first), kPoison, static_cast<size_t>(bytes.end - bytes.first));
   }
-  operation.instruction.definition->execute(operation.instruction, *issuer_);
+  operation.part->compute(issuer_->for_call(operation.global, nullptr));
 
   std::vector<std::byte> results;
   for (const isa::Region& region : footprint) {
@@ -78,8 +78,8 @@ std::vector<RegionPart> Dependence::follow(const models::Operation& operation, c
 
   std::vector<RegionPart> parts;
   size_t next = 0;
-  for (size_t index = 0; index < operation.plan.footprint.size(); ++index) {
-    const isa::Region& region = operation.plan.footprint[index];
+  for (size_t index = 0; index < operation.footprint().size(); ++index) {
+    const isa::Region& region = operation.footprint()[index];
     if (!is_result(region)) continue;
     region.for_each_burst([&](int64_t start) {
       for (int64_t address = start; address < start + region.burst; ++address, ++next) {

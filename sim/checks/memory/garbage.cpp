@@ -12,7 +12,7 @@ using isa::Space;
 using models::Event;
 
 bool is_source(const Region& region) {
-  return region.access != isa::Access::Write && region.role != isa::Role::Indexed && !region.empty();
+  return region.access != isa::Access::Write && region.role == isa::Role::Operand && !region.empty();
 }
 
 bool is_result(const Region& region) {
@@ -55,7 +55,7 @@ Garbage::Bits Garbage::bits_of(const Event& event, const Region& region) {
 
 void Garbage::on_work(const models::Operation& operation) {
   const Event& event = operation.event;
-  const auto& footprint = operation.plan.footprint;
+  const auto footprint = operation.footprint();
   SourceId source = 0;
   for (const Region& region : footprint) {
     if (region.role == isa::Role::HiddenScratch && !region.empty()) overwrite_with_scratch(event, region);
@@ -71,7 +71,7 @@ void Garbage::on_work(const models::Operation& operation) {
   }
 
   static const std::vector<RegionPart> kNone;
-  const bool spreads = source != 0 && !operation.plan.discards_values && std::ranges::any_of(footprint, is_result);
+  const bool spreads = source != 0 && !operation.part->discards_values && std::ranges::any_of(footprint, is_result);
   const std::vector<RegionPart>& spoilt = spreads ? spoilt_results(operation) : kNone;
   for (const Region& region : footprint) {
     if (is_result(region)) mark_written(event, region);
@@ -105,8 +105,8 @@ std::optional<Region::Extent> Garbage::first_gap(const Event& event, const Regio
 
 std::vector<RegionPart> Garbage::all_gaps(const models::Operation& operation) {
   std::vector<RegionPart> gaps;
-  for (size_t index = 0; index < operation.plan.footprint.size(); ++index) {
-    const Region& region = operation.plan.footprint[index];
+  for (size_t index = 0; index < operation.footprint().size(); ++index) {
+    const Region& region = operation.footprint()[index];
     const Bits bits = is_source(region) ? bits_of(operation.event, region) : Bits{};
     if (bits.written == nullptr) continue;
     region.for_each_burst([&](int64_t address) {
@@ -122,19 +122,12 @@ std::vector<RegionPart> Garbage::all_gaps(const models::Operation& operation) {
 
 // A loop over ragged tiles asks the same question on every pass.
 const std::vector<RegionPart>& Garbage::spoilt_results(const models::Operation& operation) {
-  const auto& footprint = operation.plan.footprint;
+  const auto footprint = operation.footprint();
   if (std::ranges::count(footprint, Space::Gm, &Region::space) != 0) {
     return last_results_ = dependence_.follow(operation, all_gaps(operation));
   }
-  const isa::Instruction& instruction = operation.instruction;
-  size_t key = boost::hash_value(std::tuple(instruction.definition, static_cast<uint32_t>(operation.event.place),
-                                            instruction.row, instruction.col, instruction.scalar_bits));
-  for (const isa::TileOperand& tile : instruction.tiles) {
-    boost::hash_combine(
-        key, std::tuple(tile.rows, tile.cols, tile.valid_rows, tile.valid_cols, static_cast<int>(tile.type)));
-  }
+  size_t key = operation.part->serial;
   for (const Region& region : footprint) {
-    boost::hash_combine(key, region.hash_of_bytes());
     if (is_source(region)) boost::hash_combine(key, buffer_of(operation.event, region).written.hash(region.extent()));
   }
   constexpr size_t kMostKept = 4096;

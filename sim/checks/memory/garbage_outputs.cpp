@@ -11,7 +11,9 @@ namespace {
 
 std::string fix_for(const GarbageSource& source) {
   if (source.is_scratch) {
-    return fmt::format("keep tiles below byte {} of UB, or give the instruction a tmp tile", source.bytes.base);
+    return fmt::format(
+        "keep tiles out of bytes {} to {} of UB, or give the instruction a tmp tile that is large enough",
+        source.bytes.base, source.bytes.extent().end);
   }
   switch (source.bytes.space) {
     case isa::Space::Gm: return "fill the allocation first, with aclrtMemset, aclrtMemcpy or a store";

@@ -14,9 +14,23 @@ bool is_scalar(const models::Event& event) { return event.id.pipe == isa::Pipe::
 }  // namespace
 
 bool OperandChecks::admit(const models::Operation& operation) {
-  return std::ranges::all_of(operation.plan.footprint, [&](const isa::Region& region) {
-    return region.empty() || (is_inside(operation.event, region) && is_aligned(operation.event, region));
+  return std::ranges::all_of(operation.footprint(), [&](const isa::Region& region) {
+    if (region.empty()) return is_addressable(operation.event, region);
+    return (is_inside(operation.event, region) && is_aligned(operation.event, region));
   });
+}
+
+// The vector unit checks an operand's address even if it has no repeat to run.
+bool OperandChecks::is_addressable(const models::Event& event, const isa::Region& region) {
+  const int64_t size = chip_.capacity[isa::index_of(region.space)].count();
+  const bool is_checked = event.id.pipe == isa::Pipe::Vector && chip_.architecture == isa::Architecture::A2A3;
+  if (!is_checked || region.space != isa::Space::Ub || region.base < size) return true;
+  findings_.add(FindingKind::Operand, event,
+                fmt::format("issues an instruction with no elements at byte {} of UB, which has {}; a board faults on "
+                            "the address all the same",
+                            region.base, size),
+                "leave at least 32 bytes of UB free behind the tile, or skip the call where it has nothing to do");
+  return false;
 }
 
 bool OperandChecks::is_inside(const models::Event& event, const isa::Region& region) {

@@ -16,6 +16,7 @@ class OperandChecks {
   bool admit(const models::Operation& operation);
 
  private:
+  bool is_addressable(const models::Event& event, const isa::Region& region);
   bool is_inside(const models::Event& event, const isa::Region& region);
   bool is_inside_allocation(const models::Event& event, const isa::Region& region);
   void warn_of_reserved_ub(const models::Event& event, const isa::Region& region);

@@ -80,14 +80,14 @@ void Order::finish_work(const models::Operation& operation) {
   const EventId& id = operation.event.id;
   Pipe& pipe = pipe_of(id);
   const Stamp before{Strand::of(id.core, id.pipe), std::exchange(pipe.work_count, stamp_of(id).count)};
-  if (const auto* vector = std::get_if<isa::VectorWork>(&operation.plan.work)) {
+  if (const auto* vector = std::get_if<isa::VectorWork>(&operation.part->work)) {
     if (vector->inner_barriers > 0 || vector->scalar_round_trips > 0) pipe.clock.learn(before);
     if (vector->ends_with_barrier) pipe.clock.learn(stamp_of(id));
-  } else if (const auto* scalar = std::get_if<isa::ScalarWork>(&operation.plan.work)) {
+  } else if (const auto* scalar = std::get_if<isa::ScalarWork>(&operation.part->work)) {
     if (scalar->route != isa::ScalarRoute::Fence) return;
     pipe.clock.learn(stamp_of(id));
     core_of(id.core).shared.reset();
-  } else if (operation.instruction.unit_flag == isa::UnitFlag::Flip) {
+  } else if (operation.part->unit_flag == isa::UnitFlag::Flip) {
     if (pipe.handshakes.size() == kHandshakesKept) pipe.handshakes.pop_front();
     pipe.handshakes.push_back({id.sequence, share(id)});
   }

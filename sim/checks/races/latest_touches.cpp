@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "isa/hash.hpp"
+#include "isa/machine/hash.hpp"
 
 namespace ascsim::sim {
 namespace {

@@ -21,14 +21,12 @@ double repeats_between(const isa::Region& written, int64_t writing, int64_t gap,
 
 Hazard vector_hazard(const TouchedRegion& entry, const Touch& earlier, const isa::Work& work, const isa::Region& region,
                      const Touch& later, int64_t safe_repeats) {
-  const VectorSweep sweep(work);
-  const int64_t gap = later.repeats_so_far - sweep.all - earlier.repeats_so_far;
-  if (gap >= safe_repeats) return Hazard::None;
-  const auto& steps = std::get<isa::VectorWork>(work);
-  const bool waits_inside = steps.inner_barriers > 0 || steps.scalar_round_trips > 0;
-  if (waits_inside && (region.access == isa::Access::Write || region.role == isa::Role::AfterBarrier))
-    return Hazard::None;
-  if (repeats_between(entry.region, earlier.sweep, gap, region, sweep.first) >= static_cast<double>(safe_repeats)) {
+  const auto& vector = std::get<isa::VectorWork>(work);
+  const int64_t gap = later.repeats_so_far - vector.repeats() - earlier.repeats_so_far;
+  if (gap >= safe_repeats || earlier.precedes_barrier || region.follows_barrier) return Hazard::None;
+  if (region.space == isa::Space::Results) return Hazard::Documented;
+  if (repeats_between(entry.region, earlier.sweep, gap, region, vector.opening_repeats) >=
+      static_cast<double>(safe_repeats)) {
     return Hazard::None;
   }
   // A repeat reads its blocks before any later one writes, and instructions of one kind write in their order.
@@ -37,18 +35,6 @@ Hazard vector_hazard(const TouchedRegion& entry, const Touch& earlier, const isa
 }
 
 }  // namespace
-
-VectorSweep::VectorSweep(const isa::Work& work) {
-  const auto* vector = std::get_if<isa::VectorWork>(&work);
-  if (vector == nullptr) return;
-  for (const isa::VectorStep& step : vector->steps) {
-    if (step.instructions * step.repeats == 0) continue;
-    last = step.instructions * step.repeats;
-    if (all == 0) first = last;
-    all += last;
-  }
-  if (vector->inner_barriers == 0) first = last = all;
-}
 
 Hazard hazard_within_pipe(const TouchedRegion& entry, const Touch& earlier, const isa::Work& work,
                           const isa::Region& region, const Touch& later, const models::ChipSpec& chip) {

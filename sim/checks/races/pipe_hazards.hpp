@@ -9,14 +9,6 @@ namespace ascsim::sim {
 // Documented: the vendor asks for a barrier, but its own library does without. Neither race nor advice comes of it.
 enum class Hazard : uint8_t { None, Documented, Real };
 
-struct VectorSweep {
-  int64_t all = 0;    // repeats of the whole instruction
-  int64_t first = 0;  // up to its first inner barrier
-  int64_t last = 0;   // after its last
-
-  explicit VectorSweep(const isa::Work& work);
-};
-
 // `later` touches `region`, which overlaps that of the `earlier` touch of `entry`.
 Hazard hazard_within_pipe(const TouchedRegion& entry, const Touch& earlier, const isa::Work& work,
                           const isa::Region& region, const Touch& later, const models::ChipSpec& chip);

@@ -43,7 +43,7 @@ void Polls::examine_racing_read(const models::Operation& read, std::optional<uin
 }
 
 void Polls::examine(Line& line, const models::Operation& read, std::optional<uint64_t> overwritten) {
-  const isa::Region& word = read.plan.footprint.front();
+  const isa::Region& word = read.footprint().front();
   const uint64_t now = value_of(word);
   const bool is_first_read = !std::exchange(line.is_examined, true);
   const std::array likely = {now, overwritten.value_or(now), uint64_t{0}, now == 0 ? 0 : now - 1, now + 1};
@@ -64,7 +64,7 @@ void Polls::examine(Line& line, const models::Operation& read, std::optional<uin
 }
 
 bool Polls::would_wait(const models::Operation& read, std::span<const uint64_t> likely, LapsByValue& tried) {
-  const isa::Region& word = read.plan.footprint.front();
+  const isa::Region& word = read.footprint().front();
   const uint64_t now = value_of(word), far = mask_of(word) / 4 + 1;
 
   // A loop that does nothing else may poll if the value decides how long it goes on.
@@ -84,7 +84,7 @@ bool Polls::would_wait(const models::Operation& read, std::span<const uint64_t> 
 // A wait either accepts a value or goes on for as long as it may. A loop that counts to the value has lengths in
 // between, and they lie where the length starts to differ from that for the present value.
 bool Polls::counts_to_value(const models::Operation& read, LapsByValue& tried) {
-  const isa::Region& word = read.plan.footprint.front();
+  const isa::Region& word = read.footprint().front();
   constexpr uint64_t kStride = 15, kFarthestCount = 1 << 24;  // each probe is a fork, so the search is kept short
   const uint64_t now = value_of(word), mask = mask_of(word);
   const auto length = [](const Laps& laps) {
@@ -118,7 +118,7 @@ bool Polls::counts_to_value(const models::Operation& read, LapsByValue& tried) {
 
 // A reader that gives up goes on with the value from before the write, and so is not ordered by it.
 bool Polls::gives_up(Retry& retry, const models::Operation& read) {
-  const isa::Region& word = read.plan.footprint.front();
+  const isa::Region& word = read.footprint().front();
   if (word.base != retry.address) return false;
   int64_t& tries = retry.tries[read.event.id.core.index()];
   tries = value_of(word) == retry.refused ? tries + 1 : 0;
@@ -130,7 +130,7 @@ bool Polls::gives_up(Retry& retry, const models::Operation& read) {
 }
 
 const Polls::Laps& Polls::try_briefly(const models::Operation& read, uint64_t value, LapsByValue& tried) {
-  const auto [entry, is_new] = tried.try_emplace(value & mask_of(read.plan.footprint.front()));
+  const auto [entry, is_new] = tried.try_emplace(value & mask_of(read.footprint().front()));
   if (is_new) entry->second = try_value(read, value, kShortTrialCalls, kShortTrialLaps, {});
   return entry->second;
 }
@@ -139,7 +139,7 @@ Polls::Laps Polls::try_value(const models::Operation& read, uint64_t value, int6
                              Laps if_too_slow) {
   if (is_rehearsing()) return {};
   if (const auto answer = models::begin_rehearsal(kLongestTrial)) return models::answer_or(*answer, if_too_slow);
-  const isa::Region& word = read.plan.footprint.front();
+  const isa::Region& word = read.footprint().front();
   std::memcpy(address_of(word), &value, width_of(word));
   trial_ = Trial{.word = word, .place = read.event.place, .calls_left = most_calls, .most_laps = most_laps};
   return {};
@@ -153,8 +153,8 @@ void Polls::follow(const models::Operation& call) {
   }
   if (call.event.kind != models::EventKind::Work) return;
 
-  const auto* scalar = std::get_if<isa::ScalarWork>(&call.plan.work);
-  for (const isa::Region& region : call.plan.footprint) {
+  const auto* scalar = std::get_if<isa::ScalarWork>(&call.part->work);
+  for (const isa::Region& region : call.footprint()) {
     const bool reads = scalar != nullptr && region.access == isa::Access::Read;
     if (reads && region.space == isa::Space::Gm && region.base == trial.word.base) {
       if (!std::exchange(trial.has_flushed, false) && !scalar->may_poll) continue;
@@ -170,7 +170,7 @@ void Polls::follow(const models::Operation& call) {
   if (scalar == nullptr) return;
   if (scalar->route == isa::ScalarRoute::FlushLine || scalar->route == isa::ScalarRoute::FlushAll)
     trial.has_flushed = true;
-  call.instruction.definition->execute(call.instruction, *call.memory);
+  call.part->compute(call.memory_of_call());
 }
 
 void Polls::end_rehearsal() const { models::end_rehearsal_with(trial_->laps); }

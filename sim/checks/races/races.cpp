@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "isa/errors.hpp"
+#include "isa/machine/problem.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -20,11 +20,17 @@ constexpr int64_t kEveryLine = -1;
 bool may_be_signal(const Region& region) { return region.space == isa::Space::Gm && region.bytes() <= kLargestSignal; }
 
 const isa::ScalarWork* scalar_work(const Operation& operation) {
-  return std::get_if<isa::ScalarWork>(&operation.plan.work);
+  return std::get_if<isa::ScalarWork>(&operation.part->work);
 }
 
 bool is_scalar_read_of_global_memory(const Touch& touch, const isa::Region& region) {
   return touch.id.pipe == isa::Pipe::Scalar && region.space == isa::Space::Gm && region.access == isa::Access::Read;
+}
+
+// A call that carries what the scalar unit has read cannot be issued before that read is over.
+bool was_handed_on(const TouchedRegion& entry, const Touch& earlier, const Operation& later) {
+  return entry.use == Use::Read && entry.region.space != isa::Space::Gm && earlier.id.pipe == isa::Pipe::Scalar &&
+         earlier.id.core == later.event.id.core && earlier.id.sequence < later.scalar_reads_done;
 }
 
 Stamp issue_stamp(const models::EventId& id) {
@@ -62,9 +68,8 @@ void Races::on_work(const Operation& operation) {
     core_of(id.core).last_flushed = kEveryLine;
     core_of(id.core).cache.flush_all(issue_stamp(id), order_.share(id));
   } else if (scalar != nullptr && scalar->route == ScalarRoute::FlushLine) {
-    core_of(id.core).last_flushed = ScalarCache::line_of(reinterpret_cast<intptr_t>(operation.instruction.global.data));
-    core_of(id.core).cache.flush(reinterpret_cast<intptr_t>(operation.instruction.global.data), issue_stamp(id),
-                                 order_.share(id));
+    core_of(id.core).last_flushed = ScalarCache::line_of(operation.global);
+    core_of(id.core).cache.flush(operation.global, issue_stamp(id), order_.share(id));
   }
 
   ++serial_;
@@ -93,31 +98,32 @@ void Races::on_block_end(const models::Event& block) {
 
 Touch Races::touch_of(const Operation& operation) {
   const models::Event& event = operation.event;
-  const VectorSweep sweep(operation.plan.work);
+  const auto* vector = std::get_if<isa::VectorWork>(&operation.part->work);
   return {.stamp = {Strand::of(event.id.core, event.id.pipe), static_cast<int64_t>(event.id.sequence) + 1},
           .id = event.id,
           .place = event.place,
           .name = event.name,
           .block = event.block,
           .time = std::max(event.started, event.begin),
-          .repeats_so_far = core_of(event.id.core).repeats += sweep.all,
-          .sweep = sweep.last};
+          .repeats_so_far = core_of(event.id.core).repeats += vector == nullptr ? 0 : vector->repeats(),
+          .sweep = vector == nullptr ? 0 : vector->closing_repeats};
 }
 
 void Races::list_accesses(const Operation& operation) {
   accesses_.clear();
-  for (const Region& region : operation.plan.footprint) {
-    if (region.empty()) continue;
+  for (const Region& region : operation.footprint()) {
+    if (region.empty() || region.role == isa::Role::PastTile) continue;
     if (region.role != isa::Role::Indexed) {
       add_access(operation, region);
     } else if (operation.has_values) {
       runs_.clear();
+      const int64_t origin = region.space == isa::Space::Gm ? operation.global : 0;
       try {
-        operation.plan.list_indexed(operation.instruction, *operation.memory, runs_);
+        operation.part->list_indexed(operation.memory_of_call(), runs_);
       } catch (const isa::OperandError&) {  // NOLINT(bugprone-empty-catch): computing the values reports the bad index
       }
       for (const auto& [first, end] : runs_)
-        add_access(operation, {region.space, region.access, 1, first, end - first});
+        add_access(operation, {region.space, region.access, 1, first + origin, end - first});
     }
   }
 }
@@ -179,7 +185,7 @@ void Races::check(const Operation& operation, const Access& access, const Touch&
 
       const bool shares_pipe = !follows_block && earlier.id.core == touch.id.core && earlier.id.pipe == touch.id.pipe;
       const auto hazard = [&] {
-        return shares_pipe ? hazard_within_pipe(*rival, earlier, operation.plan.work, access.region, touch, chip_)
+        return shares_pipe ? hazard_within_pipe(*rival, earlier, operation.part->work, access.region, touch, chip_)
                            : Hazard::Real;
       };
       if (is_ordered) {
@@ -190,7 +196,7 @@ void Races::check(const Operation& operation, const Access& access, const Touch&
         }
         continue;
       }
-      if (hazard() != Hazard::Real) continue;
+      if (hazard() != Hazard::Real || was_handed_on(*rival, earlier, operation)) continue;
 
       log_race(operation, access, touch, *rival, earlier);
       if ((use == Use::Read || polls) && earlier.published && may_be_signal(access.region) &&
@@ -246,6 +252,7 @@ void Races::record(const Access& access, Touch touch, bool may_poll) {
     touch.stamp.count = ScalarCache::kUnflushed;
     if (std::ranges::count(access.line->dirty, access.entry) == 0) access.line->dirty.push_back(access.entry);
   }
+  touch.precedes_barrier = access.region.precedes_barrier;
   access.table->record(*access.entry, touch);
 }
 

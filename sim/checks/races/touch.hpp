@@ -32,6 +32,7 @@ struct Touch {
   // On the vector pipe: all its repeats up to the end of this instruction, and those that swept the region.
   int64_t repeats_so_far = 0;
   int64_t sweep = 0;
+  bool precedes_barrier = false;  // one inside its own call
   bool has_unit_flag = false;
   SharedClock published;  // what the writer knew, for a small write to global memory that a core may poll
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "isa/hash.hpp"
+#include "isa/machine/hash.hpp"
 #include "sim/checks/source/source_files.hpp"
 
 namespace ascsim::sim {

@@ -14,8 +14,8 @@ std::string UnitFlagLedger::Step::describe() const {
 
 void UnitFlagLedger::on_effect(const models::Operation& operation) {
   const models::Event& event = operation.event;
-  const auto region = std::ranges::find(operation.plan.footprint, isa::Space::L0c, &isa::Region::space);
-  if (region == operation.plan.footprint.end() || region->empty()) return;
+  const auto region = std::ranges::find(operation.footprint(), isa::Space::L0c, &isa::Region::space);
+  if (region == operation.footprint().end() || region->empty()) return;
   std::vector<Step>& steps = steps_[{event.id.core, event.id.pipe}];
   const auto known = std::ranges::find_if(steps, [&](const Step& step) { return step.region.has_bytes_of(*region); });
   Step& step = known != steps.end() ? *known : steps.emplace_back();
@@ -35,7 +35,7 @@ void UnitFlagLedger::on_effect(const models::Operation& operation) {
           findings_->site_of(event, fmt::format("{} adds to it only afterwards", event.name))},
          {{early->event.id, early->event.begin}}});
   }
-  step = {event, *region, operation.instruction.unit_flag};
+  step = {event, *region, operation.part->unit_flag};
 }
 
 const UnitFlagLedger::Step* UnitFlagLedger::last_at(models::CoreId core, isa::Pipe pipe, int64_t address) const {

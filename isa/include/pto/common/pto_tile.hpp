@@ -2,15 +2,12 @@
 #pragma once
 
 #include "ascsim/cce.hpp"
+#include "ascsim/machine/scalar.hpp"
 #include "ascsim/operands.hpp"
 #include "ascsim/tile_address.hpp"
 #include "pto/common/constants.hpp"
 #include "pto/common/conv_tile.hpp"
 #include "pto/common/global_tensor.hpp"
-
-namespace ascsim::isa::ops {
-extern const Definition get_value, set_value;
-}  // namespace ascsim::isa::ops
 
 namespace pto {
 
@@ -119,18 +116,20 @@ struct Tile {
   Element GetValue(uint32_t index, ASCSIM_SITE) const {
     static_assert(Location == TileType::Vec, "the scalar unit reaches Vec tiles only");
     Element value{};
-    issue(ascsim::isa::ops::get_value, {.tiles = {ascsim::isa::operand(*this)}, .scalar_result = &value, .col = index},
-          site);
+    issue(ascsim::isa::ops::get_value, {address_of(index), sizeof value}, site, &value);
     return value;
   }
 
   void SetValue(uint32_t index, Element value, ASCSIM_SITE) {
     static_assert(Location == TileType::Vec, "the scalar unit reaches Vec tiles only");
-    issue(ascsim::isa::ops::set_value,
-          {.tiles = {ascsim::isa::operand(*this)}, .scalar_bits = ascsim::isa::bits_of(value), .col = index}, site);
+    issue(ascsim::isa::ops::set_value, {address_of(index), sizeof value, ascsim::isa::scalar_operand(value)}, site);
   }
 
  private:
+  ascsim::isa::Address address_of(uint32_t index) const {
+    return ascsim::isa::address_in(ascsim::isa::Space::Ub, data()) + static_cast<int64_t>(index * sizeof(Element));
+  }
+
   ascsim::isa::TileAddress<Element> address_{ascsim::isa::space_of(Location), Numel * sizeof(Element)};
   // A dynamic extent that was never set stays invalid, so that using it is reported.
   unsigned valid_rows_ = ~0U;

@@ -7,8 +7,29 @@
 
 namespace ascsim::isa {
 
+struct Elementwise {
+  TileOperand dst;
+  TileOperand a;
+  TileOperand b = {};
+};
+
+constexpr void check(Rules& rules, const Elementwise& call) {
+  rules.require_plain(call.dst, call.a, call.b);
+  rules.require_elements(call.dst);
+  rules.require_same_elements(call.dst, call.a, call.b);
+}
+
+ASCSIM_INSTRUCTION(Elementwise, tadd, "TADD", kCommon, kAll)
+ASCSIM_INSTRUCTION(Elementwise, tsub, "TSUB", kCommon, kAll)
+
+template <const Signature& Row, typename... Tiles>
+pto::RecordEvent issue_elementwise(DefinitionOf<Elementwise> definition, const Call& call, const Tiles&... tiles) {
+  ASCSIM_ENFORCE(Row, Elementwise{static_operand<Tiles>()...});
+  return issue(definition, {operand(tiles)...}, call);
+}
+
 namespace ops {
-extern const Definition tadd, tsub, tmul, tdiv, tmax, tmin, tand, tor, txor, tshl, tshr, tprelu, trem, tfmod, tpow;
+extern const Definition tmul, tdiv, tmax, tmin, tand, tor, txor, tshl, tshr, tprelu, trem, tfmod, tpow;
 extern const Definition tadds, tsubs, tmuls, tdivs, tmaxs, tmins, tands, tors, txors, tshls, tshrs, tlrelu, trems;
 extern const Definition tfmods, tpows, tabs, trelu, tneg, tnot, texp, tlog, tsqrt, trsqrt, trecip;
 extern const Definition taxpy, tmuladddst, tfusedmuladd, tfusedmuladdrelu, tsubrelu, taddreluconv, tsubreluconv;
@@ -120,8 +141,16 @@ namespace pto {
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-ASCSIM_TILE_FORM(TADD, tadd, kCommon, kAll)
-ASCSIM_TILE_FORM(TSUB, tsub, kCommon, kAll)
+#define ASCSIM_OF_TILES(NAME, id)                                                                                  \
+  template <typename Dst, typename A, typename B>                                                                  \
+  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {                                                          \
+    return ascsim_isa::issue_elementwise<ascsim_isa::signatures::id>(ascsim_isa::ops::id, ASCSIM_CALL, dst, a, b); \
+  }
+
+ASCSIM_OF_TILES(TADD, tadd)
+ASCSIM_OF_TILES(TSUB, tsub)
+#undef ASCSIM_OF_TILES
+
 ASCSIM_TILE_FORM(TMUL, tmul, kCommon, kAll & ~kInt8)
 ASCSIM_TILE_FORM(TMAX, tmax, kCommon, kAll)
 ASCSIM_TILE_FORM(TMIN, tmin, kCommon, kAll)

@@ -41,7 +41,7 @@ inline void meet_all_cores(Site site) {
 inline void meet_at_counter(const int32_t* counter, int64_t members, Site site) {
   int32_t seen = 0;
   dsb(DSB_DDR, site);
-  issue(ops::fetch_add, Operands{.global = global_word(counter, 0), .scalar_bits = 1, .scalar_result = &seen}, site);
+  issue(ops::fetch_add, global_word(counter, 0, {1, true}), site, &seen);
   const int64_t all_arrived = pto::CeilAlignment(int64_t{seen} + 1, members);
   while (ld_dev(counter, 0, site) < all_arrived) {
   }

@@ -1,0 +1,5 @@
+// Every intrinsic that is a machine instruction. The simulator's own code takes only the records under ascsim/machine.
+#pragma once
+
+#include "ascsim/cce.hpp"
+#include "cce/vector.hpp"

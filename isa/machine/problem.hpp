@@ -1,0 +1,39 @@
+// What can be wrong with a call's operands. The simulator turns these into findings.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+
+namespace ascsim::isa {
+
+// A rule is broken, but a board would run the call, and so it runs here in the same way.
+struct Problem {
+  enum class Kind : uint8_t {
+    Harmful,  // a board computes something else than was asked for
+    Risky,    // it may do no harm in this kernel
+    Coarse,   // a board's result is less precise than ours
+  };
+
+  Kind kind;
+  std::string text;  // continues the call's name
+  std::string fix;
+};
+
+// The call cannot run at all: a board would fault, or what it would do is not known.
+class OperandError : public std::runtime_error {
+ public:
+  enum class Kind : uint8_t { OutOfBounds, Misaligned, Operand };
+
+  OperandError(Kind kind, const std::string& message, std::string fix)
+      : std::runtime_error(message), kind_(kind), fix_(std::move(fix)) {}
+
+  Kind kind() const { return kind_; }
+  const std::string& fix() const { return fix_; }
+
+ private:
+  Kind kind_;
+  std::string fix_;
+};
+
+}  // namespace ascsim::isa

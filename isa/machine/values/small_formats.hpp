@@ -1,0 +1,18 @@
+// The formats of 8 and 4 bits. They have so few values that each is a table.
+#pragma once
+
+#include <span>
+
+#include "isa/machine/values/rounding.hpp"
+
+namespace ascsim::isa {
+
+constexpr bool is_small_format(DType type) { return type > DType::F32; }
+constexpr bool is_nibble(DType type) { return type == DType::I4 || type == DType::F4E2M1 || type == DType::F4E1M2; }
+
+void decode_small(DType type, const std::byte* from, std::span<float> to);
+
+// After an odd count of 4-bit elements, the rest of the last byte is left as it was.
+void encode_small(const Conversion& conversion, std::span<const float> from, std::byte* to);
+
+}  // namespace ascsim::isa
