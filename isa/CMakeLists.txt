@@ -9,3 +9,6 @@ target_compile_definitions(ascsim_runtime PRIVATE
 file(GLOB dispatched CONFIGURE_DEPENDS machine/simd/*.cpp)
 set_source_files_properties(${dispatched} TARGET_DIRECTORY ascsim_runtime
                             PROPERTIES COMPILE_DEFINITIONS HWY_COMPILE_ALL_ATTAINABLE)
+# Unoptimised, g++ cannot compile some of Highway's AVX-512 code.
+set_source_files_properties(${dispatched} TARGET_DIRECTORY ascsim_runtime
+                            PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Debug>:-O1> SKIP_PRECOMPILE_HEADERS ON)

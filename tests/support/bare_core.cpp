@@ -12,7 +12,7 @@ namespace ascsim::test {
 using isa::Space;
 
 BareCore::BareCore(isa::Architecture architecture, int64_t bytes)
-    : size_(bytes), bytes_(static_cast<size_t>(isa::kSpaceCount * bytes)), expected_(bytes_) {
+    : size_(bytes), bytes_(static_cast<size_t>(isa::kSpaceCount * bytes)), expected_(bytes_), saved_(bytes_) {
   for (size_t space = 1; space < isa::kSpaceCount; ++space)
     memory_.buffers[space] = view<std::byte>(static_cast<Space>(space), 0, 0).data();
   memory_.ai_core.fill(&memory_);
@@ -71,17 +71,40 @@ void BareCore::run(const isa::Part& part, const isa::CoreMemory& memory) {
     if (first < 0 || end > size_ || (place_of(region.space, region.base) - origin) % region.alignment != 0)
       throw isa::OperandError(isa::OperandError::Kind::OutOfBounds, "outside a buffer, or misaligned", "");
   }
+  const auto for_each_run = [&](bool only_written, auto visit) {
+    for (const isa::Region& region : part.footprint) {
+      if (only_written && region.access == isa::Access::Read) continue;
+      const int64_t length = region.role == isa::Role::Indexed ? std::min(region.burst, size_) : region.burst;
+      region.for_each_burst(
+          [&](int64_t address) { visit(place_of(region.space, address), static_cast<size_t>(length)); });
+    }
+  };
+  const auto copy = [](std::vector<std::byte>& to, const std::vector<std::byte>& from) {
+    return [&](int64_t place, size_t length) { std::memcpy(to.data() + place, from.data() + place, length); };
+  };
+
+  // First with other bytes all around the footprint, which must neither count nor change.
+  constexpr int kStranger = 0x5a;
+  std::memcpy(saved_.data(), bytes_.data(), bytes_.size());
+  std::memset(bytes_.data(), kStranger, bytes_.size());
+  for_each_run(false, copy(bytes_, saved_));
   std::memcpy(expected_.data(), bytes_.data(), bytes_.size());
-  part.compute(memory);
-  for (const isa::Region& region : part.footprint) {
-    if (region.access == isa::Access::Read) continue;
-    region.for_each_burst([&](int64_t address) {
-      std::memcpy(expected_.data() + place_of(region.space, address), memory.at(region.space, address),
-                  static_cast<size_t>(region.burst));
-    });
+  try {
+    part.compute(memory);
+  } catch (const isa::OperandError&) {
+    std::memcpy(bytes_.data(), saved_.data(), bytes_.size());
+    throw;
   }
+  for_each_run(true, copy(expected_, bytes_));
   if (std::memcmp(expected_.data(), bytes_.data(), bytes_.size()) != 0)
     FAIL("wrote outside its footprint: " << listing);
+
+  std::memcpy(bytes_.data(), saved_.data(), bytes_.size());
+  part.compute(memory);
+  for_each_run(true, [&](int64_t place, size_t length) {
+    if (std::memcmp(expected_.data() + place, bytes_.data() + place, length) != 0)
+      FAIL("read outside its footprint: " << listing);
+  });
 }
 
 }  // namespace ascsim::test

@@ -54,6 +54,7 @@ class BareCore : public isa::Executor {
   int64_t size_;
   std::vector<std::byte> bytes_;
   std::vector<std::byte> expected_;
+  std::vector<std::byte> saved_;
   isa::CoreMemory memory_;
   isa::Forms forms_;
   isa::SharedConfiguration configuration_;

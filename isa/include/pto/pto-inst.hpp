@@ -1,12 +1,12 @@
 // The PTO tile instruction set, as ascsim implements it. Names and signatures follow hw-native-sys/pto-isa.
 #pragma once
 
-#include "cce/intrinsics.hpp"
 #include "pto/common/constants.hpp"
 #include "pto/common/debug.h"
 #include "pto/common/type.hpp"
 
 #ifdef __CCE_AICORE__
+#include "cce/intrinsics.hpp"
 #include "pto/common/event.hpp"
 #include "pto/common/fifo.hpp"
 #include "pto/common/mask_helpers.hpp"

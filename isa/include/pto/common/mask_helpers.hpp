@@ -1,7 +1,7 @@
 // PTO's ways to set the vector mask, which kernels use beside raw intrinsics.
 #pragma once
 
-#include "ascsim/cce.hpp"
+#include "cce/vector.hpp"
 
 namespace pto {
 
