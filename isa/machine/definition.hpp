@@ -56,7 +56,11 @@ RecordLayout layout_of_record() {
   layout.copy_without_padding = [](const void* from, void* to) {
     __builtin_memcpy(to, from, sizeof(Record));
 #if __has_builtin(__builtin_clear_padding)  // without it, a call is only lowered more often
-    __builtin_clear_padding(static_cast<Record*>(to));
+    // Outside a union, g++ 12 also clears members of a record that has an array of structs.
+    union Whole {
+      Record record;
+    };
+    __builtin_clear_padding(static_cast<Whole*>(to));
 #endif
   };
   return layout;

@@ -136,6 +136,8 @@ TEST_CASE("each run of attention adds a row to the report") {
       command("run fa --no-trace --out", {folder / "", "--cases", " 128,128,1024,128 ;\r\n128,128,1024,64"});
   REQUIRE(result.status == 0);
   CHECK_THAT(result.out, Mentions("test success") && Mentions("scaled from 2 to all 24 cores"));
+  const auto second_case = folder / "case_float_H_128_S0_128_S1_1024_2/summary.json";
+  CHECK(std::filesystem::exists(second_case));
   CHECK(command("run fa --no-trace --timing-only --out", {folder / ""}).status == 0);
 
   std::vector<std::vector<std::string>> rows;
@@ -152,7 +154,7 @@ TEST_CASE("each run of attention adds a row to the report") {
   CHECK(std::stod(rows[1][9]) == Approx((std::stod(rows[1][8]) - std::stod(rows[1][7])) * 0.02));  // 20 ns a tick
   CHECK(std::stod(rows[1][12]) == Approx(67.108864 / std::stod(rows[1][9])));
   CHECK((rows[1][13] == "OK" && rows[2][4] == "64" && rows[3][13] == "NA"));
-  CHECK(std::filesystem::exists(folder / "case_float_H_128_S0_128_S1_1024_2/summary.json"));
+  CHECK_FALSE(std::filesystem::exists(second_case));  // the folder holds the last run alone
 }
 
 }  // namespace

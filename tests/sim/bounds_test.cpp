@@ -11,7 +11,7 @@ TEST_CASE_METHOD(FindingBench, "A tile past the end of UB is reported once with 
     auto fits = tile_at<Slab>(184 * 1024), sticks_out = tile_at<Slab>(184 * 1024 + 32);
     TADD(fits, fits, fits);
     line = __LINE__ + 1;
-    for (int i = 0; i < 5; ++i) TADD(sticks_out, fits, fits);
+    for (int i = 0; i < 5; ++i) TADD(sticks_out, sticks_out, sticks_out);
   };
   run_vector(overrun, 2);
   const sim::Finding& finding = only_finding(FindingKind::OutOfBounds);
