@@ -106,7 +106,7 @@ TEST_CASE("Another chip runs with cleared buffers of its own sizes after a deadl
   }
   Bench bench(round_chip({}, "950"));
   std::array<float, 2> seen = {-1, -1};
-  bench.run_vector([&] { seen = {tile_at<Slab>().GetValue(0), tile_at<Slab>(248 * 1024).GetValue(0)}; });
+  bench.run_vector([&] { seen = {tile_at<Slab>().GetValue(0), tile_at<Slab>(240 * 1024).GetValue(0)}; });
   CHECK(all_equal(seen, 0));
   check_healthy_launch(bench);
   CHECK(bench.session.faults().empty());
