@@ -13,7 +13,7 @@ extern const Definition tcvt;
 // The types into which the chip converts `from`.
 consteval types::Set conversions_of(DType from) {
   using namespace types;
-  constexpr Set kFloat4 = kOf<float4_e2m1x2_t, float4_e1m2x2_t>, kWide = kOf<int16_t, int32_t, int64_t>;
+  constexpr Set kWide = kOf<int16_t, int32_t, int64_t>;
   const auto on_a5 = [](Set a5, Set a2a3 = 0) { return kTargetIsA5 ? a5 : a2a3; };
   switch (from) {
     case DType::F32: return kReals | kBF16 | kWide | on_a5(kOf<float8_e4m3_t, float8_e5m2_t, hifloat8_t>);
