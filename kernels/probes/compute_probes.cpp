@@ -85,7 +85,7 @@ class VectorProbe : public ProbeCommand {
     name = "probe-vector";
     description = "One fp32 vector instruction, again and again";
     examples = "  ascsim run probe-vector --op vadd --calls 1000 --b-at 16384 --to-at 65536";
-    options = {{"--op", "vadd (64 repeats), or in place TADD, TMINS or TEXP", &op_},
+    options = {{"--op", "vadd (64 repeats; A2/A3), or in place TADD, TMINS or TEXP", &op_},
                {"--calls", "0 makes an empty kernel", &calls_},
                {"--blocks", "That do the same", &blocks_},
                {"--rows", "Of the tile", &rows_},
@@ -106,6 +106,8 @@ class VectorProbe : public ProbeCommand {
     require_between("--cols", cols_, 1, probes::kMostCols);
     require_between("--a-block-stride", a_block_stride_, 0, 255);
     require_between("--a-repeat-stride", a_repeat_stride_, 0, 255);
+    if (op == probes::VectorOp::RawAdd && chip.architecture == isa::Architecture::A5)
+      throw RequestError("the 950 has no vadd on UB; use --op TADD, TMINS or TEXP");
     const VectorProbe defaults;
     if (op == probes::VectorOp::RawAdd ? shape() != defaults.shape() : placement() != defaults.placement())
       throw RequestError("addresses and strides are options of --op vadd alone, and --rows and --cols of the others");

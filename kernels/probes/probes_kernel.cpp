@@ -34,15 +34,17 @@ __global__ AICORE __attribute__((aiv)) void repeat_instruction(Vector vector) {
   Tile<TileType::Vec, float, kMostRows, kMostCols + 32, BLayout::RowMajor, DYNAMIC, DYNAMIC> tile(vector.rows,
                                                                                                   vector.cols);
   TASSIGN(tile, 0);
-  const auto at = [&](int address) { return tile.data() + address / 4; };
   for (int call = 0; call < vector.calls; ++call) {
     if (vector.op == VectorOp::Add) TADD(tile, tile, tile);
     if (vector.op == VectorOp::Min) TMINS(tile, tile, 1.0F);
     if (vector.op == VectorOp::Exp) TEXP(tile, tile);
+#if __NPU_ARCH__ == 2201
     if (vector.op == VectorOp::RawAdd) {
+      const auto at = [&](int address) { return tile.data() + address / 4; };
       vadd(at(vector.to_at), at(vector.a_at), at(vector.b_at), 64, 1, vector.a_block_stride, 1, 8,
            vector.a_repeat_stride, 8);
     }
+#endif
   }
 }
 

@@ -2,4 +2,5 @@
 #pragma once
 
 #include "ascsim/cce.hpp"
+#include "cce/select.hpp"
 #include "cce/vector.hpp"

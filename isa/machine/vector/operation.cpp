@@ -177,6 +177,10 @@ void advise_on_estimate(Lowering& out, const VectorOperation& operation) {
 }  // namespace
 
 void emit(Lowering& out, const VectorOperation& operation) {
+  if (operation.has_stride_modes) {
+    throw OperandError(OperandError::Kind::Operand, "ascsim does not support repeatStrideMode and strideSizeMode",
+                       "leave both at 0, as the vendor's libraries do");
+  }
   VectorOperation settled = operation;
   if (is_bitwise(traits_of(operation).arithmetic) && is_real(operation.type))
     settled.type = settled.result_type = operation.type == DType::F32 ? DType::U32 : DType::U16;

@@ -127,6 +127,10 @@ void emit(Lowering& out, const VectorCompare& compare) {
 
 void emit(Lowering& out, const VectorSelect& select) {
   using enum VectorSelect::Mode;
+  if (select.mode > ByAddress) {
+    throw OperandError(OperandError::Kind::Operand, fmt::format("vsel has no mode {}", index_of(select.mode)),
+                       "use 0, 1 or 2");
+  }
   const int64_t lanes = lanes_per_repeat(select.type);
   const Sweep sweep = Sweep::masked(out, select.repeats, lanes);
   const auto stream = [&](const VectorOperand& operand) {

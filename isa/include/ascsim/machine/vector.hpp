@@ -39,6 +39,7 @@ struct VectorOperation {
   VectorOperand b = {};
   ScalarOperand scalar = {};
   int64_t repeats = 1;
+  bool has_stride_modes = false;  // which are not supported
 };
 
 // Each repeat takes the next eight elements of the source, and fills a block with each. No mask applies.
