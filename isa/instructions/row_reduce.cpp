@@ -102,15 +102,6 @@ Plan plan_reduction(const Instruction& instruction, Architecture architecture) {
                      {written, region_of(src, Access::Read, part), scratch_of(Operation, instruction, architecture)});
 }
 
-template <typename Lane>
-Lane identity_of(Binary operation) {
-  using Limits = std::numeric_limits<Lane>;
-  if (operation == Binary::Add) return 0;
-  if (operation == Binary::Multiply) return 1;
-  if (operation == Binary::Min) return Limits::has_infinity ? Limits::infinity() : Limits::max();
-  return Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
-}
-
 std::vector<float> reduce_by_instructions(Binary operation, const Instruction& instruction, const CoreMemory& memory) {
   const TileOperand &dst = instruction.tiles[0], &src = instruction.tiles[1];
   const int64_t per_repeat = elements_per_repeat(src.type), per_block = kBlockBytes / size_of(src.type);

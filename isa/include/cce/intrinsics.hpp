@@ -2,5 +2,6 @@
 #pragma once
 
 #include "ascsim/cce.hpp"
+#include "cce/reduction.hpp"
 #include "cce/select.hpp"
 #include "cce/vector.hpp"

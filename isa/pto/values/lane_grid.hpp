@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "isa/machine/values/lanes.hpp"
+#include "isa/machine/vector/reduction.hpp"
 #include "isa/pto/tile_geometry.hpp"
 
 namespace ascsim::isa {
@@ -43,15 +43,6 @@ inline void accumulate_lanes(Binary operation, DType type, std::span<int64_t> to
   std::ranges::transform(total, std::span(next, total.size()), total.begin(), [&](int64_t a, int64_t b) {
     return (static_cast<uint64_t>(a) < static_cast<uint64_t>(b)) == (operation == Binary::Min) ? a : b;
   });
-}
-
-// Whether `challenger` takes the place of `best` as the extreme. Equals do not; the first NaN does.
-template <typename Lane>
-bool displaces(Binary extreme, Lane challenger, Lane best) {
-  if constexpr (std::is_floating_point_v<Lane>) {
-    if (__builtin_isnan(challenger)) return !__builtin_isnan(best);
-  }
-  return extreme == Binary::Max ? challenger > best : challenger < best;
 }
 
 // Overwrites an instruction's scratch, so that a tile which shares its bytes is spoilt as on a board.
