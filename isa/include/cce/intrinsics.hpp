@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/cce.hpp"
+#include "cce/convert.hpp"
 #include "cce/reduction.hpp"
 #include "cce/select.hpp"
 #include "cce/vector.hpp"

@@ -57,14 +57,14 @@ void flush_cache(Lowering& out, const CacheFlush& flush) {
   out.add("dcci", {Pipe::Scalar, {}, ScalarWork{.waits_for_l2 = true, .route = route}}, nullptr);
 }
 
-void fence(Lowering& out, const Fence& /*fence*/) {
-  out.add("dsb", {Pipe::Scalar, {}, ScalarWork{.route = ScalarRoute::Fence}}, nullptr);
-}
-
 }  // namespace
 
 void emit(Lowering& out, const ElementAccess& access) {
   add_access(out, access, {.route = access.address.space == Space::Gm ? ScalarRoute::Cache : ScalarRoute::Direct});
+}
+
+void emit(Lowering& out, const Fence& /*fence*/) {
+  out.add("dsb", {Pipe::Scalar, {}, ScalarWork{.route = ScalarRoute::Fence}}, nullptr);
 }
 
 void emit(Lowering& out, ScalarLoop loop) {
@@ -80,7 +80,7 @@ const DefinitionOf<WordAccess> ld_dev = define<WordAccess>("ld_dev", access_word
 const DefinitionOf<WordAccess> st_dev = define<WordAccess>("st_dev", access_word);
 const DefinitionOf<WordAccess> fetch_add = define<WordAccess>("SYNCALL", add_to_word);
 const DefinitionOf<CacheFlush> dcci = define<CacheFlush>("dcci", flush_cache);
-const DefinitionOf<Fence> dsb = define<Fence>("dsb", fence);
+const DefinitionOf<Fence> dsb = define<Fence>("dsb", [](Lowering& out, const Fence& fence) { emit(out, fence); });
 const DefinitionOf<RegisterWrite> write_register = define<RegisterWrite>(
     {}, [](Lowering& out, const RegisterWrite& write) { out.write(write.which, write.value, write.bits); });
 const DefinitionOf<MaskWrite> write_mask =

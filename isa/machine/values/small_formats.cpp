@@ -55,14 +55,12 @@ const Format& format_of(DType type) {
   static const Format hif8 = make_format({0x80, 0x80, 0x6f, {}}, 0x80, hifloat_magnitude);
   static const Format e2m1 = make_format({8, 0, 0, {}}, 8, plain(1, 1));
   static const Format e1m2 = make_format({8, 0, 0, {}}, 8, plain(2, 1));
-  static const Format int4 = make_format({8, 0, 0, {}}, 9, [](unsigned code) { return static_cast<float>(code); });
   switch (type) {
     case DType::F8E4M3: return e4m3;
     case DType::F8E5M2: return e5m2;
     case DType::HiF8: return hif8;
     case DType::F4E2M1: return e2m1;
-    case DType::F4E1M2: return e1m2;
-    default: return int4;
+    default: return e1m2;
   }
 }
 
@@ -87,12 +85,9 @@ unsigned rounded_code(std::span<const Step> steps, float value, Rounding mode) {
 }
 
 unsigned encode(const Conversion& conversion, float value) {
+  if (conversion.to == DType::I4) return static_cast<unsigned>(static_cast<int>(value)) % 16;
   const Format& format = format_of(conversion.to);
   if (std::isnan(value)) return conversion.keep_finite ? 0 : format.nan;
-  if (conversion.to == DType::I4) {
-    const unsigned size = rounded_code(format.steps, value, conversion.rounding);
-    return value < 0 ? (16 - size) % 16 : std::min(size, 7U);
-  }
   std::span<const Step> steps = format.steps;
   if (conversion.keep_finite && format.overflow != 0) steps = steps.first(steps.size() - 1);
   const unsigned code = rounded_code(steps, value, conversion.rounding);

@@ -12,7 +12,8 @@ constexpr bool is_nibble(DType type) { return type == DType::I4 || type == DType
 
 void decode_small(DType type, const std::byte* from, std::span<float> to);
 
-// After an odd count of 4-bit elements, the rest of the last byte is left as it was.
+// After an odd count of 4-bit elements, the rest of the last byte is left as it was. Values for I4 are whole
+// numbers within int32, whose low bits are kept.
 void encode_small(const Conversion& conversion, std::span<const float> from, std::byte* to);
 
 }  // namespace ascsim::isa

@@ -12,6 +12,9 @@ void emit(Lowering& out, const VectorSelect& select);
 void emit(Lowering& out, const CompareMaskMove& move);
 void emit(Lowering& out, const UbCopy& copy);
 
+// vcopy in count mode, which emit() hands on: the mask counts the elements of each repeat, however many those are.
+void emit_counted_copy(Lowering& out, const VectorOperation& copy);
+
 // A5's vector pipe runs loops over registers. Each is one instruction, which the hardware orders against the next.
 struct VectorFunction {
   Footprint footprint;

@@ -181,6 +181,7 @@ void emit(Lowering& out, const VectorOperation& operation) {
     throw OperandError(OperandError::Kind::Operand, "ascsim does not support repeatStrideMode and strideSizeMode",
                        "leave both at 0, as the vendor's libraries do");
   }
+  if (operation.opcode == Copy && out[control::kMaskCounts] != 0) return emit_counted_copy(out, operation);
   VectorOperation settled = operation;
   if (is_bitwise(traits_of(operation).arithmetic) && is_real(operation.type))
     settled.type = settled.result_type = operation.type == DType::F32 ? DType::U32 : DType::U16;
