@@ -2,13 +2,15 @@
 
 #include <xxhash.h>
 
-#include "ascsim/machine/registers.hpp"
+#include "ascsim/machine/copy.hpp"
 
 namespace ascsim::isa {
 
 Configuration::Configuration() {
   static_assert(static_cast<size_t>(Register::LastVectorAddresses) < std::tuple_size_v<decltype(words_)>);
   (*this)[Register::MaskLow] = (*this)[Register::MaskHigh] = ~uint64_t{0};
+  for (const Register loops : {Register::LoopsToUb, Register::LoopsToL1, Register::LoopsFromUb})
+    (*this)[loops] = copy_loops::kOnce;
 }
 
 size_t Configuration::hash() const { return XXH3_64bits(words_.data(), sizeof words_); }

@@ -9,8 +9,8 @@ QueuedUnit::Occupancy Mte::occupy(Operation& operation) {
   const double rate = work.makes_fractals ? spec().fractalising_bytes_per_cycle
                                           : spec().paths[isa::index_of(work.path)].bytes_per_cycle;
   set_up(operation);
-  if (work.path == isa::Path::GmToL1 || pipe_ == isa::Pipe::Mte1) {
-    const auto l1 = std::ranges::find(operation.footprint(), isa::Space::L1, &isa::Region::space);
+  const auto l1 = std::ranges::find(operation.footprint(), isa::Space::L1, &isa::Region::space);
+  if (l1 != operation.footprint().end() && (work.path == isa::Path::GmToL1 || pipe_ == isa::Pipe::Mte1)) {
     carry_through_l1(operation, *l1, work.bytes, rate);
   } else {
     end_limit(operation, carry(operation, work.bytes, rate));

@@ -339,12 +339,9 @@ TEST_CASE("The raw copies of A5 count bytes") {
   Image image("950");
   const auto global = image.bench.allocate<uint8_t>(3 * 45);
   const auto ubs = run_across(
-      image,
+      image, [&] { copy_ubuf_to_gm_align_v2(global.data(), on_chip(0), 0, 3, 37, 0, 45, 96); },
       [&] {
-        issue_raw(ops::copy_ubuf_to_gm_align_v2, isa::RawCopy{global.data(), on_chip(0), 3, 37, 45, 96}, {});
-      },
-      [&] {
-        issue_raw(ops::copy_gm_to_cbuf_align_v2, isa::RawCopy{on_chip(0), global.data(), 3, 37, 64, 45}, {});
+        copy_gm_to_cbuf_align_v2(on_chip(0), global.data(), 0, 3, 37, 0, 0, true, 0, 45, 64);
         drain();
         copy_cbuf_to_ubuf(on_chip(kDst), on_chip(0), true, 3, 2, 0, 1);
       });

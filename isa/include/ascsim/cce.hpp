@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "ascsim/cce_copy.hpp"
 #include "ascsim/core.hpp"
 #include "ascsim/keywords.hpp"
 #include "ascsim/scalar_types.hpp"

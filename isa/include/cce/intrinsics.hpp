@@ -2,7 +2,11 @@
 #pragma once
 
 #include "ascsim/cce.hpp"
+#include "cce/atomics.hpp"
 #include "cce/convert.hpp"
+#include "cce/copy.hpp"
+#include "cce/copy_of_950.hpp"
 #include "cce/reduction.hpp"
 #include "cce/select.hpp"
+#include "cce/system.hpp"
 #include "cce/vector.hpp"

@@ -17,6 +17,7 @@ enum class Register : uint8_t {
   // Copies
   PadToUb, PadToL1, NzParameters, SourceParameters,
   LoopsToUb, Loop1ToUb, Loop2ToUb, LoopsToL1, Loop1ToL1, Loop2ToL1, LoopsFromUb, Loop1FromUb, Loop2FromUb,
+  TensorPadding, TensorPadValue, TensorStrides, LastTensorStrides = TensorStrides + 4,
   // VA0 to VA7, each of two words with four block numbers
   VectorAddresses, LastVectorAddresses = VectorAddresses + 15,
 };
