@@ -19,6 +19,12 @@ Pass::Pass(Lowering& out, const VectorOperation& operation, Rows dst, Rows a, Ro
       b_(b),
       lanes_(std::min(lanes_per_repeat(operation.type), lanes_per_repeat(operation.result_type))) {}
 
+Pass Pass::expanded_by(Expansion expand) const {
+  Pass pass = *this;
+  pass.expand_ = std::move(expand);
+  return pass;
+}
+
 bool Pass::can_go_down() const { return std::max({dst_.pitch, a_.pitch, b_.pitch}) <= kLongestStride; }
 
 void Pass::emit_at(int64_t row, int64_t col, int64_t repeats, bool goes_down) const {
@@ -32,7 +38,7 @@ void Pass::emit_at(int64_t row, int64_t col, int64_t repeats, bool goes_down) co
   operation.a = operand(a_, operation.type);
   operation.b = operand(b_, operation.type);
   operation.repeats = repeats;
-  emit(out_, operation);
+  expand_ ? expand_(out_, operation) : emit(out_, operation);
 }
 
 void Pass::along(int64_t row, int64_t col, int64_t repeats) const { emit_at(row, col, repeats, false); }

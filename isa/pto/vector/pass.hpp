@@ -20,6 +20,10 @@ class Pass {
   // `operation` gives all but the operands and the repeats.
   Pass(Lowering& out, const VectorOperation& operation, Rows dst, Rows a = {}, Rows b = {});
 
+  // The same pass, where each instruction is only the pattern for several that `expand` emits in its place.
+  using Expansion = std::function<void(Lowering&, const VectorOperation&)>;
+  Pass expanded_by(Expansion expand) const;
+
   int64_t lanes() const { return lanes_; }
   // Whether a repeat's stride reaches from each row to the next.
   bool can_go_down() const;
@@ -50,6 +54,7 @@ class Pass {
   VectorOperation operation_;
   Rows dst_, a_, b_;
   int64_t lanes_;
+  Expansion expand_;
 };
 
 // The valid part of a source must hold what is read from it. One that does not is reported, and read all the same.
