@@ -41,6 +41,8 @@ void Lowering::note_accesses(Plan& plan) {
       if (region.tile == 0 || region.empty() || (region.access == Access::Read) != reads) continue;
       if (region.tile == kHiddenTile && region.role == Role::Operand)
         region.role = reads ? Role::OwnResult : Role::HiddenScratch;
+      // What a tmp tile held before the call is no input, even where an instruction reads it along.
+      if (reads && region.role == Role::Operand && is_scratch(tiles_, region.tile)) region.role = Role::OwnResult;
       accesses_.push_back(region);
     }
   }

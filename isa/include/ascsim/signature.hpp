@@ -8,8 +8,11 @@ namespace ascsim::isa {
 
 // The element types that each generation takes.
 struct Elements {
+  constexpr Elements(types::Set on_both = 0) : Elements(on_both, on_both) {}
+  constexpr Elements(types::Set of_a2a3, types::Set of_a5) : on_a2a3(of_a2a3), on_a5(of_a5) {}
+
   types::Set on_a2a3;
-  types::Set on_a5 = on_a2a3;
+  types::Set on_a5;
 };
 
 struct Signature {
