@@ -5,7 +5,7 @@
 
 #include "isa/instructions/lowering.hpp"
 #include "isa/machine/problem.hpp"
-#include "isa/machine/values/lanes.hpp"
+#include "isa/machine/values/arithmetic.hpp"
 #include "isa/machine/values/rounding.hpp"
 
 namespace ascsim::isa {
@@ -143,9 +143,38 @@ void add_dequantise_rows(const Instruction& instruction, const CoreMemory& memor
                 memory);
 }
 
+Plan plan_relu_convert(const Instruction& instruction, Architecture architecture) {
+  using enum VectorClass;
+  const Rectangle part = valid_part(instruction.tiles[0]);
+  return vector_plan(architecture,
+                     architecture == Architecture::A5 ? chain(instruction, part, {{Binary}, {Unary}, {Convert}})
+                                                      : chain_per_row(instruction.tiles[1].type, part, {{Convert}}),
+                     {region_of(instruction.tiles[0], Access::Write, part),
+                      checked_region(instruction.tiles[1], Access::Read, part, "source region"),
+                      checked_region(instruction.tiles[2], Access::Read, part, "source region")});
+}
+
+template <Arithmetic Operation>
+void relu_convert_rows(const Instruction& instruction, const CoreMemory& memory) {
+  const TileOperand &dst = instruction.tiles[0], &a = instruction.tiles[1], &b = instruction.tiles[2];
+  with_lane_type(a.type, [&]<typename Lane>(Lane) {
+    auto left = make_lanes<Lane>(dst.valid_cols), right = left;
+    for (int64_t row = 0; row < dst.valid_rows; ++row) {
+      read_lanes(a.type, element(memory, a, row, 0), left);
+      read_lanes(b.type, element(memory, b, row, 0), right);
+      evaluate({Operation, a.type, memory.architecture}, left, right.data(), nullptr);
+      if (is_real(a.type)) round_lanes<Lane>(a.type, left);
+      convert_elements({is_real(a.type) ? DType::F32 : DType::I64, dst.type},
+                       reinterpret_cast<const std::byte*>(left.data()), element(memory, dst, row, 0), dst.valid_cols);
+    }
+  });
+}
+
 }  // namespace
 
 namespace ops {
+const Definition taddreluconv{"TADDRELUCONV", plan_relu_convert, relu_convert_rows<Arithmetic::AddRelu>};
+const Definition tsubreluconv{"TSUBRELUCONV", plan_relu_convert, relu_convert_rows<Arithmetic::SubtractRelu>};
 const Definition tquant{"TQUANT", plan_quantise, quantise_rows};
 const Definition tdequant{"TDEQUANT", plan_dequantise, dequantise_rows};
 const Definition tadddeqrelu{"TADDDEQRELU", plan_add_dequantise, add_dequantise_rows};

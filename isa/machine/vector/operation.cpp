@@ -77,6 +77,11 @@ VectorClass rate_of(const VectorOperation& operation) {
   return rate == VectorClass::Binary && operation.scalar.is_present ? VectorClass::Unary : rate;
 }
 
+template <typename Operator>
+void bytewise(const uint8_t* a, const uint8_t* b, std::span<uint8_t> to) {
+  std::transform(a, a + to.size(), b, to.begin(), Operator());
+}
+
 // The instruction with all that it takes from the core's registers.
 class Lanewise {
  public:
@@ -94,7 +99,9 @@ class Lanewise {
     dst_ = stream(operation.dst, operation.result_type);
     if (reads_a(operation)) a_ = stream(operation.a, operation.type);
     if (reads_b(operation)) b_ = stream(operation.b, operation.type);
-    one_by_one_ = reads_dst(operation) && operation.dst.repeat_stride < kBlocksPerRepeat;
+    // A sum may go on where an earlier repeat left it.
+    one_by_one_ =
+        reads_dst(operation) && operation.dst.repeat_stride <= (kBlocksPerRepeat - 1) * operation.dst.block_stride;
     if (reads_a(operation) && dst_.disturbs(a_, sweep_, out)) one_by_one_ = true;
     if (reads_b(operation) && dst_.disturbs(b_, sweep_, out)) one_by_one_ = true;
   }
@@ -134,8 +141,27 @@ class Lanewise {
       case Duplicate: return fill_elements(type, operation_.scalar.bits, result, batch.lanes());
       case Copy: return copy_bytes(a_.read(memory, batch, buffer), result, batch.lanes() * size_of(type));
       case Convert: return convert_elements(conversion_, a_.read(memory, batch, buffer), result, batch.lanes());
-      default: with_lane_type(type, [&]<typename Lane>(Lane) { calculate<Lane>(memory, batch, buffer, result); });
+      case And: return combine<uint8_t>(memory, batch, buffer, result, bytewise<std::bit_and<>>);
+      case Or: return combine<uint8_t>(memory, batch, buffer, result, bytewise<std::bit_or<>>);
+      default: break;
     }
+    if (type == DType::F32 && !converts(operation_) && operation_.opcode <= Min && reads_b(operation_)) {
+      return combine<float>(memory, batch, buffer, result, [&](const float* a, const float* b, std::span<float> to) {
+        apply(static_cast<Binary>(traits_of(operation_).arithmetic), a, b, to);
+      });
+    }
+    with_lane_type(type, [&]<typename Lane>(Lane) { calculate<Lane>(memory, batch, buffer, result); });
+  }
+
+  // For elements that are computed as they are stored.
+  template <typename T, typename Apply>
+  void combine(const CoreMemory& memory, const Batch& batch, Stream::Buffer& buffer, std::byte* result,
+               Apply apply_to_all) const {
+    alignas(64) Stream::Buffer second;  // NOLINT(cppcoreguidelines-pro-type-member-init): it is written first
+    const size_t count = static_cast<size_t>(batch.lanes() * size_of(operation_.type)) / sizeof(T);
+    apply_to_all(reinterpret_cast<const T*>(a_.read(memory, batch, buffer)),
+                 reinterpret_cast<const T*>(b_.read(memory, batch, second)),
+                 std::span(reinterpret_cast<T*>(result), count));
   }
 
   template <typename Lane>

@@ -6,24 +6,13 @@
 #include "ascsim/machine/registers.hpp"
 #include "isa/machine/definition.hpp"
 #include "isa/machine/values/lanes.hpp"
+#include "isa/machine/values/relation.hpp"
 #include "isa/machine/vector/instructions.hpp"
 
 namespace ascsim::isa {
 namespace {
 
 constexpr int64_t kCompareMaskBytes = 16;
-
-template <typename Lane>
-bool holds(Relation relation, Lane a, Lane b) {
-  switch (relation) {
-    case Relation::Equal: return a == b;
-    case Relation::NotEqual: return a != b;
-    case Relation::Less: return a < b;
-    case Relation::LessOrEqual: return a <= b;
-    case Relation::Greater: return a > b;
-    default: return a >= b;
-  }
-}
 
 // Calls `visit` with each lane's place in the packed batch, and its number in its repeat.
 template <typename Visit>
@@ -104,6 +93,7 @@ void emit(Lowering& out, const VectorCompare& compare) {
   Plan plan{Pipe::Vector,
             {run_at(compare.dst, Access::Write, into_register ? bytes : sweep.repeats * bytes)},
             VectorWork{{sweep.step(with_scalar ? VectorClass::Unary : VectorClass::Binary, compare.type)}}};
+  plan.discards_values = true;  // one byte of bits may stand for valid lanes and for padding
   a.add_to(plan.footprint, sweep, Access::Read);
   if (!with_scalar) b.add_to(plan.footprint, sweep, Access::Read);
 

@@ -1,7 +1,8 @@
 // Between reals and scaled integers, in UB.
 #pragma once
 
-#include "pto/instructions/elementwise.hpp"
+#include "ascsim/call.hpp"
+#include "pto/common/pto_tile.hpp"
 
 namespace pto {
 
@@ -14,7 +15,7 @@ enum class VecStoreMode { ND, NZ };
 namespace ascsim::isa {
 
 namespace ops {
-extern const Definition tquant, tdequant, tadddeqrelu;
+extern const Definition tquant, tdequant, tadddeqrelu, taddreluconv, tsubreluconv;
 }  // namespace ops
 
 // The tiles are dst, src, scale, tmp and offset.
@@ -78,7 +79,28 @@ RecordEvent TADDDEQRELU(Dst& dst, A& a, B& b, float scale, Tmp& tmp, ASCSIM_EVEN
   static_assert(types::holds<A>(types::kOf<int32_t>) && SameElements<A, B> && types::holds<Dst>(types::kF16),
                 "TADDDEQRELU turns int32_t into half");
   static_assert(kTargetIsA5 || SameElements<A, Tmp>, "the tmp of TADDDEQRELU must hold int32_t");
-  return elementwise(ops::tadddeqrelu, ASCSIM_CALL, {bits_of(scale), operand(tmp)}, dst, a, b);
+  static_assert(PlainVectors<Dst, A, B>, "this instruction takes row-major Vec tiles");
+  return issue(ops::tadddeqrelu,
+               {.tiles = {operand(dst), operand(a), operand(b), operand(tmp)}, .scalar_bits = bits_of(scale)},
+               ASCSIM_CALL);
 }
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define ASCSIM_NARROWING_FORM(NAME, op)                                                                               \
+  template <typename Dst, typename A, typename B>                                                                     \
+  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {                                                             \
+    using namespace ascsim_isa;                                                                                       \
+    static_assert(PlainVectors<Dst, A, B>, "this instruction takes row-major Vec tiles");                             \
+    static_assert(SameElements<A, B> && (OneOf<typename A::DType, float> ? OneOf<typename Dst::DType, half>           \
+                                                                         : OneOf<typename A::DType, half, int16_t> && \
+                                                                               OneOf<typename Dst::DType, int8_t>),   \
+                  #NAME " narrows float to half, or half or int16_t to int8_t");                                      \
+    return issue(ops::op, {.tiles = {operand(dst), operand(a), operand(b)}}, ASCSIM_CALL);                            \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+
+ASCSIM_NARROWING_FORM(TADDRELUCONV, taddreluconv)
+ASCSIM_NARROWING_FORM(TSUBRELUCONV, tsubreluconv)
+#undef ASCSIM_NARROWING_FORM
 
 }  // namespace pto

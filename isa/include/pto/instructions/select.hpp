@@ -1,24 +1,54 @@
-// Comparisons, which write a mask of one bit per element, and the selections that read it.
+// Comparisons, which write a mask of one bit per element, and the selections that read it. A mask's row has element 0
+// in the lowest bit of its first byte.
 #pragma once
 
-#include "pto/instructions/elementwise.hpp"
+#include "ascsim/call.hpp"
+#include "pto/common/pto_tile.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tcmp, tcmps, tsel, tsels;
-}  // namespace ops
+// Over the valid part of a, with b, with the first element of `holder`, or with the scalar.
+struct Comparison {
+  TileOperand mask;
+  TileOperand a;
+  TileOperand b = {};
+  TileOperand holder = {};
+  ScalarOperand scalar = {};
+  pto::CmpMode mode = pto::CmpMode::EQ;
+};
 
-template <typename Mask, typename A, typename... B>
-pto::RecordEvent compare_tiles(const Definition& definition, const Call& call, pto::CmpMode mode, uint64_t scalar_bits,
-                               const Mask& mask, const A& a, const B&... b) {
-  static_assert(PlainVectors<Mask, A>, "a comparison takes row-major Vec tiles");
-  static_assert(SameElements<A, B...>, "the compared tiles must have one element type");
-  return issue(
-      definition,
-      {.tiles = {operand(mask), operand(a), operand(b)...}, .scalar_bits = scalar_bits, .settings = Settings::of(mode)},
-      call);
+constexpr void check(Rules& rules, const Comparison& call) {
+  rules.require_plain(call.mask, call.a, call.b);
+  rules.require_vec(call.holder);
+  rules.require_elements(call.a);
+  rules.require_same_elements(call.a, call.b, call.holder);
 }
+
+// Takes a where the bit is set, and else b or the scalar.
+struct MaskedChoice {
+  TileOperand dst;
+  TileOperand mask;
+  TileOperand a;
+  TileOperand tmp;
+  TileOperand b = {};
+  ScalarOperand scalar = {};
+};
+
+constexpr void check(Rules& rules, const MaskedChoice& call) {
+  rules.require_plain(call.dst, call.mask, call.a, call.b);
+  rules.require_vec(call.tmp);
+  rules.require_elements(call.dst);
+  rules.require_same_elements(call.dst, call.a, call.b);
+  if (call.b.is_absent()) return;
+  for (const TileOperand sources[] = {call.a, call.b}; const TileOperand& source : sources)
+    rules.require(source.rows == call.dst.rows && source.cols == call.dst.cols, "needs sources of the result's shape",
+                  source);
+}
+
+ASCSIM_INSTRUCTION(Comparison, tcmp, "TCMP", kReals | kOf<int32_t>, kAll)
+ASCSIM_INSTRUCTION(Comparison, tcmps, "TCMPS", kCommon | kInt16, kAll)
+ASCSIM_INSTRUCTION(MaskedChoice, tsel, "TSEL", kUpTo32 & ~kInt8, kAny)
+ASCSIM_INSTRUCTION(MaskedChoice, tsels, "TSELS", kUpTo32 & ~kInt8, kAll & ~kBF16)
 
 }  // namespace ascsim::isa
 
@@ -26,45 +56,42 @@ namespace pto {
 
 template <typename Mask, typename A, typename B>
 RecordEvent TCMP(Mask& mask, A& a, B& b, CmpMode mode, ASCSIM_EVENTS) {
-  using namespace ascsim_isa::types;
-  static_assert(holds<A>(kReals | kOf<int32_t>, kAll), "TCMP does not take this element type on this chip");
-  static_assert(ascsim_isa::PlainVectors<B>, "a comparison takes row-major Vec tiles");
-  return compare_tiles(ascsim_isa::ops::tcmp, ASCSIM_CALL, mode, 0, mask, a, b);
+  using namespace ascsim_isa;
+  ASCSIM_ENFORCE(signatures::tcmp, Comparison{static_operand<Mask>(), static_operand<A>(), static_operand<B>()});
+  return issue(ops::tcmp, {.mask = operand(mask), .a = operand(a), .b = operand(b), .mode = mode}, ASCSIM_CALL);
 }
 
 template <typename Mask, typename A>
 RecordEvent TCMPS(Mask& mask, A& a, typename A::DType scalar, CmpMode mode, ASCSIM_EVENTS) {
-  using namespace ascsim_isa::types;
-  static_assert(holds<A>(kCommon | kInt16, kAll), "TCMPS does not take this element type on this chip");
-  return compare_tiles(ascsim_isa::ops::tcmps, ASCSIM_CALL, mode, ascsim_isa::bits_of(scalar), mask, a);
+  using namespace ascsim_isa;
+  ASCSIM_ENFORCE(signatures::tcmps, Comparison{static_operand<Mask>(), static_operand<A>()});
+  return issue(ops::tcmps, {.mask = operand(mask), .a = operand(a), .scalar = scalar_operand(scalar), .mode = mode},
+               ASCSIM_CALL);
 }
 
-// The scalar is the first element of `holder`.
 template <typename Mask, typename A, ascsim_isa::AnyTile Holder>
 RecordEvent TCMPS(Mask& mask, A& a, Holder& holder, CmpMode mode, ASCSIM_EVENTS) {
-  using namespace ascsim_isa::types;
-  static_assert(holds<A>(kCommon | kInt16, kAll), "TCMPS does not take this element type on this chip");
-  static_assert(ascsim_isa::UnboxedVector<Holder>, "TCMPS reads its scalar from a Vec tile");
-  return compare_tiles(ascsim_isa::ops::tcmps, ASCSIM_CALL, mode, 0, mask, a, holder);
+  using namespace ascsim_isa;
+  ASCSIM_ENFORCE(signatures::tcmps,
+                 Comparison{static_operand<Mask>(), static_operand<A>(), {}, static_operand<Holder>()});
+  return issue(ops::tcmps, {.mask = operand(mask), .a = operand(a), .holder = operand(holder), .mode = mode},
+               ASCSIM_CALL);
 }
 
-// Both selections record their tiles as dst, a, b, tmp and mask.
 template <typename Dst, typename Mask, typename Tmp>
 RecordEvent TSEL(Dst& dst, Mask& mask, Dst& a, Dst& b, Tmp& tmp, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  static_assert(PlainVectors<Dst, Mask>, "TSEL takes row-major Vec tiles");
-  static_assert(kTargetIsA5 || types::holds<Dst>(types::kAll & ~types::kInt8 & ~types::kInt64),
-                "on A2/A3 TSEL takes elements of 16 or 32 bits");
-  return issue(ops::tsel, {.tiles = {operand(dst), operand(a), operand(b), operand(tmp), operand(mask)}}, ASCSIM_CALL);
+  constexpr TileOperand kEach = static_operand<Dst>();
+  ASCSIM_ENFORCE(signatures::tsel, MaskedChoice{kEach, static_operand<Mask>(), kEach, static_operand<Tmp>(), kEach});
+  return issue(ops::tsel, {operand(dst), operand(mask), operand(a), operand(tmp), operand(b)}, ASCSIM_CALL);
 }
 
 template <typename Dst, typename Mask, typename A, typename Tmp>
 RecordEvent TSELS(Dst& dst, Mask& mask, A& a, Tmp& tmp, typename A::DType scalar, ASCSIM_EVENTS) {
-  ASCSIM_REQUIRE_TYPES(TSELS, kAll & ~kInt8 & ~kInt64, kAll & ~kBF16, A);
   using namespace ascsim_isa;
-  static_assert(PlainVectors<Dst, Mask, A>, "TSELS takes row-major Vec tiles");
-  return issue(ops::tsels,
-               {.tiles = {operand(dst), operand(a), {}, operand(tmp), operand(mask)}, .scalar_bits = bits_of(scalar)},
+  ASCSIM_ENFORCE(signatures::tsels, MaskedChoice{static_operand<Dst>(), static_operand<Mask>(), static_operand<A>(),
+                                                 static_operand<Tmp>()});
+  return issue(ops::tsels, {operand(dst), operand(mask), operand(a), operand(tmp), {}, scalar_operand(scalar)},
                ASCSIM_CALL);
 }
 

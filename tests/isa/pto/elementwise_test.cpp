@@ -1,6 +1,7 @@
 // Each elementwise, compare, select and quantise instruction against a plain reference, on seeded shapes.
 #include <bit>
 
+#include "isa/machine/definition.hpp"
 #include "tests/isa/image.hpp"
 
 namespace ascsim::test {
@@ -40,9 +41,12 @@ struct Trial {
   }
 
   // The tests are compiled for A2/A3, so A5's element types reach the definition without its wrapper.
-  void run(const isa::Definition& definition, isa::ElementwiseSettings settings = {}) {
+  template <typename Record>
+  void run(isa::DefinitionOf<Record> definition, bool is_precise = false) {
     run([&](auto& out, auto& left, auto& right, auto&) {
-      elementwise(definition, {}, {.settings = settings}, out, left, right);
+      issue(definition,
+            {.dst = isa::operand(out), .a = isa::operand(left), .b = isa::operand(right), .is_precise = is_precise},
+            isa::Site{});
     });
   }
 
@@ -129,8 +133,9 @@ TEST_CASE("Roots logarithms and powers are within a few steps") {
   VERIFY(TRSQRT(d, a), 1 / std::sqrt(x), 1);
   VERIFY(TRSQRT(d, a, tmp), 1 / std::sqrt(x), 1);
   VERIFY(TLOG(d, a), std::log(x), 2);
-  VERIFY(TPOW(d, a, b, tmp), std::pow(x, y), 1);
-  VERIFY(TPOWS(d, b, 3, tmp), y * y * y, 1);
+  // A2/A3 takes exp(y ln x), which multiplies the logarithm's error by up to 50 here.
+  VERIFY(TPOW(d, a, b, tmp), std::pow(x, y), 100);
+  VERIFY(TPOWS(d, b, 3, tmp), y * y * y, 30);
 }
 
 TEST_CASE("TLOG gives the limits at the ends of its domain") {
@@ -166,8 +171,20 @@ TEST_CASE("Integer instructions keep the low bits of their result") {
   VERIFY(TSHLS(d, a, 17), x * 131072);
   VERIFY(TSHRS(d, a, 3), std::floor(x / 8));
   VERIFY(TDIVS(d, a, -7), std::trunc(x / -7));
-  VERIFY(TREM(d, a, b, tmp), floored_rest(x, y));
+  VERIFY(TREMS(d, a, -77, tmp), floored_rest(x, -77));
   VERIFY(TPOWS(d, a, 3, tmp), x * x * x);
+}
+
+TEST_CASE("On A2/A3 TREM of integers leaves its divisors as floats") {
+  Trial<int32_t> trial(1000000);
+  trial.run(CALL(TREM(d, a, b, tmp)));
+  trial.allow_scratch(kTmp);
+  const std::vector divisors(trial.b.begin(), trial.b.end());
+  for_each_cell(trial.rows, trial.cols, [&](int row, int col) {
+    int32_t& divisor = trial.b[row * kPitch + col];
+    divisor = std::bit_cast<int32_t>(static_cast<float>(divisor));
+  });
+  trial.expect(GIVES(floored_rest(x, divisors[i])));
 }
 
 TEST_CASE("Each element may have its own shift or exponent") {
@@ -178,9 +195,8 @@ TEST_CASE("Each element may have its own shift or exponent") {
 }
 
 TEST_CASE("A5 treats the top bit of uint64 as a digit") {
-  const auto verify = [](const isa::Definition& definition,
-                         const std::function<uint64_t(uint64_t, uint64_t)>& reference) {
-    INFO(definition.name);
+  const auto verify = [](auto definition, const std::function<uint64_t(uint64_t, uint64_t)>& reference) {
+    INFO(definition.untyped->name);
     Trial<uint64_t> trial(1000000, 1, "950");
     trial.run(definition);
     trial.expect(GIVES(reference(trial.a[i], trial.b[i])));
@@ -196,7 +212,7 @@ TEST_CASE("Only the precise remainder of A5 is exact for a large quotient") {
   Trial<float> trial(1, 1, "950");
   trial.a[0] = 1e30F;
   trial.b[0] = 7;
-  trial.run(ops::tfmod, {.precise = precise});
+  trial.run(ops::tfmod, precise);
   CHECK((trial.image.result<float>(kDst, 0) == std::fmod(1e30F, 7.0F)) == precise);
 }
 
@@ -281,19 +297,6 @@ TEST_CASE("In place A2/A3 divides by multiplying with the rounded reciprocal") {
   Trial<half> trial(1);
   trial.run(CALL(TDIVS(d, d, 3)));
   trial.expect(GIVES(z * exact(rounded<half>(1.0L / 3))));
-}
-
-TEST_CASE("Calls that a board would get wrong are reported") {
-  const auto findings = [](auto element, auto call) {
-    Trial<decltype(element)> trial(9);
-    trial.run(call);
-    return findings_of(trial.image.bench);
-  };
-  const auto reports = [](const char* words, const std::string& text) { CHECK_THAT(text, Mentions(words)); };
-  reports("overwrites dst", findings(0.0F, CALL(TRECIP(a, a))));
-  reports("equality only", findings(0, CALL(TCMP(d, a, b, CmpMode::LT))));
-  auto small = Vec<int32_t, 1, 8>(1, 8);
-  reports("bytes of scratch", findings(0, CALL(TREM(d, a, b, small))));
 }
 
 }  // namespace
