@@ -83,7 +83,7 @@ const std::vector<Row>& rows() {
       ROW(tdiv, "b", kF, 0, "2 vdiv"), ROW(tmax, "b", kF, 0, "2 vmax"), ROW(tmin, "b", kF, 0, "2 vmin"),
       ROW(tsubrelu, "b", kF, 0, "2 vsubrelu"), ROW(tmuladddst, "b", kF, 0, "2 vmla"),
       ROW(tfusedmuladd, "b", kF, 0, "2 vmadd"), ROW(tfusedmuladdrelu, "b", kF, 0, "2 vmaddrelu"),
-      ROW(tand, "b", kI, 0, "4 vand"), ROW(tor, "b", kI, 0, "4 vor"), ROW(tnot, "", kI, 0, "4 vnot"),
+      ROW(tand, "b", kI, 0, "4 vand"), ROW(tor, "b", kI, 0, "4 vor"), ROW(tnot, "", kI, 0, "2 vnot"),
       ROW(tabs, "", kF, 0, "2 vabs"), ROW(trelu, "", kF, 0, "2 vrelu"), ROW(texp, "", kF, 0, "2 vexp"),
       ROW(tlog, "", kF, 0, "2 vln"), ROW(tsqrt, "", kF, 0, "2 vsqrt"), ROW(tneg, "", kF, 0, "2 vmuls"),
       ROW(tadds, "s", kF, kNeedsEqual, "2 vadds"), ROW(tsubs, "s", kF, kNeedsEqual, "2 vadds"),
@@ -97,8 +97,8 @@ const std::vector<Row>& rows() {
       ROW(trsqrt, "t", kF, kSetsMask, "vector_dup, 3 vsqrt, pipe_barrier, 3 vdiv"),
       ROW(tands, "s", kI, kSetsMask | kNotInPlace, "3 vector_dup, pipe_barrier, 4 vand"),
       ROW(tors, "s", kI, kSetsMask | kNotInPlace, "3 vector_dup, pipe_barrier, 4 vor"),
-      ROW(txor, "bt", kI, kUsesScratch, "4 vor, 3 pipe_barrier, 8 vand, 4 vnot"),
-      ROW(txors, "st", kI, kSetsMask | kNotInPlace | kUsesScratch, "6 vector_dup, 5 pipe_barrier, 4 vor, 8 vand, 4 vnot"),
+      ROW(txor, "bt", kI, kUsesScratch, "4 vor, 3 pipe_barrier, 8 vand, 2 vnot"),
+      ROW(txors, "st", kI, kSetsMask | kNotInPlace | kUsesScratch, "6 vector_dup, 5 pipe_barrier, 4 vor, 8 vand, 2 vnot"),
       ROW(tfmod, "b", kF, kSetsMask | kNotInPlace, "3 vdiv, 12 pipe_barrier, 3 vconv_f322f32z, 3 vmul, 3 vsub"),
       ROW(tfmods, "s", kF, kSetsMask | kNotInPlace,
           "3 vector_dup, 15 pipe_barrier, 3 vdiv, 3 vconv_f322f32z, 3 vmuls, 3 vsub"),
@@ -126,8 +126,12 @@ class Core : public BareCore {
       const Caller& call, const Tiles& tiles, const std::function<void()>& before = [] {}) {
     restart(Architecture::A2A3);
     before();
-    call(tiles);
     std::string text;
+    try {
+      call(tiles);
+    } catch (const OperandError& error) {
+      text = std::string("fault: ") + error.what();
+    }
     for (const Problem& problem : problems)
       text += (problem.kind == Kind::Harmful ? "error: " : "warning: ") + problem.text;
     return text;
@@ -159,7 +163,8 @@ TEST_CASE("Each elementwise instruction keeps the rules for its operands") {
       set_mask_count();
       set_vector_mask(0, 8);
     };
-    expect(core.judge(row.call, Tiles(row.type), leave_count), !is(kSetsMask), "left in count mode");
+    // Of whole repeats, as the mask of a tail would be taken for a count that leaves UB.
+    expect(core.judge(row.call, Tiles(row.type, 8, 128, 3, 64), leave_count), !is(kSetsMask), "left in count mode");
     expect(changed([](Tiles& t) { t.dst.address = t.a.address; }), is(kNotInPlace), "error: overwrites its source");
     expect(changed([](Tiles& t) { t.tmp.rows = t.tmp.valid_rows = 1, t.tmp.cols = t.tmp.valid_cols = 8; }),
            is(kUsesScratch), "tmp tile");
@@ -226,7 +231,7 @@ TEST_CASE("Elementwise calls that a board gets wrong are errors") {
   SECTION("A column whose valid shape only the run knows") {
     tiles = Tiles(DType::F32, 64, 1, 64, 1);
     tiles.dst.layout = tiles.a.layout = Layout::Dn;
-    CHECK_THROWS_WITH(core.judge(of(ops::tmuls, "s"), tiles), Mentions("as row-major"));
+    CHECK_THAT(core.judge(of(ops::tmuls, "s"), tiles), Mentions("fault: it takes its tiles as row-major"));
     tiles.dst.static_cols = tiles.a.static_cols = true;
     CHECK(core.judge(of(ops::tmuls, "s"), tiles) == "");
   }
