@@ -1,4 +1,5 @@
 // Reductions and expansions of rows and columns, and the partial operations.
+#include "isa/machine/definition.hpp"
 #include "isa/text/instructions/table.hpp"
 #include "pto/instructions/columns.hpp"
 #include "pto/instructions/partial.hpp"
@@ -7,113 +8,65 @@
 namespace ascsim::isa::text::tiles {
 namespace {
 
-struct Reduction {
-  std::string_view name;
-  const Definition* definition;
-  Recipe (*check)(const Use&, const Reduction&);
-  Elements elements;
-  std::string_view form = "tt>t";
-  std::string_view form_with_tmp = {};
-};
-
-void require_row_results(const Use& use) {
-  use.require_plain({0});
-  use.require_vec(1);
-  use.require_unboxed({2});
-  use.require(use.tile(2).layout == Layout::Nd || use.tile(2).cols == 1, 2,
-              "writes a row_major tile, or a col_major one of one column");
+// Each record has the result, and then the ins in their order.
+template <typename Record>
+Operation in_order(std::string_view name, const Signature& signature, DefinitionOf<Record> definition,
+                   std::vector<std::string_view> forms) {
+  return {name, std::move(forms), [&signature, definition](const Use& use) {
+            const int out = use.out(), second = use.optional_in(1), third = use.optional_in(2);
+            return issuer_of(use, signature, definition, [out, second, third](const Given& given) {
+              const TileOperand tiles[] = {given.tile(out), given.tile(0), given.tile(second), given.tile(third)};
+              return [&]<size_t... Place>(std::index_sequence<Place...>) {
+                return Record{tiles[Place]...};
+              }(std::make_index_sequence<count_leading_tiles<Record>()>());
+            });
+          }};
 }
 
-Recipe reduce_rows(const Use& use, const Reduction& row) {
-  require_row_results(use);
-  use.require_same_elements({0, 2});
-  return {row.definition, {2, 0, 1}};
+Issuer sum_columns(const Use& use) {
+  const int out = use.out(), tmp = use.optional_in(1);
+  const bool as_tree = use.integer("isBinary") != 0 && tmp != kAbsent;
+  return issuer_of(use, signatures::tcolsum, ops::tcolsum, [=](const Given& given) {
+    return ColumnReduction{given.tile(out), given.tile(0), given.tile(tmp), as_tree};
+  });
 }
-
-Recipe search_rows(const Use& use, const Reduction& row) {
-  require_row_results(use);
-  use.require_elements(2, {kInt32});
-  return {row.definition, {2, 0, 1}};
-}
-
-Recipe search_columns(const Use& use, const Reduction& row) {
-  use.require_plain({0, 2});
-  use.require_vec(1);
-  use.require_elements(2, {kInt32});
-  return {row.definition, {2, 0, 1}};
-}
-
-// For operations on row-major tiles of one type.
-Recipe plain(const Use& use, const Reduction& row) {
-  use.require_plain({0, use.optional_in(1), use.out()});
-  use.require_same_elements({0, use.optional_in(1), use.out()});
-  return {row.definition, {use.out(), 0, use.optional_in(1)}};
-}
-
-Recipe sum_columns(const Use& use) {
-  const int tmp = use.integer("isBinary") != 0 ? use.optional_in(1) : kAbsent;
-  use.require_plain({0, tmp, use.out()});
-  use.require_elements(0, kSummable);
-  use.require_same_elements({0, use.out()});
-  return {&ops::tcolsum, {use.out(), 0, tmp}};
-}
-
-Recipe expand(const Use& use, const Reduction& row) {
-  use.require_plain({use.out()});
-  use.require_unboxed({0, use.optional_in(1)});
-  use.require_vec(use.optional_in(2));
-  use.require_same_elements({0, use.optional_in(1), use.out()});
-  return {row.definition, {use.out(), 0, use.optional_in(1), use.optional_in(2)}};
-}
-
-constexpr Elements kExpandable{kCommon, kUpTo32}, kQuotients{kReals, kUpTo32};
-constexpr Elements kRowExtremes{kCommon, kCommon | kInt8 | kInt64};
-constexpr Elements kColumnSearches{kReals | kOf<uint16_t, uint32_t>, kUpTo32};
-
-constexpr Reduction kReductions[] = {
-    {"trowsum", &ops::trowsum, reduce_rows, {kCommon, kCommon | kInt64}},
-    {"trowmax", &ops::trowmax, reduce_rows, kRowExtremes},
-    {"trowmin", &ops::trowmin, reduce_rows, kRowExtremes},
-    {"trowprod", &ops::trowprod, reduce_rows, {kCommon}},
-    {"trowargmax", &ops::trowargmax, search_rows, {kCommon}},
-    {"trowargmin", &ops::trowargmin, search_rows, {kCommon}},
-    {"trowexpand", &ops::trowexpand, expand, kRepeatable, "t>t"},
-    {"trowexpandadd", &ops::trowexpandadd, expand, kExpandable, "tt>t", "ttt>t"},
-    {"trowexpandsub", &ops::trowexpandsub, expand, kExpandable, "tt>t", "ttt>t"},
-    {"trowexpandmul", &ops::trowexpandmul, expand, kExpandable, "tt>t", "ttt>t"},
-    {"trowexpanddiv", &ops::trowexpanddiv, expand, kQuotients, "tt>t", "ttt>t"},
-    {"trowexpandmax", &ops::trowexpandmax, expand, kExpandable, "tt>t", "ttt>t"},
-    {"trowexpandmin", &ops::trowexpandmin, expand, kExpandable, "tt>t", "ttt>t"},
-    {"trowexpandexpdif", &ops::trowexpandexpdif, expand, {kReals}, "tt>t", "ttt>t"},
-    {"tcolmax", &ops::tcolmax, plain, kSummable, "t>t"},
-    {"tcolmin", &ops::tcolmin, plain, kSummable, "t>t"},
-    {"tcolprod", &ops::tcolprod, plain, {kCommon, kUpTo32 & ~kInt8}, "t>t"},
-    {"tcolargmax", &ops::tcolargmax, search_columns, kColumnSearches},
-    {"tcolargmin", &ops::tcolargmin, search_columns, kColumnSearches},
-    {"tcolexpand", &ops::tcolexpand, plain, kRepeatable, "t>t"},
-    {"tcolexpandadd", &ops::tcolexpandadd, expand, kExpandable},
-    {"tcolexpandsub", &ops::tcolexpandsub, expand, kExpandable},
-    {"tcolexpandmul", &ops::tcolexpandmul, expand, kExpandable},
-    {"tcolexpanddiv", &ops::tcolexpanddiv, expand, kQuotients},
-    {"tcolexpandmax", &ops::tcolexpandmax, expand, kExpandable},
-    {"tcolexpandmin", &ops::tcolexpandmin, expand, kExpandable},
-    {"tcolexpandexpdif", &ops::tcolexpandexpdif, expand, {kReals}},
-    {"tpartadd", &ops::tpartadd, plain, kSummable},
-    {"tpartmul", &ops::tpartmul, plain, kExpandable},
-    {"tpartmax", &ops::tpartmax, plain, kSummable},
-    {"tpartmin", &ops::tpartmin, plain, kSummable},
-};
 
 }  // namespace
 
 void add_reductions(Table& table) {
-  for (const Reduction& row : kReductions) {
-    table.push_back({row.name, {row.form}, [&row](const Use& use) {
-                       use.require_elements(0, row.elements);
-                       return row.check(use, row);
-                     }});
-    if (!row.form_with_tmp.empty()) table.back().forms.push_back(row.form_with_tmp);
-  }
+#define ADD(id, ...) table.push_back(in_order(#id, signatures::id, ops::id, {__VA_ARGS__}))
+  ADD(trowsum, "tt>t");
+  ADD(trowmax, "tt>t");
+  ADD(trowmin, "tt>t");
+  ADD(trowprod, "tt>t");
+  ADD(trowargmax, "tt>t");
+  ADD(trowargmin, "tt>t");
+  ADD(trowexpand, "t>t");
+  ADD(trowexpandadd, "tt>t", "ttt>t");
+  ADD(trowexpandsub, "tt>t", "ttt>t");
+  ADD(trowexpandmul, "tt>t", "ttt>t");
+  ADD(trowexpanddiv, "tt>t", "ttt>t");
+  ADD(trowexpandmax, "tt>t", "ttt>t");
+  ADD(trowexpandmin, "tt>t", "ttt>t");
+  ADD(trowexpandexpdif, "tt>t", "ttt>t");
+  ADD(tcolmax, "t>t");
+  ADD(tcolmin, "t>t");
+  ADD(tcolprod, "t>t");
+  ADD(tcolexpand, "t>t");
+  ADD(tcolargmax, "tt>t");
+  ADD(tcolargmin, "tt>t");
+  ADD(tcolexpandadd, "tt>t");
+  ADD(tcolexpandsub, "tt>t");
+  ADD(tcolexpandmul, "tt>t");
+  ADD(tcolexpanddiv, "tt>t");
+  ADD(tcolexpandmax, "tt>t");
+  ADD(tcolexpandmin, "tt>t");
+  ADD(tcolexpandexpdif, "tt>t");
+  ADD(tpartadd, "tt>t");
+  ADD(tpartmul, "tt>t");
+  ADD(tpartmax, "tt>t");
+  ADD(tpartmin, "tt>t");
+#undef ADD
   table.push_back({"tcolsum", {"t>t", "tt>t"}, sum_columns, {"isBinary"}});
 }
 

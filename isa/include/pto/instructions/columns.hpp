@@ -1,127 +1,132 @@
 // Vector instructions that reduce each column to a value, or spread a value over its column.
 #pragma once
 
-#include "pto/instructions/reduction_types.hpp"
+#include "pto/instructions/tiles_only.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tcolsum, tcolmax, tcolmin, tcolprod, tcolargmax, tcolargmin, tcolexpand, tcolexpandadd,
-    tcolexpandsub, tcolexpandmul, tcolexpanddiv, tcolexpandmax, tcolexpandmin, tcolexpandexpdif;
-}  // namespace ops
+struct ColumnReduction {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand tmp = {};  // only TCOLSUM has these
+  bool as_tree = false;
+};
 
-template <typename Dst, typename Src, typename... Tmp>
-pto::RecordEvent reduce_columns(const Definition& definition, const Call& call, const Dst& dst, const Src& src,
-                                const Tmp&... tmp) {
-  static_assert(PlainVectors<Dst, Src, Tmp...>, "a column reduction takes row-major Vec tiles");
-  static_assert(SameElements<Dst, Src>, "the tiles must have one element type");
-  static_assert(Summable<typename Dst::DType>, "this chip's vector unit lacks that element type");
-  return issue(definition, {.tiles = {operand(dst), operand(src), operand(tmp)...}}, call);
+struct ColumnSearch {
+  TileOperand positions;
+  TileOperand src;
+  TileOperand tmp;
+  TileOperand values = {};
+};
+
+struct ColumnExpansion {
+  TileOperand dst;
+  TileOperand src;
+};
+
+// One source is a matrix, and the other has a value for each column.
+struct ColumnCombination {
+  TileOperand dst;
+  TileOperand a;
+  TileOperand b;
+};
+
+constexpr void check(Rules& rules, const ColumnReduction& call) {
+  rules.require_elements(call.src);
+  rules.require_plain(call.dst, call.src, call.tmp);
+  rules.require_same_elements(call.src, call.dst);
 }
 
-template <typename Positions, typename Src, typename Tmp, typename... Values>
-pto::RecordEvent search_columns(const Definition& definition, const Call& call, const Positions& positions,
-                                const Src& src, const Tmp& tmp, const Values&... values) {
-  using T = typename Src::DType;
-  using Position = typename Positions::DType;
-  static_assert(PlainVectors<Positions, Src, Values...>, "a column reduction takes row-major Vec tiles");
-  static_assert(SameElements<Src, Values...>, "the values must have the source's element type");
-  static_assert(kTargetIsA5 ? Expandable<T> : OneOf<T, half, float, uint16_t, uint32_t>,
-                "this chip cannot search columns of that element type");
-  static_assert(PositionOf<Position, T> && sizeof(Position) == (sizeof...(Values) == 0 ? 4 : sizeof(T)),
-                "positions are 32-bit integers or, beside values of 16 or 32 bits, integers as wide as those");
-  return issue(definition, {.tiles = {operand(positions), operand(src), operand(tmp), operand(values)...}}, call);
+constexpr void check(Rules& rules, const ColumnSearch& call) {
+  using namespace types;
+  rules.require_elements(call.src);
+  rules.require_plain(call.positions, call.values);
+  rules.require_unboxed(call.src);
+  rules.require_vec(call.tmp);
+  rules.require_same_elements(call.src, call.values, rules.on_a5() ? TileOperand{} : call.tmp);
+  rules.require_elements(call.values, {kUpTo32 & ~kInt8});
+  const bool is_narrow = !call.values.is_absent() && (set_of(call.values.type) & (kInt32 | kF32)) == 0;
+  rules.require_elements(call.positions, {is_narrow ? kInt16 : kInt32});
 }
 
-template <typename Dst, typename Src>
-pto::RecordEvent repeat_first_row(const Call& call, const Dst& dst, const Src& src) {
-  static_assert(PlainVectors<Dst, Src> && SameElements<Dst, Src>,
-                "TCOLEXPAND takes row-major Vec tiles of one element type");
-  static_assert(Repeatable<typename Dst::DType>, "this chip's vector unit lacks that element type");
-  return issue(ops::tcolexpand, {.tiles = {operand(dst), operand(src)}}, call);
+constexpr void check(Rules& rules, const ColumnExpansion& call) { check(rules, ColumnReduction{call.dst, call.src}); }
+
+constexpr void check(Rules& rules, const ColumnCombination& call) {
+  rules.require_elements(call.a);
+  rules.require_plain(call.dst);
+  rules.require_unboxed(call.a, call.b);
+  rules.require_same_elements(call.a, call.b, call.dst);
 }
 
-template <bool TypeIsSupported, typename Dst, typename A, typename B>
-pto::RecordEvent combine_columns(const Definition& definition, const Call& call, const Dst& dst, const A& a,
-                                 const B& b) {
-  static_assert(PlainVectors<Dst> && UnboxedVector<A> && UnboxedVector<B>,
-                "this instruction takes Vec tiles without fractals, and writes a row-major one");
-  static_assert(SameElements<Dst, A, B>, "the tiles must have one element type");
-  static_assert(TypeIsSupported, "this chip lacks the instruction for that element type");
-  return issue(definition, {.tiles = {operand(dst), operand(a), operand(b)}}, call);
-}
+ASCSIM_INSTRUCTION(ColumnReduction, tcolsum, "TCOLSUM", kCommon, kAll)
+ASCSIM_INSTRUCTION(ColumnReduction, tcolmax, "TCOLMAX", kCommon, kAll)
+ASCSIM_INSTRUCTION(ColumnReduction, tcolmin, "TCOLMIN", kCommon, kAll)
+ASCSIM_INSTRUCTION(ColumnReduction, tcolprod, "TCOLPROD", kCommon, kUpTo32 & ~kInt8)
+ASCSIM_INSTRUCTION(ColumnSearch, tcolargmax, "TCOLARGMAX", kReals | kOf<uint16_t, uint32_t>, kUpTo32)
+ASCSIM_INSTRUCTION(ColumnSearch, tcolargmin, "TCOLARGMIN", kReals | kOf<uint16_t, uint32_t>, kUpTo32)
+ASCSIM_INSTRUCTION(ColumnExpansion, tcolexpand, "TCOLEXPAND", kAny & ~kInt64, kAny)
+ASCSIM_INSTRUCTION(ColumnCombination, tcolexpandadd, "TCOLEXPANDADD", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(ColumnCombination, tcolexpandsub, "TCOLEXPANDSUB", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(ColumnCombination, tcolexpandmul, "TCOLEXPANDMUL", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(ColumnCombination, tcolexpanddiv, "TCOLEXPANDDIV", kReals, kUpTo32)
+ASCSIM_INSTRUCTION(ColumnCombination, tcolexpandmax, "TCOLEXPANDMAX", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(ColumnCombination, tcolexpandmin, "TCOLEXPANDMIN", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(ColumnCombination, tcolexpandexpdif, "TCOLEXPANDEXPDIF", kReals)
 
 }  // namespace ascsim::isa
 
 namespace pto {
 
-template <typename Dst, typename Src>
-RecordEvent TCOLSUM(Dst& dst, Src& src, ASCSIM_EVENTS) {
-  return reduce_columns(ascsim_isa::ops::tcolsum, ASCSIM_CALL, dst, src);
-}
+#define ASCSIM_OF_ONE_TILE(NAME, id)                    \
+  template <typename Dst, typename Src>                 \
+  RecordEvent NAME(Dst& dst, Src& src, ASCSIM_EVENTS) { \
+    return ASCSIM_ON_TILES(id, dst, src);               \
+  }
+
+ASCSIM_OF_ONE_TILE(TCOLSUM, tcolsum)
+ASCSIM_OF_ONE_TILE(TCOLMAX, tcolmax)
+ASCSIM_OF_ONE_TILE(TCOLMIN, tcolmin)
+ASCSIM_OF_ONE_TILE(TCOLPROD, tcolprod)
+ASCSIM_OF_ONE_TILE(TCOLEXPAND, tcolexpand)
+ASCSIM_OF_ONE_TILE(TCOLEXPAND_IMPL, tcolexpand)
+#undef ASCSIM_OF_ONE_TILE
 
 template <typename Dst, typename Src, ascsim_isa::AnyTile Tmp>
 RecordEvent TCOLSUM(Dst& dst, Src& src, Tmp& tmp, bool as_tree, ASCSIM_EVENTS) {
-  return as_tree ? reduce_columns(ascsim_isa::ops::tcolsum, ASCSIM_CALL, dst, src, tmp)
-                 : reduce_columns(ascsim_isa::ops::tcolsum, ASCSIM_CALL, dst, src);
+  using namespace ascsim_isa;
+  ASCSIM_ENFORCE(signatures::tcolsum,
+                 ColumnReduction{static_operand<Dst>(), static_operand<Src>(), static_operand<Tmp>()});
+  return issue(ops::tcolsum, {operand(dst), operand(src), operand(tmp), as_tree}, ASCSIM_CALL);
 }
 
-template <typename Dst, typename Src>
-RecordEvent TCOLMAX(Dst& dst, Src& src, ASCSIM_EVENTS) {
-  return reduce_columns(ascsim_isa::ops::tcolmax, ASCSIM_CALL, dst, src);
-}
-
-template <typename Dst, typename Src>
-RecordEvent TCOLMIN(Dst& dst, Src& src, ASCSIM_EVENTS) {
-  return reduce_columns(ascsim_isa::ops::tcolmin, ASCSIM_CALL, dst, src);
-}
-
-template <typename Dst, typename Src>
-RecordEvent TCOLPROD(Dst& dst, Src& src, ASCSIM_EVENTS) {
-  static_assert(ascsim_isa::Reducible<typename Dst::DType, bfloat16_t, uint16_t, uint32_t>,
-                "this chip lacks TCOLPROD for that element type");
-  return reduce_columns(ascsim_isa::ops::tcolprod, ASCSIM_CALL, dst, src);
-}
-
-#define ASCSIM_COLUMN_SEARCH(NAME, definition)                                                    \
-  template <typename Positions, typename Src, typename Tmp>                                       \
-  RecordEvent NAME(Positions& positions, Src& src, Tmp& tmp, ASCSIM_EVENTS) {                     \
-    return search_columns(ascsim_isa::ops::definition, ASCSIM_CALL, positions, src, tmp);         \
-  }                                                                                               \
-  template <typename Values, typename Positions, typename Src, ascsim_isa::AnyTile Tmp>           \
-  RecordEvent NAME(Values& values, Positions& positions, Src& src, Tmp& tmp, ASCSIM_EVENTS) {     \
-    return search_columns(ascsim_isa::ops::definition, ASCSIM_CALL, positions, src, tmp, values); \
+#define ASCSIM_COLUMN_SEARCH(NAME, id)                                                        \
+  template <typename Positions, typename Src, typename Tmp>                                   \
+  RecordEvent NAME(Positions& positions, Src& src, Tmp& tmp, ASCSIM_EVENTS) {                 \
+    return ASCSIM_ON_TILES(id, positions, src, tmp);                                          \
+  }                                                                                           \
+  template <typename Values, typename Positions, typename Src, ascsim_isa::AnyTile Tmp>       \
+  RecordEvent NAME(Values& values, Positions& positions, Src& src, Tmp& tmp, ASCSIM_EVENTS) { \
+    return ASCSIM_ON_TILES(id, positions, src, tmp, values);                                  \
   }
 
 ASCSIM_COLUMN_SEARCH(TCOLARGMAX, tcolargmax)
 ASCSIM_COLUMN_SEARCH(TCOLARGMIN, tcolargmin)
 #undef ASCSIM_COLUMN_SEARCH
 
-template <typename Dst, typename Src>
-RecordEvent TCOLEXPAND(Dst& dst, Src& src, ASCSIM_EVENTS) {
-  return repeat_first_row(ASCSIM_CALL, dst, src);
-}
-
-template <typename Dst, typename Src>
-RecordEvent TCOLEXPAND_IMPL(Dst& dst, Src& src, ASCSIM_EVENTS) {
-  return repeat_first_row(ASCSIM_CALL, dst, src);
-}
-
 // Any further argument is a template parameter that comes before the tiles.
-#define ASCSIM_COLUMN_EXPANSION(NAME, definition, Types, ...)                                               \
-  template <__VA_ARGS__ __VA_OPT__(, ) typename Dst, typename A, typename B>                                \
-  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {                                                   \
-    return ascsim_isa::combine_columns<ascsim_isa::Types<typename Dst::DType>>(ascsim_isa::ops::definition, \
-                                                                               ASCSIM_CALL, dst, a, b);     \
+#define ASCSIM_COLUMN_COMBINATION(NAME, id, ...)                             \
+  template <__VA_ARGS__ __VA_OPT__(, ) typename Dst, typename A, typename B> \
+  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {                    \
+    return ASCSIM_ON_TILES(id, dst, a, b);                                   \
   }
 
-ASCSIM_COLUMN_EXPANSION(TCOLEXPANDADD, tcolexpandadd, Expandable)
-ASCSIM_COLUMN_EXPANSION(TCOLEXPANDSUB, tcolexpandsub, Expandable)
-ASCSIM_COLUMN_EXPANSION(TCOLEXPANDMUL, tcolexpandmul, Expandable)
-ASCSIM_COLUMN_EXPANSION(TCOLEXPANDDIV, tcolexpanddiv, HasQuotient, auto Precision = DivAlgorithm::DEFAULT)
-ASCSIM_COLUMN_EXPANSION(TCOLEXPANDMAX, tcolexpandmax, Expandable)
-ASCSIM_COLUMN_EXPANSION(TCOLEXPANDMIN, tcolexpandmin, Expandable)
-ASCSIM_COLUMN_EXPANSION(TCOLEXPANDEXPDIF, tcolexpandexpdif, HasExponential)
-#undef ASCSIM_COLUMN_EXPANSION
+ASCSIM_COLUMN_COMBINATION(TCOLEXPANDADD, tcolexpandadd)
+ASCSIM_COLUMN_COMBINATION(TCOLEXPANDSUB, tcolexpandsub)
+ASCSIM_COLUMN_COMBINATION(TCOLEXPANDMUL, tcolexpandmul)
+ASCSIM_COLUMN_COMBINATION(TCOLEXPANDDIV, tcolexpanddiv, auto Precision = DivAlgorithm::DEFAULT)
+ASCSIM_COLUMN_COMBINATION(TCOLEXPANDMAX, tcolexpandmax)
+ASCSIM_COLUMN_COMBINATION(TCOLEXPANDMIN, tcolexpandmin)
+ASCSIM_COLUMN_COMBINATION(TCOLEXPANDEXPDIF, tcolexpandexpdif)
+#undef ASCSIM_COLUMN_COMBINATION
 
 }  // namespace pto

@@ -1,62 +1,73 @@
 // Vector instructions that combine two tiles where both are valid, and copy where only one is.
 #pragma once
 
-#include "pto/instructions/reduction_types.hpp"
+#include "pto/instructions/tiles_only.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tpartadd, tpartmul, tpartmax, tpartmin, tpartargmax, tpartargmin;
-}  // namespace ops
+struct Partial {
+  TileOperand dst;
+  TileOperand a;
+  TileOperand b;
+};
 
-template <typename Dst, typename A, typename B, typename... Indices>
-pto::RecordEvent combine_overlap(const Definition& definition, const Call& call, const Dst& dst, const A& a, const B& b,
-                                 const Indices&... indices) {
-  using T = typename Dst::DType;
-  static_assert(PlainVectors<Dst, A, B, Indices...>, "this instruction takes row-major Vec tiles");
-  static_assert(SameElements<Dst, A, B>, "the tiles must have one element type");
-  static_assert(Summable<T>, "this chip's vector unit lacks that element type");
-  if constexpr (sizeof...(Indices) > 0) {
-    static_assert(OneOf<T, half, float>, "TPARTARGMAX and TPARTARGMIN compare half or float");
-    static_assert(have_same_elements<Indices...>() && (PositionOf<typename Indices::DType, T> && ...),
-                  "the indices must have one integer type, of 32 bits or as wide as the values");
-  }
-  return issue(definition, {.tiles = {operand(dst), operand(a), operand(b), operand(indices)...}}, call);
+// The winner's index goes with it.
+struct PartialSearch {
+  TileOperand dst;
+  TileOperand a;
+  TileOperand b;
+  TileOperand dst_indices;
+  TileOperand a_indices;
+  TileOperand b_indices;
+
+  constexpr Partial values() const { return {dst, a, b}; }
+  constexpr Partial indices() const { return {dst_indices, a_indices, b_indices}; }
+};
+
+constexpr void check(Rules& rules, const Partial& call) {
+  rules.require_elements(call.a);
+  rules.require_plain(call.dst, call.a, call.b);
+  rules.require_same_elements(call.a, call.b, call.dst);
 }
+
+constexpr void check(Rules& rules, const PartialSearch& call) {
+  check(rules, call.values());
+  rules.require_plain(call.dst_indices, call.a_indices, call.b_indices);
+  require_positions(rules, call.dst_indices, call.dst);
+  rules.require_same_elements(call.dst_indices, call.a_indices, call.b_indices);
+}
+
+ASCSIM_INSTRUCTION(Partial, tpartadd, "TPARTADD", kCommon, kAll)
+ASCSIM_INSTRUCTION(Partial, tpartmul, "TPARTMUL", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(Partial, tpartmax, "TPARTMAX", kCommon, kAll)
+ASCSIM_INSTRUCTION(Partial, tpartmin, "TPARTMIN", kCommon, kAll)
+ASCSIM_INSTRUCTION(PartialSearch, tpartargmax, "TPARTARGMAX", kReals)
+ASCSIM_INSTRUCTION(PartialSearch, tpartargmin, "TPARTARGMIN", kReals)
 
 }  // namespace ascsim::isa
 
 namespace pto {
 
-template <typename Dst, typename A, typename B>
-RecordEvent TPARTADD(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {
-  return combine_overlap(ascsim_isa::ops::tpartadd, ASCSIM_CALL, dst, a, b);
-}
+#define ASCSIM_PARTIAL(NAME, id)                          \
+  template <typename Dst, typename A, typename B>         \
+  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) { \
+    return ASCSIM_ON_TILES(id, dst, a, b);                \
+  }
 
-template <typename Dst, typename A, typename B>
-RecordEvent TPARTMUL(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {
-  static_assert(sizeof(typename Dst::DType) <= 4, "TPARTMUL has no 64-bit form");
-  return combine_overlap(ascsim_isa::ops::tpartmul, ASCSIM_CALL, dst, a, b);
-}
-
-template <typename Dst, typename A, typename B>
-RecordEvent TPARTMAX(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {
-  return combine_overlap(ascsim_isa::ops::tpartmax, ASCSIM_CALL, dst, a, b);
-}
-
-template <typename Dst, typename A, typename B>
-RecordEvent TPARTMIN(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {
-  return combine_overlap(ascsim_isa::ops::tpartmin, ASCSIM_CALL, dst, a, b);
-}
+ASCSIM_PARTIAL(TPARTADD, tpartadd)
+ASCSIM_PARTIAL(TPARTMUL, tpartmul)
+ASCSIM_PARTIAL(TPARTMAX, tpartmax)
+ASCSIM_PARTIAL(TPARTMIN, tpartmin)
+#undef ASCSIM_PARTIAL
 
 template <typename Dst, typename A, typename B, typename DstIndex, typename AIndex, typename BIndex>
 RecordEvent TPARTARGMAX(Dst& dst, A& a, B& b, DstIndex& dst_index, AIndex& a_index, BIndex& b_index, ASCSIM_EVENTS) {
-  return combine_overlap(ascsim_isa::ops::tpartargmax, ASCSIM_CALL, dst, a, b, dst_index, a_index, b_index);
+  return ASCSIM_ON_TILES(tpartargmax, dst, a, b, dst_index, a_index, b_index);
 }
 
 template <typename Dst, typename A, typename B, typename DstIndex, typename AIndex, typename BIndex>
 RecordEvent TPARTARGMIN(Dst& dst, A& a, B& b, DstIndex& dst_index, AIndex& a_index, BIndex& b_index, ASCSIM_EVENTS) {
-  return combine_overlap(ascsim_isa::ops::tpartargmin, ASCSIM_CALL, dst, a, b, dst_index, a_index, b_index);
+  return ASCSIM_ON_TILES(tpartargmin, dst, a, b, dst_index, a_index, b_index);
 }
 
 }  // namespace pto

@@ -1,133 +1,156 @@
 // Vector instructions that reduce each row to a value, or spread a value over its row.
 #pragma once
 
-#include "pto/instructions/reduction_types.hpp"
+#include "pto/instructions/tiles_only.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition trowsum, trowmax, trowmin, trowprod, trowargmax, trowargmin, tpairreducesum, trowexpand,
-    trowexpandadd, trowexpandsub, trowexpandmul, trowexpanddiv, trowexpandmax, trowexpandmin, trowexpandexpdif;
-}  // namespace ops
+struct RowReduction {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand tmp;
+};
 
-template <typename Src, typename... Results>
-constexpr void require_row_reduction_layouts() {
-  static_assert(PlainVectors<Src>, "a row reduction reads a row-major Vec tile");
-  static_assert(((UnboxedVector<Results> && (Results::isRowMajor || Results::Cols == 1)) && ...),
-                "a row reduction writes a row-major Vec tile, or a column-major one of one column");
+struct RowSearch {
+  TileOperand positions;
+  TileOperand src;
+  TileOperand tmp;
+  TileOperand values = {};
+};
+
+// The result's valid shape is that of the source, and the sums fill its left half.
+struct PairSums {
+  TileOperand dst;
+  TileOperand src;
+};
+
+struct RowExpansion {
+  TileOperand dst;
+  TileOperand src;
+};
+
+// One source is a matrix. The other has a value for each row: as a column, or as one block each.
+struct RowCombination {
+  TileOperand dst;
+  TileOperand a;
+  TileOperand b;
+  TileOperand tmp = {};
+};
+
+constexpr void require_row_results(Rules& rules, const TileOperand& tile) {
+  rules.require_unboxed(tile);
+  rules.require(tile.layout == Layout::Nd || tile.cols == 1,
+                "writes a row-major tile, or a column-major one of one column", tile);
 }
 
-template <typename... TypesOnA5, typename Dst, typename Src, typename Tmp>
-pto::RecordEvent reduce_rows(const Definition& definition, const Call& call, const Dst& dst, const Src& src,
-                             const Tmp& tmp) {
-  require_row_reduction_layouts<Src, Dst>();
-  static_assert(SameElements<Dst, Src>, "the tiles must have one element type");
-  static_assert(Reducible<typename Dst::DType, TypesOnA5...>, "this chip lacks the instruction for that element type");
-  return issue(definition, {.tiles = {operand(dst), operand(src), operand(tmp)}}, call);
+constexpr void check(Rules& rules, const RowReduction& call) {
+  rules.require_elements(call.src);
+  rules.require_plain(call.src);
+  rules.require_vec(call.tmp);
+  require_row_results(rules, call.dst);
+  rules.require_same_elements(call.src, call.dst);
 }
 
-template <typename Positions, typename Src, typename Tmp, typename... Values>
-pto::RecordEvent search_rows(const Definition& definition, const Call& call, const Positions& positions, const Src& src,
-                             const Tmp& tmp, const Values&... values) {
-  using T = typename Src::DType;
-  using Position = typename Positions::DType;
-  require_row_reduction_layouts<Src, Positions, Values...>();
-  static_assert(SameElements<Src, Values...>, "the values must have the source's element type");
-  static_assert(Reducible<T>, "this chip cannot search rows of that element type");
-  static_assert(PositionOf<Position, T> && (sizeof...(Values) > 0 || sizeof(Position) == 4),
-                "positions are 32-bit integers; beside 16-bit values they may have 16 bits");
-  return issue(definition, {.tiles = {operand(positions), operand(src), operand(tmp), operand(values)...}}, call);
+constexpr void check(Rules& rules, const RowSearch& call) {
+  check(rules, RowReduction{call.values, call.src, call.tmp});
+  require_row_results(rules, call.positions);
+  require_positions(rules, call.positions, call.values);
 }
 
-template <bool TypeIsSupported, typename Dst, typename A, typename B, typename... Tmp>
-pto::RecordEvent combine_rows(const Definition& definition, const Call& call, const Dst& dst, const A& a, const B& b,
-                              const Tmp&... tmp) {
-  static_assert(PlainVectors<Dst> && UnboxedVector<A> && UnboxedVector<B>,
-                "this instruction takes Vec tiles without fractals, and writes a row-major one");
-  static_assert(SameElements<Dst, A, B>, "the tiles must have one element type");
-  static_assert(TypeIsSupported, "this chip lacks the instruction for that element type");
-  return issue(definition, {.tiles = {operand(dst), operand(a), operand(b), operand(tmp)...}}, call);
+constexpr void check(Rules& rules, const PairSums& call) {
+  rules.require_elements(call.src);
+  rules.require_plain(call.dst, call.src);
+  rules.require_same_elements(call.src, call.dst);
 }
+
+constexpr void check(Rules& rules, const RowExpansion& call) {
+  rules.require_elements(call.src);
+  rules.require_plain(call.dst);
+  rules.require_unboxed(call.src);
+  rules.require_same_elements(call.src, call.dst);
+  rules.require(!rules.on_a5() || !call.src.static_cols || call.src.valid_cols == 1,
+                "on A5 needs a source with one valid column", call.src);
+}
+
+constexpr void check(Rules& rules, const RowCombination& call) {
+  rules.require_elements(call.a);
+  rules.require_plain(call.dst);
+  rules.require_unboxed(call.a, call.b);
+  rules.require_vec(call.tmp);
+  rules.require_same_elements(call.a, call.b, call.dst);
+}
+
+ASCSIM_INSTRUCTION(RowReduction, trowsum, "TROWSUM", kCommon, kCommon | kInt64)
+ASCSIM_INSTRUCTION(RowReduction, trowmax, "TROWMAX", kCommon, kCommon | kInt8 | kInt64)
+ASCSIM_INSTRUCTION(RowReduction, trowmin, "TROWMIN", kCommon, kCommon | kInt8 | kInt64)
+ASCSIM_INSTRUCTION(RowReduction, trowprod, "TROWPROD", kCommon)
+ASCSIM_INSTRUCTION(RowSearch, trowargmax, "TROWARGMAX", kCommon, kUpTo32 & ~kInt8)
+ASCSIM_INSTRUCTION(RowSearch, trowargmin, "TROWARGMIN", kCommon, kUpTo32 & ~kInt8)
+ASCSIM_INSTRUCTION(PairSums, tpairreducesum, "TPAIRREDUCESUM", kReals)
+ASCSIM_INSTRUCTION(RowExpansion, trowexpand, "TROWEXPAND", kAny & ~kInt64, kAny)
+ASCSIM_INSTRUCTION(RowCombination, trowexpandadd, "TROWEXPANDADD", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(RowCombination, trowexpandsub, "TROWEXPANDSUB", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(RowCombination, trowexpandmul, "TROWEXPANDMUL", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(RowCombination, trowexpanddiv, "TROWEXPANDDIV", kReals, kUpTo32)
+ASCSIM_INSTRUCTION(RowCombination, trowexpandmax, "TROWEXPANDMAX", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(RowCombination, trowexpandmin, "TROWEXPANDMIN", kCommon, kUpTo32)
+ASCSIM_INSTRUCTION(RowCombination, trowexpandexpdif, "TROWEXPANDEXPDIF", kReals)
 
 }  // namespace ascsim::isa
 
 namespace pto {
 
-template <typename Dst, typename Src, typename Tmp>
-RecordEvent TROWSUM(Dst& dst, Src& src, Tmp& tmp, ASCSIM_EVENTS) {
-  return ascsim_isa::reduce_rows<int64_t, uint64_t>(ascsim_isa::ops::trowsum, ASCSIM_CALL, dst, src, tmp);
-}
-
-template <typename Dst, typename Src, typename Tmp>
-RecordEvent TROWMAX(Dst& dst, Src& src, Tmp& tmp, ASCSIM_EVENTS) {
-  return ascsim_isa::reduce_rows<int8_t, uint8_t, int64_t, uint64_t>(ascsim_isa::ops::trowmax, ASCSIM_CALL, dst, src,
-                                                                     tmp);
-}
-
-template <typename Dst, typename Src, typename Tmp>
-RecordEvent TROWMIN(Dst& dst, Src& src, Tmp& tmp, ASCSIM_EVENTS) {
-  return ascsim_isa::reduce_rows<int8_t, uint8_t, int64_t, uint64_t>(ascsim_isa::ops::trowmin, ASCSIM_CALL, dst, src,
-                                                                     tmp);
-}
-
-template <typename Dst, typename Src, typename Tmp>
-RecordEvent TROWPROD(Dst& dst, Src& src, Tmp& tmp, ASCSIM_EVENTS) {
-  return ascsim_isa::reduce_rows<>(ascsim_isa::ops::trowprod, ASCSIM_CALL, dst, src, tmp);
-}
-
-#define ASCSIM_ROW_SEARCH(NAME, definition)                                                    \
-  template <typename Positions, typename Src, typename Tmp>                                    \
-  RecordEvent NAME(Positions& positions, Src& src, Tmp& tmp, ASCSIM_EVENTS) {                  \
-    return search_rows(ascsim_isa::ops::definition, ASCSIM_CALL, positions, src, tmp);         \
-  }                                                                                            \
-  template <typename Values, typename Positions, typename Src, ascsim_isa::AnyTile Tmp>        \
-  RecordEvent NAME(Values& values, Positions& positions, Src& src, Tmp& tmp, ASCSIM_EVENTS) {  \
-    return search_rows(ascsim_isa::ops::definition, ASCSIM_CALL, positions, src, tmp, values); \
+#define ASCSIM_ROW_REDUCTION(NAME, id)                            \
+  template <typename Dst, typename Src, typename Tmp>             \
+  RecordEvent NAME(Dst& dst, Src& src, Tmp& tmp, ASCSIM_EVENTS) { \
+    return ASCSIM_ON_TILES(id, dst, src, tmp);                    \
   }
 
+#define ASCSIM_ROW_SEARCH(NAME, id)                                                           \
+  ASCSIM_ROW_REDUCTION(NAME, id)                                                              \
+  template <typename Values, typename Positions, typename Src, ascsim_isa::AnyTile Tmp>       \
+  RecordEvent NAME(Values& values, Positions& positions, Src& src, Tmp& tmp, ASCSIM_EVENTS) { \
+    return ASCSIM_ON_TILES(id, positions, src, tmp, values);                                  \
+  }
+
+ASCSIM_ROW_REDUCTION(TROWSUM, trowsum)
+ASCSIM_ROW_REDUCTION(TROWMAX, trowmax)
+ASCSIM_ROW_REDUCTION(TROWMIN, trowmin)
+ASCSIM_ROW_REDUCTION(TROWPROD, trowprod)
 ASCSIM_ROW_SEARCH(TROWARGMAX, trowargmax)
 ASCSIM_ROW_SEARCH(TROWARGMIN, trowargmin)
 #undef ASCSIM_ROW_SEARCH
+#undef ASCSIM_ROW_REDUCTION
 
 template <typename Dst, typename Src>
 RecordEvent TPAIRREDUCESUM(Dst& dst, Src& src, ASCSIM_EVENTS) {
-  static_assert(ascsim_isa::PlainVectors<Dst, Src> && ascsim_isa::SameElements<Dst, Src> &&
-                    ascsim_isa::OneOf<typename Dst::DType, half, float>,
-                "TPAIRREDUCESUM takes row-major Vec tiles, both of half or both of float");
-  return issue(ascsim_isa::ops::tpairreducesum, {.tiles = {ascsim_isa::operand(dst), ascsim_isa::operand(src)}},
-               ASCSIM_CALL);
+  return ASCSIM_ON_TILES(tpairreducesum, dst, src);
 }
 
 template <typename Dst, typename Src>
 RecordEvent TROWEXPAND(Dst& dst, Src& src, ASCSIM_EVENTS) {
-  static_assert(ascsim_isa::PlainVectors<Dst> && ascsim_isa::UnboxedVector<Src> && ascsim_isa::SameElements<Dst, Src>,
-                "TROWEXPAND takes Vec tiles of one element type, and writes a row-major one");
-  static_assert(ascsim_isa::Repeatable<typename Dst::DType>, "this chip's vector unit lacks that element type");
-  return issue(ascsim_isa::ops::trowexpand, {.tiles = {ascsim_isa::operand(dst), ascsim_isa::operand(src)}},
-               ASCSIM_CALL);
+  return ASCSIM_ON_TILES(trowexpand, dst, src);
 }
 
 // Any further argument is a template parameter that comes before the tiles.
-#define ASCSIM_ROW_EXPANSION(NAME, definition, Types, ...)                                                            \
-  template <__VA_ARGS__ __VA_OPT__(, ) typename Dst, typename A, typename B>                                          \
-  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {                                                             \
-    return ascsim_isa::combine_rows<ascsim_isa::Types<typename Dst::DType>>(ascsim_isa::ops::definition, ASCSIM_CALL, \
-                                                                            dst, a, b);                               \
-  }                                                                                                                   \
-  template <__VA_ARGS__ __VA_OPT__(, ) typename Dst, typename A, typename B, ascsim_isa::AnyTile Tmp>                 \
-  RecordEvent NAME(Dst& dst, A& a, B& b, Tmp& tmp, ASCSIM_EVENTS) {                                                   \
-    return ascsim_isa::combine_rows<ascsim_isa::Types<typename Dst::DType>>(ascsim_isa::ops::definition, ASCSIM_CALL, \
-                                                                            dst, a, b, tmp);                          \
+#define ASCSIM_ROW_COMBINATION(NAME, id, ...)                                                         \
+  template <__VA_ARGS__ __VA_OPT__(, ) typename Dst, typename A, typename B>                          \
+  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {                                             \
+    return ASCSIM_ON_TILES(id, dst, a, b);                                                            \
+  }                                                                                                   \
+  template <__VA_ARGS__ __VA_OPT__(, ) typename Dst, typename A, typename B, ascsim_isa::AnyTile Tmp> \
+  RecordEvent NAME(Dst& dst, A& a, B& b, Tmp& tmp, ASCSIM_EVENTS) {                                   \
+    return ASCSIM_ON_TILES(id, dst, a, b, tmp);                                                       \
   }
 
-ASCSIM_ROW_EXPANSION(TROWEXPANDADD, trowexpandadd, Expandable)
-ASCSIM_ROW_EXPANSION(TROWEXPANDSUB, trowexpandsub, Expandable)
-ASCSIM_ROW_EXPANSION(TROWEXPANDSUB_IMPL, trowexpandsub, Expandable)
-ASCSIM_ROW_EXPANSION(TROWEXPANDMUL, trowexpandmul, Expandable)
-ASCSIM_ROW_EXPANSION(TROWEXPANDDIV, trowexpanddiv, HasQuotient, auto Precision = DivAlgorithm::DEFAULT)
-ASCSIM_ROW_EXPANSION(TROWEXPANDMAX, trowexpandmax, Expandable)
-ASCSIM_ROW_EXPANSION(TROWEXPANDMIN, trowexpandmin, Expandable)
-ASCSIM_ROW_EXPANSION(TROWEXPANDEXPDIF, trowexpandexpdif, HasExponential)
-#undef ASCSIM_ROW_EXPANSION
+ASCSIM_ROW_COMBINATION(TROWEXPANDADD, trowexpandadd)
+ASCSIM_ROW_COMBINATION(TROWEXPANDSUB, trowexpandsub)
+ASCSIM_ROW_COMBINATION(TROWEXPANDSUB_IMPL, trowexpandsub)
+ASCSIM_ROW_COMBINATION(TROWEXPANDMUL, trowexpandmul)
+ASCSIM_ROW_COMBINATION(TROWEXPANDDIV, trowexpanddiv, auto Precision = DivAlgorithm::DEFAULT)
+ASCSIM_ROW_COMBINATION(TROWEXPANDMAX, trowexpandmax)
+ASCSIM_ROW_COMBINATION(TROWEXPANDMIN, trowexpandmin)
+ASCSIM_ROW_COMBINATION(TROWEXPANDEXPDIF, trowexpandexpdif)
+#undef ASCSIM_ROW_COMBINATION
 
 }  // namespace pto
