@@ -74,8 +74,8 @@ void emit(Lowering& out, const UbCopy& copy) {
   const VectorStep step{VectorClass::Unary, false, 1, bursts * ceil_div(bytes, kRepeatBytes)};
   // A5 has no barrier for its vector pipe, and orders the copy against what follows.
   Plan plan{Pipe::Vector, {to, from}, VectorWork{.steps = {step}, .ends_with_barrier = out.on_a5()}};
-  // Bytes that are copied onto themselves stay what they were.
-  if (to.has_bytes_of(from) && to.tile != 0) plan.footprint[0].tile = from.tile;
+  // Bytes that are copied onto themselves stay what they were, so no tile of the call overwrites another.
+  if (to.has_bytes_of(from)) plan.footprint[0].tile = 0;
   out.add("copy_ubuf_to_ubuf", std::move(plan), [to, from](const CoreMemory& memory) {
     int64_t source = from.base;
     to.for_each_burst([&](int64_t address) {
