@@ -162,8 +162,7 @@ DefinitionOf<RowCombination> row_combination(const Signature& signature, Combini
     }
     if (!combining.exponentiates) return;
     out.barrier();
-    Pass(out, {VectorOpcode::Exp, call.dst.type}, Rows::of(call.dst), Rows::of(call.dst))
-        .by_strips(valid_part(call.dst));
+    pass_over_tile(out, VectorOpcode::Exp, call.dst, call.dst);
   });
 }
 

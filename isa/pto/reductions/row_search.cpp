@@ -62,10 +62,28 @@ class Search {
     out_.barrier();
   }
 
-  void convert_in_place(DType from, DType to, Rounding rounding) const {
-    const Address positions = at(call_.positions);
-    const VectorOperand source{positions, 1, kBlocksPerRepeat * size_of(from) / size_of(to)};
-    emit(out_, VectorOperation{VectorOpcode::Convert, from, to, rounding, {positions}, source});
+  // The library widens 16-bit positions in place with one instruction, and its tests pass so on boards, whose reads run
+  // ahead of their writes. Going from the last repeat to the first gives the same values here.
+  void widen_positions() const {
+    constexpr int64_t kLanes = lanes_per_repeat(DType::F32), kMostRowsTested = 272;
+    if (part_.rows > kMostRowsTested) {
+      out_.report(Problem::Kind::Risky,
+                  "widens so many positions in place that a board may overwrite some before it has read them",
+                  "use positions of 16 bits, or a row-major tile for them");
+    }
+    const Address first = at(call_.positions);
+    for (int64_t row = round_up(part_.rows, kLanes) - kLanes; row >= 0; row -= kLanes) {
+      out_.set_mask(0, std::min(kLanes, part_.rows - row));
+      emit(out_, VectorOperation{VectorOpcode::Convert,
+                                 DType::I16,
+                                 DType::F32,
+                                 Rounding::Default,
+                                 {at(call_.positions, row)},
+                                 {first + row * size_}});
+    }
+    out_.barrier();
+    if (part_.rows > kLanes) out_.set_mask(0, part_.rows);
+    emit(out_, VectorOperation{VectorOpcode::Convert, DType::F32, DType::I32, Rounding::Truncate, {first}, {first}});
     out_.barrier();
   }
 
@@ -75,11 +93,7 @@ class Search {
     if (values.cols == 1 || positions.cols == 1) begin_counting(out_, 2 * part_.rows);
     if (values.cols == 1) pick(at(values), tmp_.first, VectorCompaction::Even);
     if (positions.cols == 1) pick(at(positions), tmp_.first, VectorCompaction::Odd);
-    if (positions.cols == 1 && size_of(positions.type) > size_) {
-      out_.set_mask(0, part_.rows);
-      convert_in_place(DType::I16, DType::F32, Rounding::Default);
-      convert_in_place(DType::F32, DType::I32, Rounding::Truncate);
-    }
+    if (positions.cols == 1 && size_of(positions.type) > size_ && part_.rows > 0) widen_positions();
     end_counting(out_);
     if (values.cols == 1 && positions.cols == 1) return;
 

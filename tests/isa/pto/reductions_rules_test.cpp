@@ -117,7 +117,7 @@ TEST_CASE("Operands on which a board's reduction or expansion goes wrong are rep
       {call(trowsum, {kColumn, Shaped(2, 16, 256), Shaped(3, 16, 64)}), "keeps 512 bytes for each row"},
       {call(trowmax, {kColumn, Shaped(2, 16, 96), Shaped(3, 16, 32)}), "does nothing at all"},
       {call(trowmax, {kColumn, kSource, Shaped(3, 8, 64)}), "needs 4096 bytes of scratch", Risky},
-      {call(trowmax, {kColumn, Shaped(2, 16, 512), Shaped(0, 16, 1).at(2 * kSlotBytes - 64)}), "needs 4096 bytes"},
+      {call(trowmax, {kColumn, Shaped(2, 16, 512), Shaped(0, 16, 1).at(2 * kSlotBytes + 1024)}), "a later repeat"},
       {call(trowargmin, {positions, kSource, Shaped(3, 16, 16)})},
       {call(trowargmin, {positions, kSource, Shaped(3, 16, 8)}), "keeps 40 bytes for each row"},
       {call(tcolsum, {kRow, kSource, Shaped(3, 8, 128), true})},
@@ -149,6 +149,9 @@ TEST_CASE("Operands on which a board's reduction or expansion goes wrong are rep
       {call(tcolmax, {Shaped(kRow).at(2 * kSlotBytes + 512), kSource}), "before it has read it"},
       {call(tpartmax, {kSource, kSource, Shaped(kResult).valid(16, 100)})},
       {call(tpartmax, {kResult, kSource, Shaped(kResult).valid(16, 100)}), "before it has read it"},
+      {call(trowargmax, {Shaped(4, 512, 1).of(DType::U32), Shaped(2, 512, 16).of(DType::F16), kTmp,
+                         Shaped(1, 512, 1).of(DType::F16)}),
+       "widens so many positions", Risky},
       // Shapes
       {call(trowsum, {Shaped(kColumn).valid(8, 1), kSource, kTmp})},
       {call(trowsum, {kColumn, Shaped(kSource).valid(10, 128), kTmp}), "computes 10 of its result's 16", Risky},

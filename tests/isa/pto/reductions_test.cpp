@@ -270,8 +270,9 @@ TEST_CASE("On A2A3 TROWEXPAND fills each row with the element that the scalar un
     TROWEXPAND(out, in);
   });
   // Bytes are written in pairs.
-  for_each_cell(sheet.rows, sheet.cols + sheet.cols % 2,
-                [&](int row, int col) { sheet.bytes[row * kPitch + col] = sheet.bytes[A * kSlotBytes + row * kPitch]; });
+  for_each_cell(sheet.rows, sheet.cols + sheet.cols % 2, [&](int row, int col) {
+    sheet.bytes[row * kPitch + col] = sheet.bytes[A * kSlotBytes + row * kPitch];
+  });
   sheet.check();
 }
 
