@@ -44,10 +44,6 @@ int64_t integer_quotient(DType type, int64_t a, int64_t b) {
 int64_t integer_remainder(const Formula& formula, int64_t a, int64_t b) {
   if (b == 0) return 0;
   if (formula.type == DType::U64) return static_cast<int64_t>(static_cast<uint64_t>(a) % static_cast<uint64_t>(b));
-  if (formula.architecture == Architecture::A2A3) {  // the operands pass through float
-    a = static_cast<int64_t>(static_cast<float>(a));
-    b = static_cast<int64_t>(static_cast<float>(b));
-  }
   const int64_t rest = b == -1 ? 0 : a % b;
   // A5's routine for 64 bits keeps the dividend's sign even in TREM.
   const bool floors = formula.operation == Arithmetic::Remainder && formula.type != DType::I64;

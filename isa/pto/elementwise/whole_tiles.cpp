@@ -107,8 +107,8 @@ void emit_scalar_loop(Lowering& out, const Terms& terms, Arithmetic arithmetic) 
   out.hand_over(Pipe::Vector, Pipe::Scalar);
   emit(out, ScalarLoop{footprint, part.rows * part.cols * std::ssize(footprint),
                        values_of(terms, arithmetic, out.architecture())});
-  // A5's routines leave it to the kernel to order what follows.
-  if (!out.on_a5()) out.hand_over(Pipe::Scalar, Pipe::Vector);
+  // A5's routine lacks this flag. PTO's own tests take its result to be ordered as the vector pipe's, and so do we.
+  out.hand_over(Pipe::Scalar, Pipe::Vector);
 }
 
 void require_sources(Lowering& out, const Terms& terms) {

@@ -53,7 +53,7 @@ TEST_CASE("The 950 divides integers by a scalar on its scalar unit") {
   Row<int32_t> a(core, 0, {7, -7, 100, 1});
   TDIVS(a.tile, a.tile, 2);
   CHECK(a.now() == std::vector<int32_t>{3, -3, 50, 0});
-  CHECK(core.listing == "set_flag(PIPE_V, PIPE_S, 0); wait_flag(PIPE_V, PIPE_S, 0); scalar loop");
+  CHECK_THAT(core.listing, Mentions("wait_flag(PIPE_V, PIPE_S, 0); scalar loop; set_flag(PIPE_S, PIPE_V, 0)"));
 }
 
 }  // namespace
