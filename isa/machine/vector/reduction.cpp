@@ -59,14 +59,21 @@ class Reducer {
   bool feeds_later_repeat() const {
     const VectorOperand& source = reduction_.source;
     if (groups_.empty() || reduction_.result == Result::Total || sweep_.repeats > kUbBytesOnA2A3) return false;
-    const Run last = sweep_.stretches.front().runs.back();
-    for (int64_t next = 1; next < sweep_.repeats; ++next) {
-      Region later = run_at(source.address + next * source.repeat_stride * kBlockBytes, Access::Read, kBlockBytes);
-      later.repetitions[0] = {ceil_div((last.first + last.count) * size_, kBlockBytes),
-                              source.block_stride * kBlockBytes};
-      later.repetitions[1] = {sweep_.repeats - next, source.repeat_stride * kBlockBytes};
-      const int64_t bytes = ceil_div(last.first + last.count, group_) * result_bytes_;
-      if (later.overlaps(run_at(reduction_.dst + (next - 1) * pitch_, Access::Write, bytes))) return true;
+    const auto lanes_up_to_last = [](const Stretch& stretch) {
+      return stretch.runs.back().first + stretch.runs.back().count;
+    };
+    const int64_t written_bytes = ceil_div(lanes_up_to_last(sweep_.stretches.front()), group_) * result_bytes_;
+    const int64_t source_pitch = source.repeat_stride * kBlockBytes;
+    for (const Stretch& stretch : sweep_.stretches) {
+      const int64_t end = stretch.first_repeat + stretch.repeats;
+      for (int64_t writer = 0; writer + 1 < end; ++writer) {
+        const int64_t reader = std::max(writer + 1, stretch.first_repeat);
+        Region later = run_at(source.address + reader * source_pitch, Access::Read, kBlockBytes);
+        later.repetitions[0] = {ceil_div(lanes_up_to_last(stretch) * size_, kBlockBytes),
+                                source.block_stride * kBlockBytes};
+        later.repetitions[1] = {end - reader, source_pitch};
+        if (later.overlaps(run_at(reduction_.dst + writer * pitch_, Access::Write, written_bytes))) return true;
+      }
     }
     return false;
   }

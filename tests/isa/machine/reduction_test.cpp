@@ -126,6 +126,14 @@ TEST_CASE("A reduction may pack its results over its source, but not ahead of it
   CHECK(ub.core.problems.size() == problems);
 }
 
+TEST_CASE("A counted reduction may put its results right behind a short last repeat") {
+  Ub<float> ub(0);
+  set_mask_count();
+  set_vector_mask(0, 72);
+  vcadd(ub.at(72 * sizeof(float)), ub.at(0), 1, 1, 1, 8, false);
+  CHECK(ub.core.problems.empty());
+}
+
 TEMPLATE_TEST_CASE("Compacting intrinsics pack the elements that the pattern picks", "", half, float) {
   using T = TestType;
   constexpr int kLanes = Ub<T>::kLanes;
