@@ -1,4 +1,4 @@
-// TSTORE.
+// TSTORE from Acc.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -61,31 +61,18 @@ Quantisation quantisation_of(const Instruction& instruction) {
   return instruction.settings.as<StoreSettings>().quantisation;
 }
 
-GlobalTransfer plain_transfer(const Instruction& issued, Architecture architecture) {
-  const Instruction instruction = in_whole_bytes(issued);
-  GlobalTransfer transfer = same_layout_transfer(instruction.tiles[0], instruction.global, architecture);
-  transfer.global.access = store_access(instruction);
-  return transfer;
-}
-
-Plan plan_store(const Instruction& instruction, Architecture architecture) {
+Plan plan_store(const Instruction& instruction, Architecture /*architecture*/) {
   const TileOperand& tile = instruction.tiles[0];
-  if (tile.space == Space::L0c) {
-    require_accumulator_layout(tile);
-    const Rectangle part = valid_part(tile);
-    const Region target = accumulator_target(instruction);
-    Plan plan{Pipe::Fix,
-              {target, region_of(as_stored(tile), Access::Read, part)},
-              MoveWork{Path::L0cToGm, 1, target.bytes(), part.rows * part.cols}};
-    if (const Region table = quantisation_table(quantisation_of(instruction), part); !table.empty()) {
-      plan.footprint.push_back(table);
-    }
-    return plan;
+  require_accumulator_layout(tile);
+  const Rectangle part = valid_part(tile);
+  const Region target = accumulator_target(instruction);
+  Plan plan{Pipe::Fix,
+            {target, region_of(as_stored(tile), Access::Read, part)},
+            MoveWork{Path::L0cToGm, 1, target.bytes(), part.rows * part.cols}};
+  if (const Region table = quantisation_table(quantisation_of(instruction), part); !table.empty()) {
+    plan.footprint.push_back(table);
   }
-  const GlobalTransfer transfer = plain_transfer(instruction, architecture);
-  const Path path = tile.space == Space::Ub ? Path::UbToGm : Path::L1ToGm;
-  return {
-      Pipe::Mte3, {transfer.global, transfer.local}, MoveWork{path, transfer.instructions(), transfer.global.bytes()}};
+  return plan;
 }
 
 // Each burst of the target is a row of whole fractals.
@@ -120,21 +107,10 @@ void store_accumulator(const Instruction& instruction, const CoreMemory& memory)
   });
 }
 
-void store_values(const Instruction& instruction, const CoreMemory& memory) {
-  const TileOperand& tile = instruction.tiles[0];
-  if (tile.space == Space::L0c) return store_accumulator(instruction, memory);
-
-  const GlobalTransfer transfer = plain_transfer(instruction, memory.architecture);
-  transfer.for_each_burst(memory, [&](std::byte* to, const std::byte* from) {
-    store_elements(instruction.global.type, from, to, transfer.global.burst / size_of(tile.type),
-                   instruction.atomic_add);
-  });
-}
-
 }  // namespace
 
 namespace ops {
-const Definition tstore{"TSTORE", plan_store, store_values};
+const Definition tstore{"TSTORE", plan_store, store_accumulator};
 }  // namespace ops
 
 }  // namespace ascsim::isa

@@ -108,7 +108,9 @@ void Ring::push(const TileOperand& tile, Split split, Site site) {
   push_split = split;
   admit_other_pipe(tile, site);
   if (pushed >= slots() && pushed % period(*this) == 0) take_return(*this, site);
-  if (is_through_gm(*this)) {
+  if (is_through_gm(*this) && to_cube) {
+    issue(ops::tstore_plain, {tile, global_slot(*this, pushed, to_cube, tile, split)}, site);
+  } else if (is_through_gm(*this)) {
     issue(ops::tstore,
           {.tiles = {tile},
            .global = global_slot(*this, pushed, to_cube, tile, split),
@@ -126,11 +128,7 @@ void Ring::pop(TileOperand& tile, Split split, Site site) {
   partners(*this, split).wait(reading_pipe(*this), entry_flag(*this, to_cube), site);
   tile.address = local_slot(*this, popped, to_cube);
   if (is_through_gm(*this)) {
-    issue(ops::tload,
-          {.tiles = {tile},
-           .global = global_slot(*this, popped, to_cube, tile, split),
-           .settings = Settings::of(ConvLoadSettings{pto::Layout::ND, pto::Layout::NZ})},
-          site);
+    issue(ops::tload, {tile, global_slot(*this, popped, to_cube, tile, split)}, site);
     return_space(*this, split, site);
   }
   ++popped;

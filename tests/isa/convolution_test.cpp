@@ -137,12 +137,11 @@ TEST_CASE("A5 groups the channels of a tensor while it loads") {
                              {0, kChannels * kPlane, kChannels * kWidth, kChannels, 1});
   const Global<int16_t> nchw(in.data(), {1, kImages, kChannels, kHeight, kWidth},
                              {0, kChannels * kPlane, kPlane, kWidth, 1});
-  const isa::Operands operands{
-      .tiles = {isa::operand(tile_at<Weights>(0, 1))},
-      .global = isa::operand(channels_last ? nhwc : nchw),
-      .settings = isa::Settings::of(is_weight ? isa::ConvLoadSettings{from, to, 4, {2 * kPlane, 1, 16, 16}}
-                                              : isa::ConvLoadSettings{from, to, 5, {kImages, 2, kHeight, kWidth, 16}})};
-  image.run_on_l1([&] { isa::issue(isa::ops::tload_channels, operands, isa::Site::here()); });
+  const isa::TileOperand tile{.space = isa::Space::L1, .type = isa::DType::I16, .rows = 1, .cols = 8192};
+  const isa::GlobalOperand global = isa::operand(channels_last ? nhwc : nchw);
+  const auto load = is_weight ? isa::ConvLoad{tile, global, from, to, 4, {2 * kPlane, 1, 16, 16}}
+                              : isa::ConvLoad{tile, global, from, to, 5, {kImages, 2, kHeight, kWidth, 16}};
+  image.run_on_l1([&] { isa::issue(isa::ops::tload_conv, load, isa::Site::here()); });
   for_each_cell(kImages * kPlane, 32, [&](int row, int channel) {
     const int n = row / kPlane, pixel = row % kPlane, group = channel / 16;
     const int line = is_weight ? (group * kPlane + pixel) * 16 + n : (n * 2 + group) * kPlane + pixel;

@@ -147,12 +147,13 @@ TEST_CASE("MGATHER reads rows and elements and clamps or wraps or zeroes an inde
     MGATHER<Coalesce::Row, GatherOOB::Zero>(zeroed, strided, row_index);
     MGATHER<Coalesce::Elem, GatherOOB::Wrap>(wrapped, flat, element_index);
   });
-  for_each_cell(rows, cols, [&](int row, int col) {
-    const int index = indices[at(0, row, 0)];
+  // The copy of a row fills its last block with its first element.
+  for_each_cell(rows, (cols + 7) / 8 * 8, [&](int row, int col) {
+    const int index = indices[at(0, row, 0)], source = col < cols ? col : 0;
     const size_t cell = at(row, col, 16);
-    image.view<int32_t>(kDst, 256)[cell] = table[at(std::min(index, 31), col, 24)];
-    image.view<int32_t>(kTmp, 256)[cell] = index < 32 ? table[at(index, col, 24)] : 0;
-    image.view<int32_t>(kCounts, 256)[cell] = table[at(0, indices[cell] % 300, 0)];
+    image.view<int32_t>(kDst, 256)[cell] = table[at(std::min(index, 31), source, 24)];
+    if (index < 32 || col < cols) image.view<int32_t>(kTmp, 256)[cell] = index < 32 ? table[at(index, source, 24)] : 0;
+    if (col < cols) image.view<int32_t>(kCounts, 256)[cell] = table[at(0, indices[cell] % 300, 0)];
   });
   image.check();
 }
@@ -206,7 +207,7 @@ TEST_CASE("MSCATTER lets the last row win and adds up elements") {
   image.check();
 }
 
-TEST_CASE("An index out of range becomes a finding and reaches no memory") {
+TEST_CASE("An index out of range becomes a finding") {
   Bench bench;
   const auto table = bench.allocate<int32_t>(128);
   bench.run_vector([&] {
@@ -227,7 +228,7 @@ TEST_CASE("An index out of range becomes a finding and reaches no memory") {
                             "8 elements of the destination tile", "64 elements of the table"}) {
     CHECK_THAT(findings_of(bench), Mentions(std::string("lies beyond the ") + place));
   }
-  CHECK(std::ranges::count(table, 0) == 128);
+  CHECK(std::ranges::count(table.subspan(64, 8), 7) == 8);  // where a board puts the row
 }
 
 }  // namespace

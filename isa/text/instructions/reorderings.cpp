@@ -2,7 +2,6 @@
 #include "isa/text/instructions/table.hpp"
 #include "pto/instructions/concat.hpp"
 #include "pto/instructions/gather.hpp"
-#include "pto/instructions/gather_global.hpp"
 #include "pto/instructions/sort.hpp"
 #include "pto/instructions/transpose.hpp"
 
@@ -63,46 +62,6 @@ Recipe scatter(const Use& use) {
           })};
 }
 
-// The dialect names no Coalesce mode: indices of the tile's own shape pick elements, and others pick rows.
-Recipe access_table(const Use& use, int data, int table, TableAccess access,
-                    void (*issue_steps)(const Operands&, Architecture, const Call&)) {
-  constexpr int kIndices = 1;
-  const TileOperand &values = use.tile(data), &indices = use.tile(kIndices);
-  use.require_elements(data, {kUpTo32, kUpTo32 | kFloat8 | set_of(DType::HiF8)});
-  use.require_same_elements({data, table});
-  use.require_elements(kIndices, {kInt32});
-  use.is_a5() ? use.require_unboxed({data, kIndices}) : use.require_plain({data, kIndices});
-  const auto agree = [](int a, int b) { return a == kDynamic || b == kDynamic || a == b; };
-  access.by_rows = indices.rows != values.rows || indices.cols != values.cols ||
-                   !agree(indices.valid_rows, values.valid_rows) || !agree(indices.valid_cols, values.valid_cols);
-  use.require(!access.by_rows || (agree(indices.valid_rows, 1) && agree(indices.valid_cols, values.valid_rows)) ||
-                  (use.is_a5() && agree(indices.valid_cols, 1) && agree(indices.valid_rows, values.valid_rows)),
-              kIndices, "needs an index for each element, or a row (on A5 also a column) with one for each row");
-  return {.tiles = {data, kIndices},
-          .global = table,
-          .fixed = Operands{.settings = Settings::of(access)},
-          .finish = [steps = in_steps(use, issue_steps), at = use.argument(table).position](Operands& operands,
-                                                                                            Values given, Site site) {
-            if (operands.global.layout != Layout::Nd) throw TextError(at, "a table must be a view in the nd layout");
-            steps(operands, given, site);
-          }};
-}
-
-Recipe gather_from_table(const Use& use) {
-  const auto beyond = static_cast<pto::GatherOOB>(use.choice("gatherOob", {"undefined", "clamp", "wrap", "zero"}));
-  return access_table(use, 2, 0, {.beyond = beyond_of(beyond)}, issue_table_gather);
-}
-
-Recipe scatter_to_table(const Use& use) {
-  using enum pto::ScatterAtomicOp;
-  const auto beyond = static_cast<pto::ScatterOOB>(use.choice("scatterOob", {"undefined", "skip", "clamp", "wrap"}));
-  const auto update = static_cast<pto::ScatterAtomicOp>(use.choice("scatterAtomicOp", {"none", "add", "max", "min"}));
-  if (update == Add) use.require_elements(0, {kCommon | kBF16 | kOf<int8_t>, kReals | kBF16 | kInt32});
-  if (update > Add) use.require_elements(0, {0, kF32 | kInt32});
-  return access_table(use, 0, 2, {.beyond = beyond_of(beyond), .update = update, .last_wins = update == None},
-                      issue_table_scatter);
-}
-
 Recipe sort(const Use& use) {
   use.require_plain({0, 1, use.out()});
   use.require_vec(use.optional_in(2));
@@ -158,8 +117,6 @@ void add_reorderings(Table& table) {
   table.push_back({"tgather", {"t>t", "ttt>t", "tst>tt"}, gather, {"maskPattern", "cmpMode", "offset"}});
   table.push_back({"tgatherb", {"tt>t"}, gather_blocks});
   table.push_back({"tscatter", {"tt>t"}, scatter});
-  table.push_back({"mgather", {"gt>t"}, gather_from_table, {"gatherOob"}});
-  table.push_back({"mscatter", {"tt>g"}, scatter_to_table, {"scatterAtomicOp", "scatterOob"}});
   table.push_back({"tsort32", {"tt>t", "ttt>t"}, sort});
   table.push_back({"tmrgsort", {"ts>t", "ttt>tv", "tttt>tv", "ttttt>tv"}, merge, {"exhausted"}});
   table.push_back({"tconcat", {"tt>t"}, join});

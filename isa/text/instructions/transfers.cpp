@@ -1,7 +1,7 @@
 // Loads, stores, moves between buffers, and printing.
 #include "ascsim/vector_move.hpp"
 #include "isa/pto/tile_geometry.hpp"
-#include "isa/text/instructions/table.hpp"
+#include "isa/text/instructions/copies.hpp"
 #include "pto/instructions/move.hpp"
 #include "pto/instructions/print.hpp"
 
@@ -10,45 +10,6 @@ namespace {
 
 pto::Layout layout_named(Layout layout) {
   return layout == Layout::Nz ? pto::Layout::NZ : layout == Layout::Dn ? pto::Layout::DN : pto::Layout::ND;
-}
-
-// A single row or column lies the same way in ND and DN.
-bool is_arranged_alike(const TileOperand& tile, Layout view) {
-  return tile.layout == view || (!has_fractals(tile) && view != Layout::Nz && (tile.rows == 1 || tile.cols == 1));
-}
-
-// A view's type does not hold its layout, so the rules on layouts wait for the run.
-Recipe load_tile(const Use& use) {
-  use.require(use.tile(1).space == Space::Ub || use.tile(1).space == Space::L1, 1, "writes a vec or a mat tile");
-  use.require_same_size(1, 0);
-  use.require(use.integer("init_out_buffer") == 0, 1, "does not support init_out_buffer; use pto.texpands");
-  return {.tiles = {1},
-          .global = 0,
-          .finish = [is_a5 = use.is_a5(), at = use.argument(0).position](Operands& operands, Values, Site site) {
-            const TileOperand& tile = operands.tiles[0];
-            const Layout view = operands.global.layout;
-            const auto turns = [&](Layout from, Layout to) {
-              return tile.space == Space::L1 && size_of(tile.type) < 8 && view == from && tile.layout == to;
-            };
-            const bool transposes = is_a5 && turns(Layout::Dn, Layout::Nz) && (set_of(tile.type) & kFloat4) == 0;
-            if (!is_arranged_alike(tile, view) && !turns(Layout::Nd, Layout::Nz) && !turns(Layout::Dn, Layout::Zn) &&
-                !transposes) {
-              throw TextError(at,
-                              "pto.tload keeps the view's layout; into a mat tile it also turns ND into NZ and DN "
-                              "into ZN, and on A5 DN into NZ");
-            }
-            operands.settings = Settings::of(ConvLoadSettings{layout_named(view), pto::Layout::NZ});
-            if (is_a5 && tile.space == Space::L1) {
-              issue_on_cube_only(transposes ? ops::tload_channels : ops::tload, operands, Call{site});
-            } else {
-              issue(ops::tload, operands, site);
-            }
-          }};
-}
-
-Recipe prefetch(const Use& use) {
-  use.require_vec(1);
-  return {&ops::tprefetch, {1}, 0};
 }
 
 // FixPipe's quantisation parameter: none, an integer, or a scaling tile.
@@ -87,9 +48,9 @@ void require_fixpipe_elements(const Use& use, Scale scale) {
 
 bool wants_relu(const Use& use) { return use.choice("reluPreMode", {"no_relu", "normal_relu"}) == 1; }
 
-Recipe store_tile(const Use& use) {
+std::variant<Recipe, Issuer> store_tile(const Use& use) {
+  if (use.tile(0).space != Space::L0c) return store_plain_tile(use);
   const int view = use.out();
-  const Space space = use.tile(0).space;
   const Scale scale = scale_of(use, use.optional_in(1));
   const int phase = use.choice("stPhase", {"unspecified", "partial", "final"});
   const Operands fixed{.unit_flag = phase == 0   ? UnitFlag::Off
@@ -97,30 +58,19 @@ Recipe store_tile(const Use& use) {
                                                  : UnitFlag::Flip,
                        .atomic_add = use.choice("atomicType", {"atomic_none", "atomic_add"}) == 1,
                        .relu = wants_relu(use)};
-  if (space == Space::L0c) {
-    require_fixpipe_elements(use, scale);
-  } else {
-    use.require(space == Space::Ub || (space == Space::L1 && !use.is_a5()), 0,
-                "reads a vec or an acc tile, and on A2/A3 also a mat tile");
-    use.require_same_size(0, view);
-    use.require(phase == 0 && !fixed.relu && scale.number == kAbsent, 0,
-                "needs an acc tile for stPhase, ReLU and quantisation");
-  }
+  require_fixpipe_elements(use, scale);
   if (fixed.atomic_add) use.require_elements(view, {kCommon | kBF16 | kOf<int8_t>});
-  return {.tiles = {0},
-          .global = view,
-          .fixed = fixed,
-          .finish = [scale, is_a5 = use.is_a5(), at = use.argument(view).position](Operands& operands, Values values,
-                                                                                   Site site) {
-            const Layout layout = operands.global.layout;
-            if (operands.tiles[0].space == Space::L0c ? layout == Layout::Dn
-                                                      : !is_arranged_alike(operands.tiles[0], layout)) {
-              throw TextError(at, "a store needs a view of the tile's layout; an acc tile goes to an ND or NZ view");
-            }
-            if (scale.is_tile && !is_a5) pipe_barrier(PIPE_FIX, site);  // the scales arrive on the same pipe
-            operands.settings = Settings::of(StoreSettings{layout_named(layout), scale.read(values)});
-            issue(ops::tstore, operands, site);
-          }};
+  return Recipe{.tiles = {0},
+                .global = view,
+                .fixed = fixed,
+                .finish = [scale, is_a5 = use.is_a5(), at = use.argument(view).position](Operands& operands,
+                                                                                         Values values, Site site) {
+                  const Layout layout = operands.global.layout;
+                  if (layout == Layout::Dn) throw TextError(at, "an acc tile goes to an ND or NZ view");
+                  if (scale.is_tile && !is_a5) pipe_barrier(PIPE_FIX, site);  // the scales arrive on the same pipe
+                  operands.settings = Settings::of(StoreSettings{layout_named(layout), scale.read(values)});
+                  issue(ops::tstore, operands, site);
+                }};
 }
 
 const Definition* by_motion(Motion kind, const Definition& move, const Definition& extract, const Definition& insert) {
@@ -266,9 +216,7 @@ Recipe print(const Use& use) {
 
 void add_transfers(Table& table) {
   const auto moving = [](Motion kind) { return [kind](const Use& use) { return move_tile(use, kind); }; };
-  // The assembler copies a view's layout onto its loads and stores.
-  table.push_back({"tload", {"g>t"}, load_tile, {"layout", "init_out_buffer"}});
-  table.push_back({"tprefetch", {"g>t"}, prefetch, {"layout"}});
+  add_copies(table);
   table.push_back({"tstore", {"t>g", "ts>g"}, store_tile, {"layout", "stPhase", "atomicType", "reluPreMode"}});
   table.push_back({"tstore_fp", {"tt>g"}, store_tile, {"layout"}});
   table.push_back({"tmov", {"t>t", "tt>t", "ts>t"}, moving(Motion::Move), {"accToVecMode", "reluPreMode"}});

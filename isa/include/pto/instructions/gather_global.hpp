@@ -1,36 +1,12 @@
 // Gathering from a table in global memory, and scattering into one.
 #pragma once
 
-#include "ascsim/call.hpp"
+#include "ascsim/global_copy.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition mgather, mgather_staged, mscatter;
-}  // namespace ops
-
 // What becomes of an index beyond the table.
 enum class Beyond : uint8_t { Report, Clamp, Wrap, Drop };
-
-struct TableAccess {
-  bool by_rows = true;  // an index names a row; otherwise an element
-  Beyond beyond = Beyond::Report;
-  pto::ScatterAtomicOp update = pto::ScatterAtomicOp::None;
-  bool last_wins = false;  // A5 searches for the last writer of each slot
-  bool threaded = false;   // A5's vector core fills the staging area
-
-  // A Mat tile takes its indices from global memory, and its single elements through a staging area there.
-  GlobalOperand indices = {};
-  const void* staging = nullptr;
-
-  // The rest describes one step.
-  Pipe pipe = Pipe::Scalar;
-  int64_t only_row = -1;
-};
-
-// These issue the several steps that the instruction takes on the target.
-void issue_table_gather(const Operands& operands, Architecture target, const Call& call);
-void issue_table_scatter(const Operands& operands, Architecture target, const Call& call);
 
 constexpr Beyond beyond_of(pto::GatherOOB mode) { return static_cast<Beyond>(mode); }
 
@@ -39,53 +15,111 @@ constexpr Beyond beyond_of(pto::ScatterOOB mode) {
   return kInOrder[static_cast<int>(mode)];
 }
 
-template <typename Data, typename Table, typename Index>
-consteval void check_table_types() {
-  using T = typename Data::DType;
-  static_assert(Real<T> || (std::is_integral_v<T> && sizeof(T) <= 4) ||
-                    (kTargetIsA5 && OneOf<T, float8_e4m3_t, float8_e5m2_t, hifloat8_t>),
-                "a table holds half, bfloat16_t, float or integers of up to 32 bits; on A5 also 8-bit floats");
-  static_assert(AnyGlobal<Table> && OneOf<typename Table::DType, T>, "the table is a GlobalTensor of the tile's type");
-  static_assert(OneOf<typename Index::DType, int32_t, uint32_t>, "indices into a table are int32_t or uint32_t");
+// A Mat tile takes its indices from global memory, and its single elements through a staging area there.
+struct GlobalIndices {
+  DType type = DType::I32;
+  int64_t offset = 0;  // in bytes from the table
+  int64_t pitch = 0;   // in indices
+  int64_t staging_offset = 0;
+  bool uses_threads = false;  // A5's first vector core fills the staging area
+  CoreKind issuer = CoreKind::Cube;
+};
+
+struct TableAccess {
+  TileOperand tile;
+  TileOperand indices;
+  GlobalOperand global;
+  bool by_rows = true;  // an index names a row; otherwise an element
+  Beyond beyond = Beyond::Report;
+  pto::ScatterAtomicOp update = pto::ScatterAtomicOp::None;
+  bool last_wins = false;  // A5 searches for the last writer of each slot
+  GlobalIndices for_l1 = {};
+};
+
+constexpr void check_layouts(Rules& rules, const TableAccess& call) {
+  const Layout table = call.global.layout;
+  if (call.indices.is_absent()) {
+    rules.require(call.tile.space == Space::L1 && call.tile.layout == Layout::Nz && table == Layout::Nd,
+                  "with indices in global memory fills an NZ Mat tile from an ND table", call.tile);
+  } else if (rules.on_a5()) {
+    rules.require_unboxed(call.tile, call.indices);
+    rules.require(table == Layout::Nd, "on A5 takes an ND table in ascsim", call.tile);
+  } else {
+    rules.require_vec(call.tile);
+    rules.require_plain(call.indices);
+    rules.require(call.tile.layout == table && table != Layout::Dn,
+                  "on A2/A3 pairs an ND table with an ND tile, or an NZ table with an NZ tile", call.tile);
+  }
+  rules.require(call.tile.layout != Layout::Nz ||
+                    (call.tile.rows % 16 == 0 && call.tile.fractal_cols == block_elements(call.tile.type)),
+                "needs an NZ tile of whole fractals of 512 bytes", call.tile);
 }
 
-template <pto::Coalesce Mode, typename Data, typename Table, typename Index>
-consteval void check_vector_table() {
-  check_table_types<Data, Table, Index>();
-  if constexpr (kTargetIsA5) {
-    static_assert(UnboxedVector<Data> && UnboxedVector<Index> && layout_of<Table>() == Layout::Nd,
-                  "on A5 ascsim pairs an ND table with Vec tiles without fractals");
-  } else {
-    static_assert(Data::Loc == pto::TileType::Vec && layout_of<Data>() == layout_of<Table>() &&
-                      layout_of<Data>() != Layout::Dn && PlainVectors<Index>,
-                  "A2/A3 pairs an ND table with an ND Vec tile or an NZ table with an NZ one, by row-major indices");
+constexpr void check(Rules& rules, const TableAccess& call) {
+  using namespace types;
+  using enum pto::ScatterAtomicOp;
+  const TileOperand &tile = call.tile, &indices = call.indices;
+  rules.require_elements(tile);
+  rules.require(call.global.type == tile.type, "needs a table of the tile's element type", tile);
+  rules.require_elements(indices, {kInt32});
+  rules.require((set_of(call.for_l1.type) & kInt32) != 0, "takes indices of int32_t or uint32_t");
+  check_layouts(rules, call);
+  if (call.update == Add) rules.require_elements(tile, {kCommon | kBF16 | kOf<int8_t>, kReals | kBF16 | kInt32});
+  if (call.update > Add) rules.require_elements(tile, {0, kF32 | kInt32});
+  rules.require(rules.on_a5() || !call.for_l1.uses_threads, "has threads (GatherExec::Simt) on A5 only");
+  if (indices.is_absent()) return;
+
+  if (!call.by_rows) {
+    return rules.require(
+        may_equal(indices.valid_rows, tile.valid_rows) && may_equal(indices.valid_cols, tile.valid_cols),
+        "needs an index for each element", indices);
   }
-  const auto agree = [](int a, int b) { return a == pto::DYNAMIC || b == pto::DYNAMIC || a == b; };
-  if constexpr (Mode == pto::Coalesce::Row) {
-    static_assert((agree(Index::ValidRow, 1) && agree(Index::ValidCol, Data::ValidRow)) ||
-                      (kTargetIsA5 && agree(Index::ValidCol, 1) && agree(Index::ValidRow, Data::ValidRow)),
-                  "Coalesce::Row takes a row of indices, one for each row of the tile; A5 also takes a column");
-  } else {
-    static_assert(agree(Index::ValidRow, Data::ValidRow) && agree(Index::ValidCol, Data::ValidCol),
-                  "Coalesce::Elem takes indices of the tile's valid shape");
-  }
+  rules.require(
+      (may_equal(indices.valid_rows, 1) && may_equal(indices.valid_cols, tile.valid_rows)) ||
+          (rules.on_a5() && may_equal(indices.valid_cols, 1) && may_equal(indices.valid_rows, tile.valid_rows)),
+      "needs a row of indices (on A5 also a column) with one for each row of the tile", indices);
+  rules.require(!rules.on_a5() || may_equal(call.global.shape[4], tile.valid_cols),
+                "on A5 needs a table as wide as the tile's valid part", tile);
 }
 
-template <typename Dst, typename Table, typename Index>
-Operands gather_to_l1(const Dst& dst, const Table& table, const Index& indices, TableAccess access) {
-  check_table_types<Dst, Table, Index>();
-  static_assert(Dst::Loc == pto::TileType::Mat && layout_of<Dst>() == Layout::Nz && layout_of<Table>() == Layout::Nd,
-                "with indices in global memory, MGATHER fills an NZ Mat tile from an ND table");
+ASCSIM_INSTRUCTION(TableAccess, mgather, "MGATHER", kUpTo32, kUpTo32 | kFloat8 | set_of(DType::HiF8))
+ASCSIM_INSTRUCTION(TableAccess, mscatter, "MSCATTER", kUpTo32, kUpTo32 | kFloat8 | set_of(DType::HiF8))
+
+template <const Signature& Row, bool ByRows, Beyond Stray, pto::ScatterAtomicOp Update, typename T, typename G,
+          typename Index>
+TableAccess table_access(const T& tile, const G& table, const Index& indices) {
+  ASCSIM_ENFORCE(Row,
+                 TableAccess{static_operand<T>(), static_operand<Index>(), static_operand<G>(), ByRows, Stray, Update});
+  return {operand(tile), operand(indices), operand(table), ByRows, Stray, Update};
+}
+
+// Either pointer may be the alias that goes past L2.
+inline int64_t distance_between(const volatile void* from, const volatile void* to) {
+  const auto plain = [](const volatile void* pointer) {
+    return reinterpret_cast<uintptr_t>(pointer) % kUncachedOffset;
+  };
+  return static_cast<int64_t>(plain(to) - plain(from));
+}
+
+// Both kinds of core may make this call, and each does its share; a vector core has one only with threads.
+template <Beyond Stray, bool UsesThreads, typename T, typename G, typename Index>
+pto::RecordEvent gather_to_l1(const Call& call, const T& tile, const G& table, const Index& indices,
+                              const volatile void* staging, bool by_rows) {
   static_assert(AnyGlobal<Index>, "MGATHER into a Mat tile takes its indices from a GlobalTensor");
-  access.indices = operand(indices);
-  return {.tiles = {operand(dst)}, .global = operand(table), .settings = Settings::of(access)};
-}
-
-template <typename T>
-consteval bool has_scatter_update(pto::ScatterAtomicOp update) {
-  if (update == pto::ScatterAtomicOp::None) return true;
-  if (update != pto::ScatterAtomicOp::Add) return kTargetIsA5 && sizeof(T) == 4;
-  return Real<T> || (kTargetIsA5 ? sizeof(T) == 4 : std::is_signed_v<T>);
+  constexpr GlobalIndices kKnown{.type = dtype_of<typename Index::DType>(), .uses_threads = UsesThreads};
+  ASCSIM_ENFORCE(
+      signatures::mgather,
+      TableAccess{.tile = static_operand<T>(), .indices = {}, .global = static_operand<G>(), .for_l1 = kKnown});
+  const CoreKind issuer = core_registers.core_kind;
+  if (issuer == CoreKind::Vector && (!UsesThreads || core_registers.subblock_id != 0)) {
+    wait_for_events(call);
+    return {call.site};
+  }
+  TableAccess access{operand(tile), {}, operand(table), by_rows, Stray};
+  access.for_l1 = {kKnown.type,          distance_between(table.data(), indices.data()),
+                   indices.GetStride(3), by_rows ? 0 : distance_between(table.data(), staging),
+                   UsesThreads,          issuer};
+  return issue(ops::mgather, access, call);
 }
 
 }  // namespace ascsim::isa
@@ -96,17 +130,15 @@ template <Coalesce Mode = Coalesce::Row, GatherOOB Oob = GatherOOB::Undefined, t
           typename Index>
 RecordEvent MGATHER(Dst& dst, Table& table, Index& indices, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  constexpr TableAccess kAccess{.by_rows = Mode == Coalesce::Row, .beyond = beyond_of(Oob)};
   if constexpr (Dst::Loc == TileType::Mat) {
     static_assert(Mode == Coalesce::Row, "Coalesce::Elem into a Mat tile needs a fourth operand, the scratch tensor");
-    issue_table_gather(gather_to_l1(dst, table, indices, kAccess), kTarget, ASCSIM_CALL);
+    return gather_to_l1<beyond_of(Oob), false>(ASCSIM_CALL, dst, table, indices, nullptr, true);
   } else {
-    check_vector_table<Mode, Dst, Table, Index>();
-    issue_table_gather(
-        {.tiles = {operand(dst), operand(indices)}, .global = operand(table), .settings = Settings::of(kAccess)},
-        kTarget, ASCSIM_CALL);
+    return issue(ops::mgather,
+                 table_access<signatures::mgather, Mode == Coalesce::Row, beyond_of(Oob), ScatterAtomicOp::None>(
+                     dst, table, indices),
+                 ASCSIM_CALL);
   }
-  return {site};
 }
 
 template <Coalesce Mode, GatherOOB Oob = GatherOOB::Undefined, GatherExec Exec = GatherExec::Scalar, typename Dst,
@@ -115,11 +147,7 @@ RecordEvent MGATHER(Dst& dst, Table& table, Index& indices, Scratch& scratch, AS
   using namespace ascsim_isa;
   static_assert(Mode == Coalesce::Elem && SameElements<Dst, Scratch>,
                 "the scratch tensor belongs to Coalesce::Elem, and has the tile's type");
-  static_assert(kTargetIsA5 || Exec == GatherExec::Scalar, "GatherExec::Simt exists on A5 only");
-  const TableAccess access{
-      .by_rows = false, .beyond = beyond_of(Oob), .threaded = Exec == GatherExec::Simt, .staging = scratch.data()};
-  issue_table_gather(gather_to_l1(dst, table, indices, access), kTarget, Call{site});
-  return {site};
+  return gather_to_l1<beyond_of(Oob), Exec == GatherExec::Simt>(Call{site}, dst, table, indices, scratch.data(), false);
 }
 
 template <Coalesce Mode = Coalesce::Row, ScatterAtomicOp Atomic = ScatterAtomicOp::None,
@@ -127,19 +155,11 @@ template <Coalesce Mode = Coalesce::Row, ScatterAtomicOp Atomic = ScatterAtomicO
           typename Src, typename Index>
 RecordEvent MSCATTER(Table& table, Src& src, Index& indices, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  check_vector_table<Mode, Src, Table, Index>();
-  static_assert(has_scatter_update<typename Src::DType>(Atomic),
-                "MSCATTER adds reals, and signed integers on A2/A3 or 32-bit ones on A5; Max and Min need A5 and "
-                "32-bit elements");
   static_assert(kTargetIsA5 || Conflict == ScatterConflict::Last, "ScatterConflict exists on A5 only");
-  constexpr TableAccess kAccess{.by_rows = Mode == Coalesce::Row,
-                                .beyond = beyond_of(Oob),
-                                .update = Atomic,
-                                .last_wins = Atomic == ScatterAtomicOp::None && Conflict == ScatterConflict::Last};
-  issue_table_scatter(
-      {.tiles = {operand(src), operand(indices)}, .global = operand(table), .settings = Settings::of(kAccess)}, kTarget,
-      ASCSIM_CALL);
-  return {site};
+  TableAccess access =
+      table_access<signatures::mscatter, Mode == Coalesce::Row, beyond_of(Oob), Atomic>(src, table, indices);
+  access.last_wins = Atomic == ScatterAtomicOp::None && Conflict == ScatterConflict::Last;
+  return issue(ops::mscatter, access, ASCSIM_CALL);
 }
 
 }  // namespace pto

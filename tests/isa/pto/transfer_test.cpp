@@ -64,26 +64,30 @@ TEST_CASE("Reshaped and offset handles reach the same bytes") {
   image.check();
 }
 
+// L1 takes whole blocks only. In UB the rest of a row's last block repeats its first element.
 TEST_CASE("TLOAD and TSTORE walk five strided dimensions") {
   const bool through_l1 = GENERATE(false, true);
+  const int cols = through_l1 ? 16 : 13, in_pitch = through_l1 ? 48 : 20, out_pitch = through_l1 ? 32 : 17;
   Image image;
   const auto in = numbered<int16_t>(image.bench, 2000), out = numbered<int16_t>(image.bench, 2000);
   std::vector<int16_t> expected(out.begin(), out.end());
   const auto copy = [&](auto tile) {
-    Global<int16_t> from(in.data(), {2, 3, 2, 2, 13}, {900, 250, 100, 20, 1});
-    auto to = by_rows(out.data() + 3, 24, 13, 17);
+    Global<int16_t> from(in.data(), {2, 3, 2, 2, cols}, {900, 250, 100, in_pitch, 1});
+    auto to = by_rows(out.data() + 3, 24, cols, out_pitch);
     TLOAD(tile, from);
     drain();
     TSTORE(to, tile);
   };
   if (through_l1) {
-    image.run_on_l1([&] { copy(tile_at<Tile<TileType::Mat, int16_t, 32, 32, BLayout::RowMajor, 24, 13>>(kAt)); });
+    image.run_on_l1([&] { copy(tile_at<Tile<TileType::Mat, int16_t, 32, 32, BLayout::RowMajor, 24, 16>>(kAt)); });
   } else {
     image.run_on_ub([&] { copy(tile_at<Vec<int16_t, 32, 32>>(kAt, 24, 13)); });
   }
-  for_each_cell(24, 13, [&](int row, int col) {
-    image.view<int16_t>(kAt, 1024)[row * 32 + col] = expected[3 + row * 17 + col] =
-        in[row / 12 * 900 + row / 4 % 3 * 250 + row / 2 % 2 * 100 + row % 2 * 20 + col];
+  for_each_cell(24, 16, [&](int row, int col) {
+    const int16_t value =
+        in[row / 12 * 900 + row / 4 % 3 * 250 + row / 2 % 2 * 100 + row % 2 * in_pitch + (col < cols ? col : 0)];
+    image.view<int16_t>(kAt, 1024)[row * 32 + col] = value;
+    if (col < cols) expected[3 + row * out_pitch + col] = value;
   });
   image.check();
   CHECK(first_difference(out, expected) == kSame);
@@ -100,8 +104,9 @@ TEST_CASE("A DN tile loads and stores by columns") {
     drain();
     TSTORE(to, tile);
   });
-  for_each_cell(11, 3, [&](int row, int col) {
-    image.view<int32_t>(kAt, 64)[col * 16 + row] = expected[col * 30 + row] = in[col * 20 + row];
+  for_each_cell(16, 3, [&](int row, int col) {
+    image.view<int32_t>(kAt, 64)[col * 16 + row] = in[col * 20 + (row < 11 ? row : 0)];
+    if (row < 11) expected[col * 30 + row] = in[col * 20 + row];
   });
   image.check();
   CHECK(first_difference(out, expected) == kSame);
@@ -208,8 +213,10 @@ TEST_CASE("A wild global tensor becomes a finding") {
     auto tile = tile_at<Vec<float, 4, 48>>(0, 4, 8);
     TLOAD(tile, tensors[fault]);
   });
-  REQUIRE(bench.session.faults().size() == 1);
-  CHECK(bench.session.faults()[0].kind == sim::FindingKind::OutOfBounds);
+  // A negative pitch also overflows the field for the gap.
+  const auto faults = bench.session.faults();
+  CHECK(faults.size() == (fault == 2 || fault == 3 ? 2 : 1));
+  CHECK(std::ranges::count(faults, sim::FindingKind::OutOfBounds, &sim::Finding::kind) == 1);
 }
 
 }  // namespace
