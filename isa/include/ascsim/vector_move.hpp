@@ -3,11 +3,11 @@
 
 #include "ascsim/call.hpp"
 #include "ascsim/quantisation.hpp"
+#include "pto/instructions/ub_move.hpp"
 
 namespace ascsim::isa {
 
 namespace ops {
-extern const Definition tmov_vector, textract_vector, tinsert_vector, textract_twice;
 extern const Definition tmov_to_l1, textract_to_l1, tinsert_to_l1;
 extern const Definition tmov_to_ub, textract_to_ub, tinsert_to_ub;
 }  // namespace ops
@@ -17,36 +17,8 @@ enum class Motion : uint8_t { Move, Extract, Insert };
 struct VectorMove {
   pto::AccToVecMode receivers = pto::AccToVecMode::SingleModeVec0;
   Quantisation quantisation = {};
-  int instructions = 1;     // TInsertMode's; a split insertion moves whole fractals
-  uint16_t second_row = 0;  // the origin of the second window of textract_twice
-  uint16_t second_col = 0;
+  int instructions = 1;  // TInsertMode's; a split insertion moves whole fractals
 };
-
-template <Motion Kind, typename Dst, typename Src>
-const Definition& definition_within_ub() {
-  constexpr Layout kFrom = layout_of<Src>(), kTo = layout_of<Dst>();
-  if constexpr (Kind == Motion::Move) {
-    static_assert(sizeof(typename Dst::DType) == sizeof(typename Src::DType), "the elements must have one size");
-    static_assert(kFrom == kTo || (kTargetIsA5 && kFrom == Layout::Nd && (kTo == Layout::Nz || kTo == Layout::Zn)),
-                  "TMOV keeps the layout of a Vec tile, except from ND to NZ or ZN on A5");
-    static_assert(kTargetIsA5 || (Dst::Rows == Src::Rows && Dst::Cols == Src::Cols),
-                  "on A2/A3 the tiles of TMOV must have one capacity; use TEXTRACT or TINSERT");
-    return ops::tmov_vector;
-  } else {
-    using Window = std::conditional_t<Kind == Motion::Extract, Dst, Src>;
-    using Whole = std::conditional_t<Kind == Motion::Extract, Src, Dst>;
-    static_assert(SameElements<Dst, Src>, "the tiles must have one element type");
-    static_assert(kFrom == kTo && (kTo == Layout::Nd || kTo == Layout::Nz),
-                  "a window of a Vec tile moves from ND to ND or from NZ to NZ");
-    constexpr bool kOneElement = Window::ValidRow == 1 && Window::ValidCol == 1;
-    static_assert(kOneElement || (Window::Cols <= Whole::Cols &&
-                                  (Window::Rows <= Whole::Rows || (kTargetIsA5 && kTo == Layout::Nz))),
-                  "the window's tile must not be larger than the other");
-    static_assert(kTargetIsA5 || kOneElement || Window::ValidCol * sizeof(typename Dst::DType) % 2 == 0,
-                  "on A2/A3 a window of bytes needs a static, even number of valid columns");
-    return Kind == Motion::Extract ? ops::textract_vector : ops::tinsert_vector;
-  }
-}
 
 template <Motion Kind, typename Dst, typename Src>
 const Definition& definition_to_l1() {
@@ -86,7 +58,7 @@ pto::RecordEvent move_vector(const Call& call, const Dst& dst, const Src& src, i
   TileOperand source = operand(src);
   // TMOV takes an accumulator as the cube packed it, unless its type marks it as a strip of a taller one.
   if (Src::Loc == TileType::Acc && Kind == Motion::Move) source.compact = Src::ValidRow == pto::DYNAMIC;
-  const auto run = [&](const Definition& definition, const VectorMove& move) {
+  [[maybe_unused]] const auto run = [&](const Definition& definition, const VectorMove& move) {
     return issue(definition,
                  {.tiles = {operand(dst), source},
                   .row = row,
@@ -108,8 +80,10 @@ pto::RecordEvent move_vector(const Call& call, const Dst& dst, const Src& src, i
                   "the unit flag, ReLU, AccToVecMode and quantisation belong to moves from Acc");
     if constexpr (Dst::Loc == TileType::Mat) {
       return run(definition_to_l1<Kind, Dst, Src>(), {});
+    } else if constexpr (Kind == Motion::Move) {
+      return move_within_ub(call, dst, src);
     } else {
-      return run(definition_within_ub<Kind, Dst, Src>(), {});
+      return move_window_within_ub<Kind == Motion::Insert>(call, dst, src, row, col);
     }
   }
 }

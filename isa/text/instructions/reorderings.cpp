@@ -1,6 +1,6 @@
 // Operations that put elements in another order: gathers, scatters, sorts, joins and the transposition.
 #include "isa/text/instructions/table.hpp"
-#include "pto/instructions/concat.hpp"
+#include "isa/text/instructions/ub_moves.hpp"
 #include "pto/instructions/gather.hpp"
 #include "pto/instructions/sort.hpp"
 #include "pto/instructions/transpose.hpp"
@@ -96,13 +96,6 @@ Recipe merge(const Use& use) {
   return recipe;
 }
 
-Recipe join(const Use& use) {
-  use.require_plain({0, 1, 2});
-  use.require_elements(2, {kUpTo32});
-  use.require_same_elements({2, 0, 1});
-  return {&ops::tconcat, {2, 0, 1}};
-}
-
 Recipe transpose(const Use& use) {
   use.require_plain({0, 2});
   use.require_vec(1);
@@ -119,7 +112,7 @@ void add_reorderings(Table& table) {
   table.push_back({"tscatter", {"tt>t"}, scatter});
   table.push_back({"tsort32", {"tt>t", "ttt>t"}, sort});
   table.push_back({"tmrgsort", {"ts>t", "ttt>tv", "tttt>tv", "ttttt>tv"}, merge, {"exhausted"}});
-  table.push_back({"tconcat", {"tt>t"}, join});
+  table.push_back({"tconcat", {"tt>t"}, concatenate});
   table.push_back({"ttrans", {"tt>t"}, transpose});
 }
 

@@ -2,6 +2,7 @@
 #include "ascsim/vector_move.hpp"
 #include "isa/pto/tile_geometry.hpp"
 #include "isa/text/instructions/copies.hpp"
+#include "isa/text/instructions/ub_moves.hpp"
 #include "pto/instructions/move.hpp"
 #include "pto/instructions/print.hpp"
 
@@ -116,34 +117,12 @@ Recipe move_from_ub(const Use& use, Motion kind) {
   const int out = use.out();
   const TileOperand &src = use.tile(0), &dst = use.tile(out);
   const bool is_nd_or_nz = src.layout == Layout::Nd || src.layout == Layout::Nz;
-  if (dst.space == Space::L1) {
-    use.require(use.is_a5(), out, "moves vec to mat on A5 only; on A2/A3 go through global memory");
-    use.require_same_elements({0, out});
-    use.require(is_nd_or_nz || (kind == Motion::Insert && src.layout == Layout::Zn && dst.layout == Layout::Zn), 0,
-                "moves a vec tile to L1 as ND or NZ, and pto.tinsert also from ZN to ZN");
-    return {by_motion(kind, ops::tmov_to_l1, ops::textract_to_l1, ops::tinsert_to_l1)};
-  }
-  use.require(dst.space == Space::Ub, out, "moves a vec tile to vec or mat");
-  if (kind == Motion::Move) {
-    use.require_same_size(out, 0);
-    use.require(src.layout == dst.layout ||
-                    (use.is_a5() && src.layout == Layout::Nd && (dst.layout == Layout::Nz || dst.layout == Layout::Zn)),
-                out, "keeps the layout of a vec tile, except from ND to NZ or ZN on A5");
-    use.require(use.is_a5() || (dst.rows == src.rows && dst.cols == src.cols), out,
-                "needs tiles of one shape on A2/A3, unlike pto.textract and pto.tinsert");
-    return {&ops::tmov_vector};
-  }
-  const int part = kind == Motion::Extract ? out : 0;
-  const TileOperand &window = use.tile(part), &whole = use.tile(out - part);
+  use.require(dst.space == Space::L1, out, "moves a vec tile to vec or mat");
+  use.require(use.is_a5(), out, "moves vec to mat on A5 only; on A2/A3 go through global memory");
   use.require_same_elements({0, out});
-  use.require(src.layout == dst.layout && is_nd_or_nz, out, "moves a window from ND to ND or from NZ to NZ");
-  if (window.valid_rows != 1 || window.valid_cols != 1) {
-    use.require(window.cols <= whole.cols && (window.rows <= whole.rows || (use.is_a5() && dst.layout == Layout::Nz)),
-                part, "needs a window no larger than the other tile");
-    use.require(use.is_a5() || window.valid_cols * use.bytes(0) % 2 == 0, part,
-                "on A2/A3 needs a static, even number of valid columns in a window of bytes");
-  }
-  return {kind == Motion::Extract ? &ops::textract_vector : &ops::tinsert_vector};
+  use.require(is_nd_or_nz || (kind == Motion::Insert && src.layout == Layout::Zn && dst.layout == Layout::Zn), 0,
+              "moves a vec tile to L1 as ND or NZ, and pto.tinsert also from ZN to ZN");
+  return {by_motion(kind, ops::tmov_to_l1, ops::textract_to_l1, ops::tinsert_to_l1)};
 }
 
 Recipe move_accumulator_to_ub(const Use& use, Motion kind, Scale scale, pto::AccToVecMode receivers) {
@@ -176,7 +155,7 @@ Recipe move_accumulator_to_l1(const Use& use, Motion kind, Scale scale) {
   }};
 }
 
-Recipe move_tile(const Use& use, Motion kind) {
+std::variant<Recipe, Issuer> move_tile(const Use& use, Motion kind) {
   const int row = kind == Motion::Move ? kAbsent : use.out() - 2;
   const Scale scale = scale_of(use, (row == kAbsent ? use.out() : row) == 2 ? 1 : kAbsent);
   const auto receivers = static_cast<pto::AccToVecMode>(
@@ -193,6 +172,8 @@ Recipe move_tile(const Use& use, Motion kind) {
   } else {
     use.require(from == Space::Ub || from == Space::L1, 0, "reads a vec, a mat or an acc tile");
     use.require(!wants_relu(use) && scale.number == kAbsent, 0, "needs an acc tile for ReLU and quantisation");
+    if (from == Space::Ub && to == Space::Ub)
+      return kind == Motion::Move ? move_within_ub(use) : move_window_within_ub(use, kind == Motion::Insert);
     recipe = from == Space::Ub ? move_from_ub(use, kind) : move_from_l1(use, kind);
     if (from == Space::Ub) recipe.fixed.settings = Settings::of(VectorMove{});
   }

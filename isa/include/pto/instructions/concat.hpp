@@ -1,29 +1,37 @@
 // TCONCAT, which joins two tiles side by side.
 #pragma once
 
-#include "pto/instructions/reduction_types.hpp"
+#include "ascsim/call.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tconcat, tconcat_by_lengths;
-}  // namespace ops
+// Without lengths, each row takes the sources' valid widths. A length is stored as a number of elements times the size
+// of the length's own type.
+struct Concatenation {
+  TileOperand dst;
+  TileOperand a;
+  TileOperand b;
+  TileOperand a_lengths = {};
+  TileOperand b_lengths = {};
+  TileOperand joint_lengths = {};  // a result
+};
 
-// The lengths are those of `a`, of `b` and of the result, as far as the form has them.
-template <typename Dst, typename A, typename B, typename... Lengths>
-pto::RecordEvent join_rows(const Call& call, const Dst& dst, const A& a, const B& b, const Lengths&... lengths) {
-  using T = typename Dst::DType;
-  static_assert(PlainVectors<Dst, A, B> && (UnboxedVector<Lengths> && ...), "TCONCAT joins row-major Vec tiles");
-  static_assert(SameElements<Dst, A, B>, "the tiles must have one element type");
-  static_assert(Real<T> || (std::is_integral_v<T> && sizeof(T) <= 4),
-                "TCONCAT takes half, bfloat16_t, float or integers of up to 32 bits");
-  if constexpr (sizeof...(Lengths) > 0) {
-    static_assert(have_same_elements<Lengths...>() &&
-                      ((std::is_integral_v<typename Lengths::DType> && sizeof(typename Lengths::DType) <= 4) && ...),
-                  "the lengths of TCONCAT must have one integer type of up to 32 bits");
-  }
-  return issue(sizeof...(Lengths) == 0 ? ops::tconcat : ops::tconcat_by_lengths,
-               {.tiles = {operand(dst), operand(a), operand(b), operand(lengths)...}}, call);
+constexpr void check(Rules& rules, const Concatenation& call) {
+  rules.require_plain(call.dst, call.a, call.b);
+  rules.require_elements(call.dst);
+  rules.require_same_elements(call.dst, call.a, call.b);
+  rules.require_unboxed(call.a_lengths, call.b_lengths, call.joint_lengths);
+  rules.require(call.a_lengths.is_absent() || (types::set_of(call.a_lengths.type) & types::kIntegers) != 0,
+                "needs lengths that are integers of up to 32 bits", call.a_lengths);
+  rules.require_same_elements(call.a_lengths, call.b_lengths, call.joint_lengths);
+}
+
+ASCSIM_INSTRUCTION(Concatenation, tconcat, "TCONCAT", kUpTo32)
+
+template <typename... Tiles>
+pto::RecordEvent join_rows(const Call& call, const Tiles&... tiles) {
+  ASCSIM_ENFORCE(signatures::tconcat, Concatenation{static_operand<Tiles>()...});
+  return issue(ops::tconcat, {operand(tiles)...}, call);
 }
 
 }  // namespace ascsim::isa

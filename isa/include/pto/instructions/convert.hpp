@@ -1,50 +1,82 @@
-// TCVT: a change of element type.
+// TCVT, a change of element type, and the sums and differences that end in one.
 #pragma once
 
 #include "ascsim/call.hpp"
-#include "ascsim/type_sets.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tcvt;
-}  // namespace ops
+struct TileConversion {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand tmp = {};
+  Rounding rounding = Rounding::Default;
+  Saturation saturation = Saturation::Default;
+  bool sets_control = true;  // otherwise, on A2/A3, the control register says whether integers clamp
+};
 
-// The types into which the chip converts `from`.
-consteval types::Set conversions_of(DType from) {
+// The types into which each generation converts `from`.
+constexpr Elements conversions_of(DType from) {
   using namespace types;
-  constexpr Set kWide = kOf<int16_t, int32_t, int64_t>;
-  const auto on_a5 = [](Set a5, Set a2a3 = 0) { return kTargetIsA5 ? a5 : a2a3; };
+  const auto sets = [](Set both, Set a5, Set a2a3 = 0) { return Elements{both | a2a3, both | a5}; };
   switch (from) {
-    case DType::F32: return kReals | kBF16 | kWide | on_a5(kOf<float8_e4m3_t, float8_e5m2_t, hifloat8_t>);
-    case DType::F16: return kF32 | kInt8 | kOf<int16_t, int32_t> | on_a5(kOf<hifloat8_t>, kOf<pto::int4b_t>);
-    case DType::BF16: return kF32 | kOf<int32_t> | on_a5(kF16 | kFloat4);
-    case DType::I4: return on_a5(0, kF16);
-    case DType::I8: return kF16 | on_a5(kOf<int16_t, int32_t>);
-    case DType::U8: return kF16 | on_a5(kOf<uint16_t>);
-    case DType::I16: return kReals | on_a5(kInt32 | kOf<uint8_t>);
-    case DType::I32: return kF32 | kOf<int16_t, int64_t> | on_a5(kOf<uint8_t, uint16_t>, kF16);
-    case DType::U32: return on_a5(kInt16 | kOf<uint8_t>);
-    case DType::I64: return kF32 | kOf<int32_t>;
+    case DType::F32: return sets(kReals | kBF16 | kOf<int16_t, int32_t, int64_t>, kFloat8 | set_of(DType::HiF8));
+    case DType::F16: return sets(kF32 | kInt8 | kOf<int16_t, int32_t>, set_of(DType::HiF8), set_of(DType::I4));
+    case DType::BF16: return sets(kF32 | kOf<int32_t>, kF16 | kFloat4);
+    case DType::I4: return sets(0, 0, kF16);
+    case DType::I8: return sets(kF16, kOf<int16_t, int32_t>);
+    case DType::U8: return sets(kF16, kOf<uint16_t>);
+    case DType::I16: return sets(kReals, kInt32 | kOf<uint8_t>);
+    case DType::I32: return sets(kF32 | kOf<int16_t, int64_t>, kOf<uint8_t, uint16_t>, kF16);
+    case DType::U32: return sets(0, kInt16 | kOf<uint8_t>);
+    case DType::I64: return sets(kF32 | kOf<int32_t>, 0);
     case DType::F8E4M3:
     case DType::F8E5M2:
-    case DType::HiF8: return on_a5(kF32);
+    case DType::HiF8: return sets(0, kF32);
     case DType::F4E2M1:
-    case DType::F4E1M2: return on_a5(kBF16);
-    default: return 0;
+    case DType::F4E1M2: return sets(0, kBF16);
+    default: return {0};
   }
 }
 
-template <typename Dst, typename Src>
-pto::RecordEvent convert(const Call& call, const Dst& dst, const Src& src, pto::RoundMode mode, Saturation saturation,
-                         const TileOperand& tmp = {}) {
-  static_assert(PlainVectors<Dst, Src>, "TCVT takes row-major Vec tiles");
-  static_assert(types::holds<Dst>(conversions_of(dtype_of<typename Src::DType>())),
-                "this chip has no TCVT between these two types");
-  return issue(
-      ops::tcvt,
-      {.tiles = {operand(dst), operand(src), tmp}, .rounding = static_cast<Rounding>(mode), .saturation = saturation},
-      call);
+// For A2/A3 every pair compiles, so there one that the chip lacks is reported when it runs.
+constexpr void check(Rules& rules, const TileConversion& call) {
+  rules.require_plain(call.dst, call.src);
+  rules.require_vec(call.tmp);
+  if (!rules.on_a5()) return;
+  rules.require_elements(call.src);
+  rules.require_elements(call.dst, conversions_of(call.src.type));
+}
+
+ASCSIM_INSTRUCTION(TileConversion, tcvt, "TCVT",
+                   kReals | kBF16 | kInt8 | kOf<int16_t, int32_t, int64_t> | set_of(DType::I4),
+                   kReals | kBF16 | kInt8 | kInt32 | kOf<int16_t, int64_t> | kFloat8 | kFloat4 | set_of(DType::HiF8))
+
+struct ReluConversion {
+  TileOperand dst;
+  TileOperand a;
+  TileOperand b;
+};
+
+constexpr void check(Rules& rules, const ReluConversion& call) {
+  rules.require_plain(call.dst, call.a, call.b);
+  rules.require_elements(call.a);
+  rules.require_same_elements(call.a, call.b);
+  rules.require(call.dst.type == (call.a.type == DType::F32 ? DType::F16 : DType::I8),
+                "narrows float to half, or half or int16_t to int8_t", call.dst);
+}
+
+ASCSIM_INSTRUCTION(ReluConversion, taddreluconv, "TADDRELUCONV", kReals | kOf<int16_t>)
+ASCSIM_INSTRUCTION(ReluConversion, tsubreluconv, "TSUBRELUCONV", kReals | kOf<int16_t>)
+
+template <typename... Tiles>
+pto::RecordEvent issue_conversion(const Call& call, pto::RoundMode mode, Saturation saturation, bool sets_control,
+                                  const Tiles&... tiles) {
+  ASCSIM_ENFORCE(signatures::tcvt, TileConversion{static_operand<Tiles>()...});
+  TileConversion record{operand(tiles)...};
+  record.rounding = static_cast<Rounding>(mode);
+  record.saturation = saturation;
+  record.sets_control = sets_control;
+  return issue(ops::tcvt, record, call);
 }
 
 constexpr Saturation saturation_of(pto::SaturationMode mode) {
@@ -57,22 +89,34 @@ namespace pto {
 
 template <bool NeedSetCtrl = true, typename Dst, typename Src>
 RecordEvent TCVT(Dst& dst, Src& src, RoundMode mode, ASCSIM_EVENTS) {
-  return convert(ASCSIM_CALL, dst, src, mode, ascsim_isa::Saturation::Default);
+  return issue_conversion(ASCSIM_CALL, mode, ascsim_isa::Saturation::Default, NeedSetCtrl, dst, src);
 }
 
 template <bool NeedSetCtrl = true, typename Dst, typename Src>
 RecordEvent TCVT(Dst& dst, Src& src, RoundMode mode, SaturationMode saturation, ASCSIM_EVENTS) {
-  return convert(ASCSIM_CALL, dst, src, mode, ascsim_isa::saturation_of(saturation));
+  return issue_conversion(ASCSIM_CALL, mode, ascsim_isa::saturation_of(saturation), NeedSetCtrl, dst, src);
 }
 
 template <bool NeedSetCtrl = true, typename Dst, typename Src, ascsim_isa::AnyTile Tmp>
 RecordEvent TCVT(Dst& dst, Src& src, Tmp& tmp, RoundMode mode, ASCSIM_EVENTS) {
-  return convert(ASCSIM_CALL, dst, src, mode, ascsim_isa::Saturation::Default, ascsim_isa::operand(tmp));
+  return issue_conversion(ASCSIM_CALL, mode, ascsim_isa::Saturation::Default, NeedSetCtrl, dst, src, tmp);
 }
 
 template <bool NeedSetCtrl = true, typename Dst, typename Src, ascsim_isa::AnyTile Tmp>
 RecordEvent TCVT(Dst& dst, Src& src, Tmp& tmp, RoundMode mode, SaturationMode saturation, ASCSIM_EVENTS) {
-  return convert(ASCSIM_CALL, dst, src, mode, ascsim_isa::saturation_of(saturation), ascsim_isa::operand(tmp));
+  return issue_conversion(ASCSIM_CALL, mode, ascsim_isa::saturation_of(saturation), NeedSetCtrl, dst, src, tmp);
 }
+
+#define ASCSIM_RELU_CONVERSION(NAME, id)                                                                             \
+  template <typename Dst, typename A, typename B>                                                                    \
+  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {                                                            \
+    using namespace ascsim_isa;                                                                                      \
+    ASCSIM_ENFORCE(signatures::id, ReluConversion{static_operand<Dst>(), static_operand<A>(), static_operand<B>()}); \
+    return issue(ops::id, {operand(dst), operand(a), operand(b)}, ASCSIM_CALL);                                      \
+  }
+
+ASCSIM_RELU_CONVERSION(TADDRELUCONV, taddreluconv)
+ASCSIM_RELU_CONVERSION(TSUBRELUCONV, tsubreluconv)
+#undef ASCSIM_RELU_CONVERSION
 
 }  // namespace pto

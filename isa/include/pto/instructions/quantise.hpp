@@ -2,7 +2,6 @@
 #pragma once
 
 #include "ascsim/call.hpp"
-#include "pto/common/pto_tile.hpp"
 
 namespace pto {
 
@@ -14,22 +13,83 @@ enum class VecStoreMode { ND, NZ };
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tquant, tdequant, tadddeqrelu, taddreluconv, tsubreluconv;
-}  // namespace ops
+// dst = src * scales + offsets, with one factor of each kind for each row.
+struct RowQuantisation {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand scales;
+  TileOperand offsets = {};
+  TileOperand tmp = {};
+  bool is_asymmetric = false;
+};
 
-// The tiles are dst, src, scale, tmp and offset.
-template <auto Kind, typename Dst, typename Src, typename Factors>
-pto::RecordEvent quantise(const Call& call, const Dst& dst, const Src& src, const Factors& scale,
-                          const TileOperand& tmp, const Factors* offset) {
-  constexpr bool kShifted = Kind == pto::QuantType::INT8_ASYM;
-  static_assert(kShifted || Kind == pto::QuantType::INT8_SYM, "ascsim does not support the MX forms of TQUANT");
-  static_assert(PlainVectors<Dst, Src> && UnboxedVector<Factors>, "TQUANT takes row-major Vec tiles");
-  static_assert(types::holds<Src>(types::kF32) && SameElements<Src, Factors>, "TQUANT quantises float");
-  static_assert(types::holds<Dst>(kShifted ? types::kOf<uint8_t> : types::kOf<int8_t>),
-                "TQUANT writes int8_t for INT8_SYM and uint8_t for INT8_ASYM");
-  const TileOperand shift = kShifted && offset != nullptr ? operand(*offset) : TileOperand{};
-  return issue(ops::tquant, {.tiles = {operand(dst), operand(src), operand(scale), tmp, shift}}, call);
+constexpr void check(Rules& rules, const RowQuantisation& call) {
+  rules.require(rules.on_a5() || !call.tmp.is_absent(), "on A2/A3 needs a tmp tile", call.dst);
+  rules.require_plain(call.dst, call.src);
+  rules.require_unboxed(call.scales, call.offsets);
+  rules.require_vec(call.tmp);
+  rules.require_elements(call.src);
+  rules.require_same_elements(call.src, call.scales, call.offsets);
+  rules.require(call.dst.type == (call.is_asymmetric ? DType::U8 : DType::I8),
+                "writes int8_t for INT8_SYM and uint8_t for INT8_ASYM", call.dst);
+}
+
+ASCSIM_INSTRUCTION(RowQuantisation, tquant, "TQUANT", kF32)
+
+// dst = (src - offsets) * scales.
+struct RowDequantisation {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand scales;
+  TileOperand offsets;
+};
+
+constexpr void check(Rules& rules, const RowDequantisation& call) {
+  rules.require_plain(call.dst, call.src);
+  rules.require_unboxed(call.scales, call.offsets);
+  rules.require_elements(call.src);
+  rules.require(call.dst.type == DType::F32, "writes float", call.dst);
+  rules.require_same_elements(call.dst, call.scales, call.offsets);
+}
+
+ASCSIM_INSTRUCTION(RowDequantisation, tdequant, "TDEQUANT", kOf<int8_t, int16_t>)
+
+// dst = max((a + b) * scalar, 0), where the scalar is a float.
+struct DequantisedSum {
+  TileOperand dst;
+  TileOperand a;
+  TileOperand b;
+  TileOperand tmp;
+  ScalarOperand scalar = {};
+};
+
+constexpr void check(Rules& rules, const DequantisedSum& call) {
+  rules.require_plain(call.dst, call.a, call.b);
+  rules.require_elements(call.a);
+  rules.require_same_elements(call.a, call.b);
+  rules.require(call.dst.type == DType::F16, "writes half", call.dst);
+  if (rules.on_a5()) return;
+  rules.require_plain(call.tmp);
+  rules.require_same_elements(call.a, call.tmp);
+}
+
+ASCSIM_INSTRUCTION(DequantisedSum, tadddeqrelu, "TADDDEQRELU", kOf<int32_t>)
+
+template <auto Kind, typename Dst, typename Src, typename Factors, typename... Tmp>
+pto::RecordEvent issue_quantisation(const Call& call, const Dst& dst, const Src& src, const Factors& scales,
+                                    const Factors* offsets, const Tmp&... tmp) {
+  constexpr bool kIsAsymmetric = Kind == pto::QuantType::INT8_ASYM;
+  static_assert(kIsAsymmetric || Kind == pto::QuantType::INT8_SYM, "ascsim does not support the MX forms of TQUANT");
+  ASCSIM_ENFORCE(signatures::tquant, RowQuantisation{static_operand<Dst>(),
+                                                     static_operand<Src>(),
+                                                     static_operand<Factors>(),
+                                                     {},
+                                                     TileOperand(static_operand<Tmp>()...),
+                                                     kIsAsymmetric});
+  const TileOperand shifts = kIsAsymmetric && offsets != nullptr ? operand(*offsets) : TileOperand{};
+  return issue(ops::tquant,
+               {operand(dst), operand(src), operand(scales), shifts, TileOperand(operand(tmp)...), kIsAsymmetric},
+               call);
 }
 
 }  // namespace ascsim::isa
@@ -38,13 +98,12 @@ namespace pto {
 
 template <auto Kind, typename Dst, typename Src, ascsim_isa::AnyTile Factors>
 RecordEvent TQUANT(Dst& dst, Src& src, Factors& scale, Factors* offset = nullptr, ASCSIM_EVENTS) {
-  static_assert(ascsim_isa::kTargetIsA5 || sizeof(Dst) == 0, "on A2/A3 TQUANT needs a tmp tile");
-  return ascsim_isa::quantise<Kind>(ASCSIM_CALL, dst, src, scale, {}, offset);
+  return ascsim_isa::issue_quantisation<Kind>(ASCSIM_CALL, dst, src, scale, offset);
 }
 
 template <auto Kind, typename Dst, typename Src, ascsim_isa::AnyTile Factors, ascsim_isa::AnyTile Tmp>
 RecordEvent TQUANT(Dst& dst, Src& src, Factors& scale, Tmp& tmp, Factors* offset = nullptr, ASCSIM_EVENTS) {
-  return ascsim_isa::quantise<Kind>(ASCSIM_CALL, dst, src, scale, ascsim_isa::operand(tmp), offset);
+  return ascsim_isa::issue_quantisation<Kind>(ASCSIM_CALL, dst, src, scale, offset, tmp);
 }
 
 // The MX forms, which take their exponents, maxima and scales by pointer, in each order of template arguments.
@@ -65,42 +124,18 @@ RecordEvent TQUANT(Dst&, Src&, Exp*, Max*, Scale*, const auto&...) {
 template <typename Dst, typename Src, typename Factors>
 RecordEvent TDEQUANT(Dst& dst, Src& src, Factors& scale, Factors& offset, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  static_assert(PlainVectors<Dst, Src> && UnboxedVector<Factors>, "TDEQUANT takes row-major Vec tiles");
-  static_assert(
-      types::holds<Src>(types::kOf<int8_t, int16_t>) && types::holds<Dst>(types::kF32) && SameElements<Dst, Factors>,
-      "TDEQUANT turns int8_t or int16_t into float, with float scales and offsets");
-  return issue(ops::tdequant, {.tiles = {operand(dst), operand(src), operand(scale), {}, operand(offset)}},
-               ASCSIM_CALL);
+  ASCSIM_ENFORCE(signatures::tdequant, RowDequantisation{static_operand<Dst>(), static_operand<Src>(),
+                                                         static_operand<Factors>(), static_operand<Factors>()});
+  return issue(ops::tdequant, {operand(dst), operand(src), operand(scale), operand(offset)}, ASCSIM_CALL);
 }
 
 template <typename Dst, typename A, typename B, typename Tmp>
 RecordEvent TADDDEQRELU(Dst& dst, A& a, B& b, float scale, Tmp& tmp, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  static_assert(types::holds<A>(types::kOf<int32_t>) && SameElements<A, B> && types::holds<Dst>(types::kF16),
-                "TADDDEQRELU turns int32_t into half");
-  static_assert(kTargetIsA5 || SameElements<A, Tmp>, "the tmp of TADDDEQRELU must hold int32_t");
-  static_assert(PlainVectors<Dst, A, B>, "this instruction takes row-major Vec tiles");
-  return issue(ops::tadddeqrelu,
-               {.tiles = {operand(dst), operand(a), operand(b), operand(tmp)}, .scalar_bits = bits_of(scale)},
+  ASCSIM_ENFORCE(signatures::tadddeqrelu, DequantisedSum{static_operand<Dst>(), static_operand<A>(),
+                                                         static_operand<B>(), static_operand<Tmp>()});
+  return issue(ops::tadddeqrelu, {operand(dst), operand(a), operand(b), operand(tmp), scalar_operand(scale)},
                ASCSIM_CALL);
 }
-
-// NOLINTBEGIN(bugprone-macro-parentheses)
-#define ASCSIM_NARROWING_FORM(NAME, op)                                                                               \
-  template <typename Dst, typename A, typename B>                                                                     \
-  RecordEvent NAME(Dst& dst, A& a, B& b, ASCSIM_EVENTS) {                                                             \
-    using namespace ascsim_isa;                                                                                       \
-    static_assert(PlainVectors<Dst, A, B>, "this instruction takes row-major Vec tiles");                             \
-    static_assert(SameElements<A, B> && (OneOf<typename A::DType, float> ? OneOf<typename Dst::DType, half>           \
-                                                                         : OneOf<typename A::DType, half, int16_t> && \
-                                                                               OneOf<typename Dst::DType, int8_t>),   \
-                  #NAME " narrows float to half, or half or int16_t to int8_t");                                      \
-    return issue(ops::op, {.tiles = {operand(dst), operand(a), operand(b)}}, ASCSIM_CALL);                            \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-
-ASCSIM_NARROWING_FORM(TADDRELUCONV, taddreluconv)
-ASCSIM_NARROWING_FORM(TSUBRELUCONV, tsubreluconv)
-#undef ASCSIM_NARROWING_FORM
 
 }  // namespace pto

@@ -2,29 +2,35 @@
 #pragma once
 
 #include "ascsim/call.hpp"
+#include "pto/instructions/element_size.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tci;
-}  // namespace ops
-
-struct Counting {
-  bool descending = false;
+// With tmp it runs on the vector unit, and otherwise on the scalar unit.
+struct Sequence {
+  TileOperand dst;
+  TileOperand tmp = {};
+  ScalarOperand scalar = {};  // the first element
+  bool descends = false;
 };
 
+constexpr void check(Rules& rules, const Sequence& call) {
+  rules.require_plain(call.dst);
+  rules.require(call.dst.rows == 1, "writes a tile of one row", call.dst);
+  rules.require_elements(call.dst);
+  if (rules.on_a5() || call.tmp.is_absent()) return;
+  rules.require_elements(call.dst, {types::kCommon});
+  rules.require_vec(call.tmp);
+  rules.require(element_size(call.tmp) == 4, "on A2/A3 needs a tmp tile of 32-bit elements", call.tmp);
+}
+
+ASCSIM_INSTRUCTION(Sequence, tci, "TCI", kInt16 | kInt32 | kReals | kBF16, kInt16 | kInt32)
+
 template <typename Dst, typename T, typename... Tmp>
-pto::RecordEvent count_from(const Call& call, bool descending, const Dst& dst, T start, const Tmp&... tmp) {
-  static_assert(PlainVectors<Dst> && Dst::Rows == 1, "TCI writes a row-major Vec tile of one row");
+pto::RecordEvent issue_sequence(const Call& call, bool descends, const Dst& dst, T start, const Tmp&... tmp) {
   static_assert(OneOf<T, typename Dst::DType>, "the start of TCI must have the tile's element type");
-  static_assert(
-      OneOf<T, int16_t, uint16_t, int32_t, uint32_t> || (OneOf<T, half, float> && !kTargetIsA5 && sizeof...(Tmp) == 0),
-      "TCI counts in 16-bit or 32-bit integers; on A2/A3 and without tmp also in half or float");
-  return issue(ops::tci,
-               {.tiles = {operand(dst), operand(tmp)...},
-                .scalar_bits = bits_of(start),
-                .settings = Settings::of(Counting{descending})},
-               call);
+  ASCSIM_ENFORCE(signatures::tci, Sequence{static_operand<Dst>(), static_operand<Tmp>()...});
+  return issue(ops::tci, {operand(dst), TileOperand(operand(tmp)...), scalar_operand(start), descends}, call);
 }
 
 }  // namespace ascsim::isa
@@ -33,12 +39,12 @@ namespace pto {
 
 template <typename Dst, typename T, int Descending>
 RecordEvent TCI(Dst& dst, T start, ASCSIM_EVENTS) {
-  return count_from(ASCSIM_CALL, Descending != 0, dst, start);
+  return issue_sequence(ASCSIM_CALL, Descending != 0, dst, start);
 }
 
 template <typename Dst, typename Tmp, typename T, int Descending>
 RecordEvent TCI(Dst& dst, T start, Tmp& tmp, ASCSIM_EVENTS) {
-  return count_from(ASCSIM_CALL, Descending != 0, dst, start, tmp);
+  return issue_sequence(ASCSIM_CALL, Descending != 0, dst, start, tmp);
 }
 
 }  // namespace pto

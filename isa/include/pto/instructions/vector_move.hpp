@@ -85,26 +85,6 @@ RecordEvent TMOV(Dst& /*dst*/, Src& /*src*/, Tmp& /*tmp*/, auto&... /*events*/) 
   return {};
 }
 
-template <typename Dst0, typename Dst1, ascsim_isa::AnyTile Src>
-  requires ascsim_isa::AnyInUb<Src>
-RecordEvent TEXTRACT(Dst0& dst0, Dst1& dst1, Src& src, uint16_t row0 = 0, uint16_t col0 = 0, uint16_t row1 = 0,
-                     uint16_t col1 = 0, ASCSIM_EVENTS) {
-  namespace isa = ascsim_isa;
-  static_assert(isa::PlainVectors<Src> && isa::AnyInUb<Dst0> && isa::AnyInUb<Dst1> &&
-                    isa::layout_of<Dst0>() == isa::Layout::Nz && isa::layout_of<Dst1>() == isa::Layout::Nz,
-                "TEXTRACT with two destinations goes from an ND Vec tile to two NZ Vec tiles");
-  static_assert(isa::SameElements<Src, Dst0, Dst1>, "the tiles must have one element type");
-  static_assert(
-      isa::kTargetIsA5 || (Dst0::Compact != CompactMode::RowPlusOne && Dst1::Compact != CompactMode::RowPlusOne),
-      "only A5 writes CompactMode::RowPlusOne");
-  return issue(isa::ops::textract_twice,
-               {.tiles = {isa::operand(dst0), isa::operand(dst1), isa::operand(src)},
-                .row = row0,
-                .col = col0,
-                .settings = isa::Settings::of(isa::VectorMove{.second_row = row1, .second_col = col1})},
-               ASCSIM_CALL);
-}
-
 template <TInsertMode Mode, typename Dst, typename Src>
 RecordEvent TINSERT(Dst& dst, Src& src, uint16_t row = 0, uint16_t col = 0, ASCSIM_EVENTS) {
   namespace isa = ascsim_isa;

@@ -126,7 +126,7 @@ TEST_CASE("With tmp a wrapping TCVT clamps to int32 first") {
     TCVT(out, in, tmp, RoundMode::CAST_RINT);
   });
   std::ranges::copy(std::array<int16_t, 3>{-1, 0, 40000 - 65536}, image.view<int16_t>(kSrc, 3).begin());
-  std::ranges::fill(image.view<int32_t>(2 * kSrc, 3), -1);
+  std::ranges::copy(std::array{INT32_MAX, INT32_MIN, 40000}, image.view<int32_t>(2 * kSrc, 3).begin());
   image.check();
 }
 
@@ -141,8 +141,7 @@ std::vector<To> convert_row(std::string_view chip_name, isa::DType from, isa::DT
     isa::TileOperand out = in;
     out.type = to;
     out.address = kSrc;
-    issue(isa::ops::tcvt, {.tiles = {out, in}, .rounding = isa::Rounding::NearestEven, .saturation = saturation},
-          isa::Call{});
+    issue(isa::ops::tcvt, {out, in, {}, isa::Rounding::NearestEven, saturation}, isa::Site{});
   });
   std::vector<To> result(outputs);
   for (size_t i = 0; i < outputs; ++i) result[i] = image.result<To>(kSrc, static_cast<int>(i));
