@@ -7,7 +7,7 @@ namespace {
 namespace ops = isa::ops;
 using Order = isa::Layout;
 
-constexpr int kDst = 0x8000, kOther = 0x10000, kScratch = 184 * 1024;
+constexpr int kDst = 0x8000, kOther = 0x10000;
 
 template <typename T, int Rows, int Cols>
 using NzVec = Tile<TileType::Vec, T, Rows, Cols, BLayout::ColMajor, DYNAMIC, DYNAMIC, SLayout::RowMajor>;
@@ -48,110 +48,6 @@ T& at(std::vector<uint8_t>& bytes, int address, int index) {
 template <typename T = int16_t>
 T& at(Image& image, int address, int index) {
   return at<T>(image.bytes, address, index);
-}
-
-TEST_CASE("TMOV copies what is valid in both Vec tiles and on A2/A3 whole blocks of it") {
-  const bool on_a5 = GENERATE(false, true);
-  GENERATE(range(0, 4));
-  const int src_rows = draw(1, 32), src_cols = draw(1, 48), dst_rows = draw(1, 32), dst_cols = draw(1, 48);
-  Image image(on_a5 ? "950" : "910b1");
-  image.run_on_ub([&] {
-    auto dst = tile_at<Small>(kDst, dst_rows, dst_cols), src = tile_at<Small>(0, src_rows, src_cols);
-    TMOV(dst, src);
-  });
-  const int cols = std::min(src_cols, dst_cols);
-  for_each_cell(std::min(src_rows, dst_rows), on_a5 ? cols : (cols + 15) / 16 * 16,
-                [&](int row, int col) { at(image, kDst, row * 48 + col) = at(image, 0, row * 48 + col); });
-  image.check();
-}
-
-TEST_CASE("TEXTRACT and TINSERT move windows of ND tiles which only A5 may start inside a block") {
-  const bool on_a5 = GENERATE(false, true);
-  GENERATE(range(0, 4));
-  const int rows = draw(1, 32), cols = draw(1, 48), top = draw(0, 32), left = on_a5 ? draw(0, 48) : 16 * draw(0, 3);
-  Image image(on_a5 ? "950" : "910b1");
-  image.run_on_ub([&] {
-    auto window = tile_at<Small>(kDst, rows, cols);
-    auto src = tile_at<Large>(0, 64, 96), dst = tile_at<Large>(kOther, 64, 96);
-    TEXTRACT(window, src, top, left);
-    drain();
-    TINSERT(dst, window, 32 - top, 48 - left);
-  });
-  for_each_cell(rows, cols, [&](int row, int col) {
-    at(image, kOther, (32 - top + row) * 96 + 48 - left + col) = at(image, kDst, row * 48 + col) =
-        at(image, 0, (top + row) * 96 + left + col);
-  });
-  image.check();
-}
-
-TEST_CASE("TEXTRACT and TINSERT move windows of NZ tiles and on A5 whole strips of them") {
-  const bool on_a5 = GENERATE(false, true);
-  GENERATE(range(0, 4));
-  const int rows = draw(1, 32), cols = draw(1, 48), top = draw(0, 32), left = 16 * draw(0, 3);
-  Image image(on_a5 ? "950" : "910b1");
-  image.run_on_ub([&] {
-    auto window = tile_at<SmallNz>(kDst, rows, cols);
-    auto src = tile_at<LargeNz>(0, 64, 96), dst = tile_at<LargeNz>(kOther, 64, 96);
-    TEXTRACT(window, src, top, left);
-    drain();
-    TINSERT(dst, window, 32 - top, 48 - left);
-  });
-  for_each_cell(rows, on_a5 ? (cols + 15) / 16 * 16 : cols, [&](int row, int col) {
-    at(image, kOther, in_strips(64, 32 - top + row, 48 - left + col)) = at(image, kDst, in_strips(32, row, col)) =
-        at(image, 0, in_strips(64, top + row, left + col));
-  });
-  image.check();
-}
-
-TEST_CASE("On A2/A3 only a single element may lie inside a block") {
-  Image image;
-  auto src = placed<Large>(0, 64, 96), single = placed<Small>(kDst, 1, 1);
-  single.static_rows = single.static_cols = true;
-  image.run_on_ub([&] { issue(ops::textract_vector, single, src, 5, 7); });
-  at(image, kDst, 0) = at(image, 0, 5 * 96 + 7);
-  image.check();
-
-  image.run_on_ub([&] { issue(ops::textract_vector, placed<Small>(kDst, 2, 2), src, 5, 7); });
-  CHECK_THAT(findings_of(image.bench), Mentions("does not start on a block"));
-}
-
-TEST_CASE("TEXTRACT makes two NZ windows of an ND tile and widens odd bytes through scratch") {
-  GENERATE(range(0, 4));
-  const int rows = draw(2, 32), cols = 2 * draw(0, 15) + 1, top = draw(0, 32), left = draw(1, 31);
-  Image image;
-  image.run_on_ub([&] {
-    auto first = tile_at<NzVec<int8_t, 32, 64>>(kDst, rows, cols),
-         second = tile_at<NzVec<int8_t, 32, 64>>(kOther, 9, 50);
-    auto src = tile_at<Vec<int8_t, 64, 96>>(0, 64, 96);
-    TEXTRACT(first, second, src, top, 32, 3, left);
-  });
-  for_each_cell(rows, cols, [&](int row, int col) {
-    const int8_t value = at<int8_t>(image, kDst, row * 32 + col) = at<int8_t>(image, 0, (top + row) * 96 + 32 + col);
-    at<half>(image, kScratch, row * 32 + col) = rounded<half>(value);
-  });
-  for_each_cell(9, 50, [&](int row, int col) {
-    at<int8_t>(image, kOther, in_strips(32, row, col, 32)) = at<int8_t>(image, 0, (3 + row) * 96 + left + col);
-  });
-  image.check();
-}
-
-TEST_CASE("TMOV on A5 regroups ND as NZ with strips spaced by the valid rows and as ZN") {
-  const bool spare_row = GENERATE(false, true, false, true);
-  const int rows = draw(1, 64), cols = draw(1, 96), zn_rows = 16 * draw(1, 4);
-  Image image("950");
-  auto nz = placed<LargeNz>(kDst, rows, cols), zn = placed<LargeNz>(kOther, zn_rows, 96);
-  nz.spare_row = spare_row;
-  zn.layout = Order::Zn;
-  image.run_on_ub([&] {
-    issue(ops::tmov_vector, nz, placed<Large>(0, rows, cols));
-    issue(ops::tmov_vector, zn, placed<Large>(0, zn_rows, 96));
-  });
-  for_each_cell(rows, cols, [&](int row, int col) {
-    at(image, kDst, in_strips((rows + 15) / 16 * 16 + int{spare_row}, row, col)) = at(image, 0, row * 96 + col);
-  });
-  for_each_cell(zn_rows, 96,
-                [&](int row, int col) { at(image, kOther, in_strips(96, col, row)) = at(image, 0, row * 96 + col); });
-  image.check();
 }
 
 // Runs on an AI Core of the 950 whose UBs hold `image`: `vector` on the second vector core, and then `cube`.

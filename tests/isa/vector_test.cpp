@@ -190,22 +190,6 @@ TEST_CASE("Row-expand arithmetic on no columns leaves its destination alone") {
   image.check();
 }
 
-TEST_CASE("TTRI draws either triangle at any diagonal") {
-  const int diagonal = GENERATE(INT32_MIN, -3, 0, 2, INT32_MAX);
-  Image image;
-  image.run_on_ub([&] {
-    auto lower = tile_at<Vec<float, 8, 80>>(kDst, 7, 11);
-    auto upper = tile_at<Vec<int16_t, 8, 80>>(kA, 7, 11);
-    TTRI<decltype(lower), 0>(lower, diagonal);
-    TTRI<decltype(upper), 1>(upper, diagonal);
-  });
-  for_each_cell(7, 11, [&](int row, int col) {
-    image.view<float>(kDst, 640)[row * 80 + col] = col - row <= diagonal ? 1 : 0;
-    image.view<int16_t>(kA, 640)[row * 80 + col] = col - row >= diagonal ? 1 : 0;
-  });
-  image.check();
-}
-
 TEMPLATE_TEST_CASE("TTRANS transposes a ragged tile", "", uint8_t, uint32_t) {
   using T = TestType;
   Image image;

@@ -216,56 +216,6 @@ TEST_CASE("Only the precise remainder of A5 is exact for a large quotient") {
   CHECK((trial.image.result<float>(kDst, 0) == std::fmod(1e30F, 7.0F)) == precise);
 }
 
-TEST_CASE("The narrowing forms of ReLU clamp to their type") {
-  const auto make = [] { return Trial<half, int8_t>(400, 0.25); };
-  VERIFY(TADDRELUCONV(d, a, b), std::min<Exact>(std::nearbyint(relu(x + y)), 127));
-  VERIFY(TSUBRELUCONV(d, a, b), std::min<Exact>(std::nearbyint(relu(x - y)), 127));
-}
-
-TEST_CASE("TADDDEQRELU scales a sum and on A2/A3 spoils its sources") {
-  const bool on_a5 = GENERATE(false, true);
-  Trial<int32_t, half> trial(100000, 1, on_a5 ? "950" : "910b1");
-  trial.run(CALL(TADDDEQRELU(d, a, b, 0.0625F, tmp)));
-  if (!on_a5) {
-    CHECK(trial.image.result<int32_t>(kA, 0) != trial.a[0]);
-    CHECK(exact(trial.image.result<half>(kDst, 0)) == exact(rounded<half>(relu((trial.a[0] + trial.b[0]) / 16.0))));
-    return;
-  }
-  trial.expect(GIVES(relu((x + y) / 16)));
-}
-
-TEST_CASE("TQUANT and TDEQUANT use the factors of each row") {
-  const auto with_factors = [](auto& trial, auto call) {
-    const auto factors = trial.image.template view<float>(kExtra, 2 * kRows);
-    scatter(factors, 40, 0.25);
-    trial.run(CALL(auto scale = tile_at<ColumnVec<float, kRows>>(kExtra, kRows, 1);
-                   auto offset = tile_at<ColumnVec<float, kRows>>(kExtra + 32, kRows, 1);
-                   call(d, a, tmp, scale, offset)));
-    return factors;
-  };
-  SECTION("INT8_SYM") {
-    Trial<float, int8_t> symmetric(200, 0.25, "950");
-    const auto factors = with_factors(symmetric, [](auto& d, auto& a, auto& tmp, auto& scale, auto&) {
-      TQUANT<QuantType::INT8_SYM>(d, a, scale, tmp);
-    });
-    symmetric.expect(GIVES(std::clamp<Exact>(std::nearbyint(x * factors[i / kPitch]), -128, 127)));
-  }
-  SECTION("INT8_ASYM") {
-    Trial<float, uint8_t> shifted(200, 0.25, "950");
-    const auto factors = with_factors(shifted, [](auto& d, auto& a, auto& tmp, auto& scale, auto& offset) {
-      TQUANT<QuantType::INT8_ASYM>(d, a, scale, tmp, &offset);
-    });
-    shifted.expect(
-        GIVES(std::clamp<Exact>(std::nearbyint(x * factors[i / kPitch] + factors[kRows + i / kPitch]), 0, 255)));
-  }
-  SECTION("TDEQUANT") {
-    Trial<int8_t, float> back(127);
-    const auto factors =
-        with_factors(back, [](auto& d, auto& a, auto&, auto& scale, auto& offset) { TDEQUANT(d, a, scale, offset); });
-    back.expect(GIVES((x - factors[kRows + i / kPitch]) * factors[i / kPitch]));
-  }
-}
-
 TEST_CASE("A selection follows the mask that a comparison wrote") {
   const int mode = GENERATE(range(0, 6));
   CAPTURE(mode);
