@@ -52,7 +52,9 @@ Region region_of(const TileOperand& tile, Access access, const Rectangle& part) 
                        fmt::format("give the tile a multiple of {} rows", height));
   }
   const int64_t top = part.row / height * height, left = part.col / width * width;
-  const int64_t bottom = std::min<int64_t>(round_up(part.row + part.rows, height), tile.rows);
+  // Without fractals, a line that is too long goes on into the next.
+  const int64_t end = round_up(part.row + part.rows, height),
+                bottom = has_fractals(tile) ? std::min<int64_t>(end, tile.rows) : end;
   const int64_t line_bytes = width * size_of(tile.type);
   Region region = run_of(tile.space, access, address_of(tile, top, left), (bottom - top) * line_bytes);
   region.repetitions[0] = {part.rows == 0 ? 0 : ceil_div(part.col + part.cols - left, width), tile.rows * line_bytes};
