@@ -126,7 +126,7 @@ TEST_CASE("A row sum follows the order of its lowering") {
   image.run_on_ub([&] {
     auto fixed = tile_at<Tile<TileType::Vec, float, 32, 256>>(kA);
     auto dynamic = tile_at<Vec<float, 32, 256>>(kA, 32, 256), tmp = tile_at<Vec<float, 32, 256>>(kTmp, 32, 256);
-    auto out = tile_at<ColumnVec<float, 32>>(kDst, 32, 1);
+    auto out = tile_at<Tile<TileType::Vec, float, 32, 1, BLayout::ColMajor>>(kDst);
     lowering == Strips ? TROWSUM(out, dynamic, tmp) : TROWSUM(out, fixed, tmp);
   });
   const float counted[3][4] = {{2, 2, 2, 2}, {0, 2, 2, 2}, {0, 2, 0, 0}};
@@ -174,8 +174,8 @@ TEMPLATE_TEST_CASE("Row-expand arithmetic takes each form of its per-row operand
     dst[row * 80 + col] = rounded<T>(results[form]);
   });
   if (!on_a5 && form < Blocks) {
-    const auto scratch = image.view<T>(form == DivideWithTmp ? kTmp : 184 * 1024, 7 * kBlock);
-    for_each_cell(7, kBlock, [&](int row, int col) { scratch[row * kBlock + col] = v[row]; });
+    const auto scratch = image.view<T>(form == DivideWithTmp ? kTmp : 184 * 1024, 8 * kBlock);
+    for_each_cell(8, kBlock, [&](int row, int col) { scratch[row * kBlock + col] = v[row]; });
   }
   image.check();
 }

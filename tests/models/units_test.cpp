@@ -189,10 +189,10 @@ TEST_CASE("Round trips through the scalar unit hold back all later issue") {
     TROWEXPAND(dst, column);
     load_slab(data);
   });
-  // Each row takes an instruction, a drain, two flags, a scalar read and a start-up.
-  constexpr int kEnd = 2 + 10 + 8 * (4 + 20 + 2 * 10 + 8 + 10) + 20;
-  CHECK(ends(bench.named("TROWEXPAND")) == Times{kEnd});
-  CHECK(starts(bench.named("TLOAD")) == Times{kEnd + 10 + 2});
+  // Each row takes a flag and a scalar read; and then a flag, a start-up, an instruction and a drain.
+  constexpr int kRead = 10 + 8, kRow = kRead + 10 + 10 + 4 + 20;
+  CHECK(ends(bench.named("TROWEXPAND")).back() == 2 + 8 * kRow);
+  CHECK(starts(bench.named("TLOAD")) == Times{2 + 7 * kRow + kRead + 2});
 }
 
 TEST_CASE("Vector functions on A5 never overlap and have no barriers inside") {
