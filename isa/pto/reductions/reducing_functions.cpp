@@ -2,7 +2,7 @@
 #include <bit>
 
 #include "isa/pto/reductions/functions.hpp"
-#include "isa/pto/values/lane_grid.hpp"
+#include "isa/pto/reductions/lane_grid.hpp"
 
 namespace ascsim::isa::reductions {
 namespace {
