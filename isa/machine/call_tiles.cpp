@@ -40,9 +40,21 @@ void check_overruns(Tiles tiles, std::span<const Region> accesses, std::vector<P
   }
 }
 
+int64_t start_of_hidden_scratch(std::span<const Region> accesses) {
+  int64_t start = INT64_MAX;
+  for (const Region& region : accesses) start = region.tile == kHiddenTile ? std::min(start, region.base) : start;
+  return start;
+}
+
+bool is_at_top(int64_t address) { return address >= kUbBytesOnA2A3 - (8 << 10); }
+
 std::string describe_tile(Tiles tiles, std::span<const Region> accesses, uint8_t number) {
   const TileOperand* tile = find_tile(tiles, number);
-  if (tile == nullptr) return "its hidden scratch at the top of UB";
+  if (tile == nullptr) {
+    const int64_t start = start_of_hidden_scratch(accesses);
+    return is_at_top(start) ? "its hidden scratch at the top of UB"
+                            : fmt::format("its hidden scratch from {:#x} on", start);
+  }
   const bool is_written = std::ranges::any_of(
       accesses, [&](const Region& region) { return region.tile == number && region.access != Access::Read; });
   return fmt::format("its {} at {:#x}",
@@ -160,9 +172,11 @@ void check_tiles(Tiles tiles, std::span<const Region> accesses, std::vector<Prob
     return;
   }
   problems.push_back({Problem::Kind::Harmful, harm + ", as it does on a board",
-                      collision->writer == kHiddenTile || collision->victim == kHiddenTile
+                      collision->writer != kHiddenTile && collision->victim != kHiddenTile
+                          ? "give the two tiles bytes of their own"
+                      : is_at_top(start_of_hidden_scratch(accesses))
                           ? "keep the tiles below the top 8 KiB of UB, or give the call a tmp tile"
-                          : "give the two tiles bytes of their own"});
+                          : "keep the tiles clear of that scratch"});
 }
 
 }  // namespace ascsim::isa

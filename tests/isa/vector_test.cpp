@@ -190,21 +190,6 @@ TEST_CASE("Row-expand arithmetic on no columns leaves its destination alone") {
   image.check();
 }
 
-TEMPLATE_TEST_CASE("TTRANS transposes a ragged tile", "", uint8_t, uint32_t) {
-  using T = TestType;
-  Image image;
-  image.run_on_ub([] {
-    auto in = tile_at<Vec<T, 32, 64>>(kA, 19, 45), tmp = tile_at<Vec<T, 32, 64>>(kTmp, 32, 64);
-    auto out = tile_at<Vec<T, 64, 32>>(kDst, 45, 19);
-    TTRANS(out, in, tmp);
-  });
-  for_each_cell(19, 45, [&](int row, int col) {
-    image.view<T>(kDst, 2048)[col * 32 + row] = image.view<T>(kA, 2048)[row * 64 + col];
-  });
-  for (int i = 0; i < 2048; ++i) image.view<T>(kTmp, 2048)[i] = image.result<T>(kTmp, i);
-  image.check();
-}
-
 TEST_CASE("TFILLPAD surrounds the valid region as a copy or in place or in a larger tile") {
   Image image;
   image.run_on_ub([] {

@@ -7,6 +7,7 @@
 #include "cce/copy.hpp"
 #include "cce/copy_of_950.hpp"
 #include "cce/reduction.hpp"
+#include "cce/reorder.hpp"
 #include "cce/select.hpp"
 #include "cce/system.hpp"
 #include "cce/vector.hpp"

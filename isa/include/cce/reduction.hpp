@@ -35,15 +35,16 @@ ASCSIM_REDUCTION(vcpadd, Add, Pair, Value)
 // NOLINTEND(bugprone-macro-parentheses)
 #undef ASCSIM_REDUCTION
 
-template <typename T>
-void vreducev2(T* dst, T* src, const void* bits, int64_t repeats, int64_t block_stride, int64_t pattern,
+// The pattern may be a pto::MaskPattern.
+template <typename T, typename Pattern>
+void vreducev2(T* dst, T* src, const void* bits, int64_t repeats, int64_t block_stride, Pattern pattern,
                int64_t repeat_stride, int64_t bits_stride, ASCSIM_SITE) {
   using namespace ascsim::isa;
   ASCSIM_ONLY_ON_A2A3();
   static_assert(sizeof(T) == 2 || sizeof(T) == 4, "vreducev2 takes elements of 16 or 32 bits");
   issue(ops::vector_compaction,
         {dtype_of<T>(), address_in(Space::Ub, dst),
-         VectorOperand{address_in(Space::Ub, src), block_stride, repeat_stride}, pattern, repeats,
+         VectorOperand{address_in(Space::Ub, src), block_stride, repeat_stride}, static_cast<int64_t>(pattern), repeats,
          address_in(Space::Ub, bits), bits_stride},
         site);
 }

@@ -182,15 +182,13 @@ std::variant<Recipe, Issuer> move_tile(const Use& use, Motion kind) {
   return recipe;
 }
 
-Recipe print(const Use& use) {
-  const bool is_tile = use.type(0).is_tile();
-  use.require_elements(0, {kReals | kIntegers});
-  if (is_tile) use.require_vec(0);
-  return {.tiles = {is_tile ? 0 : kAbsent},
-          .global = is_tile ? kAbsent : 0,
-          .finish = [](Operands& operands, Values, Site site) {
-            issue_print(operands, pto::PrintFormat::Width8_Precision4, site);
-          }};
+Issuer print(const Use& use) {
+  const auto record = [is_tile = use.type(0).is_tile()](Values values, Site site) {
+    return is_tile ? Print{.tile = values[0].tile, .site = site}
+                   : Print{.global = values[0].global, .has_global = true, .site = site};
+  };
+  use.require_accepted(refusal_of(signatures::tprint, record(use.static_values(), {}), use.architecture()));
+  return [record](Values values, Site site) { issue_print(record(values, site)); };
 }
 
 }  // namespace

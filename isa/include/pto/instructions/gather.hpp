@@ -2,50 +2,127 @@
 #pragma once
 
 #include "ascsim/call.hpp"
+#include "pto/instructions/element_size.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tgather, tgather_blocks, tgather_pattern, tgather_matches, tgather_positions;
-extern const Definition tscatter, tscatter_pattern, tscatter_clear;
-}  // namespace ops
-
-// One element, or one whole row, in every `period`.
-struct Pattern {
-  int period = 1;
-  int phase = 0;
-  bool whole_rows = false;
+// Indices count the elements of the whole source.
+struct IndexGather {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand indices;
+  TileOperand tmp;
 };
 
-struct MatchSearch {
-  bool greater = false;  // than the row's threshold; otherwise equal to it
+constexpr void check(Rules& rules, const IndexGather& call) {
+  using namespace types;
+  rules.require_vec(call.dst, call.src, call.indices, call.tmp);
+  rules.require_elements(call.dst);
+  rules.require_same_elements(call.dst, call.src);
+  const Set short_indices = element_size(call.dst) <= 2 ? kInt16 : 0;
+  rules.require_elements(call.indices, {kInt32, kInt32 | short_indices});
+  if (!rules.on_a5()) rules.require_same_elements(call.indices, call.tmp);
+}
+
+struct BlockGather {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand offsets;
+};
+
+constexpr void check(Rules& rules, const BlockGather& call) {
+  rules.require_vec(call.dst, call.src, call.offsets);
+  if (!rules.on_a5()) rules.require_plain(call.dst);
+  rules.require_elements(call.dst);
+  rules.require_elements(call.offsets, {types::kInt32});
+}
+
+// One element, or one whole row, in every `period`.
+struct Selection {
+  pto::MaskPattern pattern = pto::MaskPattern::P1111;
+  bool whole_rows = false;
+
+  constexpr int period() const {
+    return pattern <= pto::MaskPattern::P1010 ? 2 : pattern <= pto::MaskPattern::P1000 ? 4 : 1;
+  }
+  constexpr int phase() const {
+    const auto first = period() == 2 ? pto::MaskPattern::P0101 : period() == 4 ? pto::MaskPattern::P0001 : pattern;
+    return static_cast<int>(pattern) - static_cast<int>(first);
+  }
+  constexpr bool exists() const { return pattern >= pto::MaskPattern::P0101 && pattern <= pto::MaskPattern::P1111; }
+};
+
+struct PatternGather {
+  TileOperand dst;
+  TileOperand src;
+  Selection picks;
+};
+
+constexpr void check(Rules& rules, const PatternGather& call) {
+  rules.require_plain(call.dst, call.src);
+  rules.require_elements(call.dst);
+  rules.require_elements(call.src);
+  rules.require(element_size(call.dst) == element_size(call.src), "needs elements of one size", call.src);
+  rules.require(element_size(call.dst) < 8 || !call.picks.whole_rows, "takes no 64-bit elements with GATHER_COL");
+  rules.require(call.picks.exists(), "needs a MaskPattern from P0101 to P1111");
+}
+
+// Lists, row by row, the positions of the elements that match the row's threshold.
+struct MatchGather {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand thresholds;
+  TileOperand counts;
+  TileOperand tmp;
+  pto::CmpMode mode;
   uint32_t first_position = 0;
 };
 
-// These issue the several steps that the instruction takes on the target.
-void issue_match_search(const Operands& operands, Architecture target, const Call& call);
-void issue_scatter(const Definition& definition, const Operands& operands, Architecture target, const Call& call);
-
-constexpr Pattern pattern_of(pto::MaskPattern mask, bool whole_rows) {
-  const int number = static_cast<int>(mask);
-  if (mask <= pto::MaskPattern::P1010) return {2, number - static_cast<int>(pto::MaskPattern::P0101), whole_rows};
-  if (mask <= pto::MaskPattern::P1000) return {4, number - static_cast<int>(pto::MaskPattern::P0001), whole_rows};
-  return {1, 0, whole_rows};
+constexpr void check(Rules& rules, const MatchGather& call) {
+  using namespace types;
+  rules.require_plain(call.dst, call.src);
+  rules.require_unboxed(call.thresholds, call.counts, call.tmp);
+  rules.require_elements(call.src);
+  rules.require_elements(call.dst, {kInt32});
+  rules.require_elements(call.counts, {kInt32});
+  rules.require_elements(call.thresholds, {element_size(call.src) == 2 ? kInt16 : kInt32, kOf<uint16_t, uint32_t>});
+  rules.require(call.mode == pto::CmpMode::GT || call.mode == pto::CmpMode::EQ, "compares with CmpMode::GT or EQ");
+  rules.require(rules.on_a5() || call.src.type != DType::I32 || call.mode == pto::CmpMode::EQ,
+                "on A2/A3 compares int32_t only for equality", call.src);
 }
 
-template <typename T>
-inline constexpr size_t kElementBytes = sizeof(typename T::DType);
+struct IndexScatter {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand indices;
+};
 
-template <typename T>
-concept GatherableElements = kTargetIsA5 || kElementBytes<T> == 2 || kElementBytes<T> == 4;
-
-template <typename Dst, typename Src>
-consteval void check_scatter() {
-  using T = typename Dst::DType;
-  static_assert(PlainVectors<Dst, Src> && SameElements<Dst, Src>, "TSCATTER takes row-major Vec tiles of one type");
-  static_assert(Real<T> || (std::is_integral_v<T> && (kTargetIsA5 || sizeof(T) <= 4)),
-                "TSCATTER takes half, bfloat16_t, float and integers; 64-bit ones only on A5");
+constexpr void check(Rules& rules, const IndexScatter& call) {
+  rules.require_vec(call.dst, call.src, call.indices);
+  rules.require_elements(call.dst);
+  rules.require_same_elements(call.dst, call.src);
+  rules.require_elements(call.indices, {element_size(call.dst) <= 2 ? types::kInt16 : types::kInt32});
 }
+
+struct PatternScatter {
+  TileOperand dst;
+  TileOperand src;
+  Selection places;
+};
+
+constexpr void check(Rules& rules, const PatternScatter& call) {
+  rules.require_vec(call.dst, call.src);
+  rules.require_elements(call.dst);
+  rules.require_same_elements(call.dst, call.src);
+  rules.require(call.places.exists(), "needs a MaskPattern from P0101 to P1111");
+}
+
+ASCSIM_INSTRUCTION(IndexGather, tgather, "TGATHER", kUpTo32 & ~kInt8, kAny)
+ASCSIM_INSTRUCTION(PatternGather, tgather_pattern, "TGATHER", kUpTo32 & ~kInt8, kAll | kFloat8 | set_of(DType::HiF8))
+ASCSIM_INSTRUCTION(MatchGather, tgather_matches, "TGATHER", kReals | kOf<int32_t>, kReals | kIntegers)
+ASCSIM_INSTRUCTION(BlockGather, tgatherb, "TGATHERB", kAny & ~kInt64)
+ASCSIM_INSTRUCTION(IndexScatter, tscatter, "TSCATTER", kUpTo32, kAll)
+ASCSIM_INSTRUCTION(PatternScatter, tscatter_pattern, "TSCATTER", kUpTo32, kAll)
 
 }  // namespace ascsim::isa
 
@@ -54,89 +131,59 @@ namespace pto {
 // Among how many elements a pattern picks one.
 template <MaskPattern Mask>
 constexpr int GetTimesByMask() {
-  return ascsim_isa::pattern_of(Mask, false).period;
+  return ascsim_isa::Selection{Mask}.period();
 }
 
 template <typename Dst, typename Src, typename Index, ascsim_isa::AnyTile Tmp>
 RecordEvent TGATHER(Dst& dst, Src& src, Index& indices, Tmp& tmp, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  static_assert(PlainVectors<Dst, Index> && Src::Loc == TileType::Vec && SameElements<Dst, Src>,
-                "TGATHER takes Vec tiles, with row-major indices and a row-major result of the source's type");
-  static_assert(GatherableElements<Dst>, "A2/A3 gathers elements of 16 and 32 bits only");
-  static_assert(kElementBytes<Index> == 4 || (kTargetIsA5 && kElementBytes<Index> == 2 && kElementBytes<Dst> <= 2),
-                "TGATHER takes 32-bit indices; A5 also takes 16-bit ones for elements of up to 16 bits");
-  static_assert(kTargetIsA5 || SameElements<Index, Tmp>, "TGATHER's tmp must have the type of its indices");
-  return issue(ops::tgather, {.tiles = {operand(dst), operand(src), operand(indices), operand(tmp)}}, ASCSIM_CALL);
+  ASCSIM_ENFORCE(signatures::tgather, IndexGather{static_operand<Dst>(), static_operand<Src>(), static_operand<Index>(),
+                                                  static_operand<Tmp>()});
+  return issue(ops::tgather, {operand(dst), operand(src), operand(indices), operand(tmp)}, ASCSIM_CALL);
 }
 
 template <typename Dst, typename Src, MaskPattern Mask = MaskPattern::P1111, auto Axis = GatherAxis::GATHER_ROW>
 RecordEvent TGATHER(Dst& dst, Src& src, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  static_assert(PlainVectors<Dst, Src> && kElementBytes<Dst> == kElementBytes<Src>,
-                "TGATHER by a pattern takes row-major Vec tiles with elements of one size");
-  static_assert(GatherableElements<Dst>, "A2/A3 gathers elements of 16 and 32 bits only");
-  static_assert(kElementBytes<Dst> < 8 || Axis == GatherAxis::GATHER_ROW, "GATHER_COL takes no 64-bit elements");
-  return issue(ops::tgather_pattern,
-               {.tiles = {operand(dst), operand(src)},
-                .settings = Settings::of(pattern_of(Mask, Axis == GatherAxis::GATHER_COL))},
-               ASCSIM_CALL);
+  constexpr Selection kPicks{Mask, Axis == GatherAxis::GATHER_COL};
+  ASCSIM_ENFORCE(signatures::tgather_pattern, PatternGather{static_operand<Dst>(), static_operand<Src>(), kPicks});
+  return issue(ops::tgather_pattern, {operand(dst), operand(src), kPicks}, ASCSIM_CALL);
 }
 
 template <typename Dst, typename Src, typename Thresholds, typename Counts, typename Tmp, CmpMode Mode>
 RecordEvent TGATHER(Dst& dst, Src& src, Thresholds& thresholds, Counts& counts, Tmp& tmp, int offset, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  using T = typename Src::DType;
-  static_assert(PlainVectors<Dst, Src> && UnboxedVector<Thresholds> && UnboxedVector<Counts>,
-                "TGATHER by a comparison takes Vec tiles, with a row-major source and result");
-  static_assert(OneOf<typename Dst::DType, int32_t, uint32_t> && kElementBytes<Counts> == 4,
-                "TGATHER by a comparison writes 32-bit positions and counts");
-  static_assert(Mode == CmpMode::GT || Mode == CmpMode::EQ, "TGATHER compares with CmpMode::GT or CmpMode::EQ");
-  if constexpr (kTargetIsA5) {
-    static_assert(OneOf<T, float, half> || (std::is_integral_v<T> && sizeof(T) <= 4),
-                  "TGATHER compares half, float and integers of up to 32 bits");
-    static_assert(OneOf<typename Thresholds::DType, uint16_t, uint32_t>, "the thresholds are uint16_t or uint32_t");
-  } else {
-    static_assert(OneOf<T, float, half> || (OneOf<T, int32_t> && Mode == CmpMode::EQ),
-                  "on A2/A3 TGATHER compares half and float, and int32_t for equality");
-    static_assert(std::is_integral_v<typename Thresholds::DType> && kElementBytes<Thresholds> == sizeof(T),
-                  "the thresholds are integers as wide as the source's elements");
-  }
-  issue_match_search({.tiles = {operand(dst), operand(src), operand(thresholds), operand(counts), operand(tmp)},
-                      .settings = Settings::of(MatchSearch{Mode == CmpMode::GT, static_cast<uint32_t>(offset)})},
-                     kTarget, ASCSIM_CALL);
-  return {site};
+  ASCSIM_ENFORCE(signatures::tgather_matches,
+                 MatchGather{static_operand<Dst>(), static_operand<Src>(), static_operand<Thresholds>(),
+                             static_operand<Counts>(), static_operand<Tmp>(), Mode});
+  return issue(ops::tgather_matches,
+               {operand(dst), operand(src), operand(thresholds), operand(counts), operand(tmp), Mode,
+                static_cast<uint32_t>(offset)},
+               ASCSIM_CALL);
 }
 
 template <typename Dst, typename Src, typename Offsets>
 RecordEvent TGATHERB(Dst& dst, Src& src, Offsets& offsets, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  static_assert(PlainVectors<Dst, Offsets> && Src::Loc == TileType::Vec,
-                "TGATHERB takes Vec tiles, with row-major offsets and a row-major result");
-  static_assert(kElementBytes<Dst> <= 4 && kElementBytes<Offsets> == 4,
-                "TGATHERB takes elements of up to 32 bits, and 32-bit offsets");
-  return issue(ops::tgather_blocks, {.tiles = {operand(dst), operand(src), operand(offsets)}}, ASCSIM_CALL);
+  ASCSIM_ENFORCE(signatures::tgatherb,
+                 BlockGather{static_operand<Dst>(), static_operand<Src>(), static_operand<Offsets>()});
+  return issue(ops::tgatherb, {operand(dst), operand(src), operand(offsets)}, ASCSIM_CALL);
 }
 
 template <typename Dst, typename Src, ascsim_isa::AnyTile Index>
 RecordEvent TSCATTER(Dst& dst, Src& src, Index& indices, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  check_scatter<Dst, Src>();
-  static_assert(PlainVectors<Index> && std::is_integral_v<typename Index::DType> &&
-                    kElementBytes<Index> == (kElementBytes<Dst> <= 2 ? 2 : 4),
-                "TSCATTER takes row-major indices: of 16 bits for elements of up to 16 bits, otherwise of 32");
-  issue_scatter(ops::tscatter, {.tiles = {operand(dst), operand(src), operand(indices)}}, kTarget, ASCSIM_CALL);
-  return {site};
+  ASCSIM_ENFORCE(signatures::tscatter,
+                 IndexScatter{static_operand<Dst>(), static_operand<Src>(), static_operand<Index>()});
+  return issue(ops::tscatter, {operand(dst), operand(src), operand(indices)}, ASCSIM_CALL);
 }
 
 template <MaskPattern Mask = MaskPattern::P1111, auto Axis = ScatterAxis::SCATTER_ROW, typename Dst, typename Src>
 RecordEvent TSCATTER(Dst& dst, Src& src, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  check_scatter<Dst, Src>();
-  constexpr bool kWholeRows = Axis == ScatterAxis::SCATTER_COL || Mask == MaskPattern::P1111;
-  issue_scatter(ops::tscatter_pattern,
-                {.tiles = {operand(dst), operand(src)}, .settings = Settings::of(pattern_of(Mask, kWholeRows))},
-                kTarget, ASCSIM_CALL);
-  return {site};
+  constexpr Selection kPlaces{Mask, Axis == ScatterAxis::SCATTER_COL};
+  ASCSIM_ENFORCE(signatures::tscatter_pattern, PatternScatter{static_operand<Dst>(), static_operand<Src>(), kPlaces});
+  return issue(ops::tscatter_pattern, {operand(dst), operand(src), kPlaces}, ASCSIM_CALL);
 }
 
 }  // namespace pto

@@ -3,42 +3,52 @@
 
 #include "ascsim/call.hpp"
 #include "pto/common/conv_tile.hpp"
+#include "pto/instructions/element_size.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition ttrans, ttrans_by_scalar, ttrans_channels, ttrans_filters;
-}  // namespace ops
-
-struct LayoutChange {
-  pto::Layout from = pto::Layout::NCHW;
-  int64_t src[kConvDimensions] = {};
-  int64_t dst[kConvDimensions] = {};
+struct TileTranspose {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand tmp;
 };
 
-// These issue the instruction, between flags where the target leaves it to the scalar unit.
-void issue_transpose(const Operands& operands, Architecture target, const Call& call);
-void issue_layout_change(const Definition& definition, const Operands& operands, Architecture target, const Call& call);
+constexpr void check(Rules& rules, const TileTranspose& call) {
+  rules.require_plain(call.src);
+  rules.on_a5() ? rules.require_plain(call.dst) : rules.require_unboxed(call.dst);
+  rules.require_vec(call.tmp);
+  rules.require_elements(call.src);
+  rules.require(element_size(call.dst) == element_size(call.src), "needs elements of one size", call.dst);
+}
 
-template <typename Dst, typename Src>
-void change_layout(const Dst& dst, const Src& src, Operands operands, const Call& call) {
+struct LayoutChange {
+  TileOperand dst;
+  TileOperand src;
+  TileOperand tmp;
+  pto::Layout to;
+  pto::Layout from;
+  int64_t dst_shape[kConvDimensions] = {};
+  int64_t src_shape[kConvDimensions] = {};
+};
+
+constexpr void check(Rules& rules, const LayoutChange& call) {
   using enum pto::Layout;
-  const auto is = [](pto::Layout from, pto::Layout to) { return Src::layout == from && Dst::layout == to; };
-  constexpr bool kSplitsChannels = is(NCHW, NC1HWC0) || is(GNCHW, GNC1HWC0);
-  constexpr bool kJoinsChannels = is(NC1HWC0, NCHW) || is(GNC1HWC0, GNCHW);
-  constexpr bool kPacksFilters = is(NC1HWC0, FRACTAL_Z) || is(GNC1HWC0, FRACTAL_Z);
-  static_assert(kSplitsChannels || kPacksFilters || (!kTargetIsA5 && (kJoinsChannels || is(NCDHW, FRACTAL_Z_3D))),
-                "TTRANS turns [G]NCHW into [G]NC1HWC0 and that into FRACTAL_Z; A2/A3 also turns [G]NC1HWC0 into "
-                "[G]NCHW, and NCDHW into FRACTAL_Z_3D");
-  static_assert(Dst::Loc == pto::TileType::Vec && Src::Loc == pto::TileType::Vec, "TTRANS takes Vec tiles");
-  LayoutChange change{Src::layout};
-  for (int dim = 0; dim < kConvDimensions; ++dim) {
-    change.src[dim] = src.GetShape(dim);
-    change.dst[dim] = dst.GetShape(dim);
-  }
-  operands.settings = Settings::of(change);
-  issue_layout_change(kSplitsChannels || kJoinsChannels ? ops::ttrans_channels : ops::ttrans_filters, operands, kTarget,
-                      call);
+  check(rules, TileTranspose{call.dst, call.src, call.tmp});
+  const auto is = [&](pto::Layout from, pto::Layout to) { return call.from == from && call.to == to; };
+  const bool on_both = is(NCHW, NC1HWC0) || is(GNCHW, GNC1HWC0) || is(NC1HWC0, FRACTAL_Z) || is(GNC1HWC0, FRACTAL_Z);
+  const bool on_a2a3 = is(NC1HWC0, NCHW) || is(GNC1HWC0, GNCHW) || is(NCDHW, FRACTAL_Z_3D);
+  rules.require(on_both || (on_a2a3 && !rules.on_a5()),
+                "turns [G]NCHW into [G]NC1HWC0 and that into FRACTAL_Z; A2/A3 also turns [G]NC1HWC0 into [G]NCHW, and "
+                "NCDHW into FRACTAL_Z_3D");
+}
+
+ASCSIM_INSTRUCTION(TileTranspose, ttrans, "TTRANS", kAny & ~kInt64)
+ASCSIM_INSTRUCTION(LayoutChange, ttrans_layout, "TTRANS", kAny & ~kInt64)
+
+// What the type of a tile or a ConvTile says about its place and its elements.
+template <typename T>
+consteval TileOperand elements_of() {
+  return {.space = space_of(T::Loc), .type = dtype_of<typename T::DType>(), .rows = 1};
 }
 
 }  // namespace ascsim::isa
@@ -48,16 +58,19 @@ namespace pto {
 template <typename Dst, typename Src, typename Tmp>
 RecordEvent TTRANS(Dst& dst, Src& src, Tmp& tmp, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  static_assert(sizeof(typename Dst::DType) == sizeof(typename Src::DType) && sizeof(typename Src::DType) <= 4,
-                "TTRANS takes elements of one size, of up to 32 bits");
-  const Operands operands{.tiles = {operand(dst), operand(src), operand(tmp)}};
   if constexpr (AnyConvTile<Src>) {
-    change_layout(dst, src, operands, ASCSIM_CALL);
+    ASCSIM_ENFORCE(signatures::ttrans_layout,
+                   LayoutChange{elements_of<Dst>(), elements_of<Src>(), elements_of<Tmp>(), Dst::layout, Src::layout});
+    LayoutChange change{operand(dst), operand(src), operand(tmp), Dst::layout, Src::layout};
+    for (int dim = 0; dim < kConvDimensions; ++dim) {
+      change.dst_shape[dim] = dst.GetShape(dim);
+      change.src_shape[dim] = src.GetShape(dim);
+    }
+    return issue(ops::ttrans_layout, change, ASCSIM_CALL);
   } else {
-    static_assert(PlainVectors<Dst, Src>, "ascsim transposes row-major Vec tiles");
-    issue_transpose(operands, kTarget, ASCSIM_CALL);
+    ASCSIM_ENFORCE(signatures::ttrans, TileTranspose{static_operand<Dst>(), static_operand<Src>(), elements_of<Tmp>()});
+    return issue(ops::ttrans, {operand(dst), operand(src), operand(tmp)}, ASCSIM_CALL);
   }
-  return {site};
 }
 
 }  // namespace pto

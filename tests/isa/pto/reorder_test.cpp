@@ -101,6 +101,24 @@ TEST_CASE("TMRGSORT of lists can stop at the first that runs out and tells the k
   }
 }
 
+TEMPLATE_TEST_CASE("TTRANS transposes a ragged tile through tmp", "", uint8_t, uint16_t, uint32_t) {
+  using T = TestType;
+  Image image;
+  image.run_on_ub([] {
+    auto in = tile_at<Vec<T, 64, 64>>(kIndices, 51, 45), tmp = tile_at<Vec<T, 64, 64>>(kTmp, 64, 64);
+    auto out = tile_at<Vec<T, 64, 64>>(kDst, 45, 51);
+    TTRANS(out, in, tmp);
+  });
+  // As on a board, the rest of a row's last block comes from the start of UB.
+  constexpr int kPerBlock = 32 / sizeof(T);
+  for_each_cell((51 + kPerBlock - 1) / kPerBlock * kPerBlock, 45, [&](int row, int col) {
+    image.view<T>(kDst, 4096)[col * 64 + row] =
+        row < 51 ? image.view<T>(kIndices, 4096)[row * 64 + col] : image.view<T>(0, 64)[col];
+  });
+  for (int i = 0; i < 4096; ++i) image.view<T>(kTmp, 4096)[i] = image.result<T>(kTmp, i);
+  image.check();
+}
+
 TEST_CASE("A2/A3 transposes with its scalar unit where the result's rows are no multiple of 16") {
   Image image;
   image.run_on_ub([&] {
@@ -150,6 +168,11 @@ TEST_CASE("TTRANS packs filters into FRACTAL_Z") {
       24 * 128, [](int i) {
         const int filter = i / 8 % 16, pixel = i / 128 % 4, channel = i / 512 % 2 * 8 + i % 8, depth = i / 1024;
         return filter < 5 && channel < 11 ? ((filter * 11 + channel) * 3 + depth) * 4 + pixel : -1;
+      });
+  check_layout_change<Conv<Layout::FRACTAL_Z_3D, 3 * 2 * 8, 1, 16, 8>, Conv<Layout::NCDHW, 5, 11, 3, 2, 4>>(
+      48 * 128, [](int i) {
+        const int filter = i / 8 % 16, pixel = i / 128 % 8, channel = i / 1024 % 2 * 8 + i % 8, depth = i / 2048;
+        return filter < 5 && channel < 11 ? ((filter * 11 + channel) * 3 + depth) * 8 + pixel : -1;
       });
 }
 
