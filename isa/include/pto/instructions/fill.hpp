@@ -19,6 +19,16 @@ constexpr void check(Rules& rules, const TileFill& call) {
 
 ASCSIM_INSTRUCTION(TileFill, texpands, "TEXPANDS", kUpTo32, kAll)
 
+// A ConvTile counts as one row.
+template <typename T>
+consteval TileFill static_fill() {
+  if constexpr (AnyTile<T>) {
+    return {static_operand<T>()};
+  } else {
+    return {{.space = space_of(T::Loc), .type = dtype_of<typename T::DType>(), .rows = 1}};
+  }
+}
+
 struct TilePadding {
   TileOperand dst;
   TileOperand src;
@@ -86,7 +96,7 @@ namespace pto {
 template <typename Dst>
 RecordEvent TEXPANDS(Dst& dst, typename Dst::DType scalar, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  ASCSIM_ENFORCE(signatures::texpands, TileFill{static_operand<Dst>()});
+  ASCSIM_ENFORCE(signatures::texpands, static_fill<Dst>());
   return issue(ops::texpands, {operand(dst), scalar_operand(scalar)}, ASCSIM_CALL);
 }
 

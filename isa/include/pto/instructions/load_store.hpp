@@ -1,7 +1,6 @@
 // Transfers between global memory and a core's buffers.
 #pragma once
 
-#include "ascsim/cube_only.hpp"
 #include "ascsim/global_copy.hpp"
 #include "ascsim/quantisation.hpp"
 
