@@ -13,7 +13,10 @@ Rectangle valid_part(const TileOperand& tile) {
     throw OperandError(OperandError::Kind::OutOfBounds, "a tile's DYNAMIC valid shape was never set",
                        "pass it to the tile's constructor, or call SetValidShape");
   }
-  const Rectangle valid{tile.valid_rows, tile.valid_cols};
+  Rectangle valid{tile.valid_rows, tile.valid_cols};
+  // A shape without elements fits any tile, whatever its other extent.
+  if (valid.rows == 0 || valid.cols == 0)
+    valid = {std::min(tile.valid_rows, tile.rows), std::min(tile.valid_cols, tile.cols)};
   require_inside(tile, valid, "valid region");
   return valid;
 }
