@@ -37,6 +37,7 @@ class Scalar : public Unit, private isa::Executor {
     std::string_view name;
     void* result;  // for its last step
     bool has_begun = false;
+    bool has_guessed = false;  // its lowering has read a value that this run does not compute
   };
 
   void run() override;

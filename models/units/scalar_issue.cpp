@@ -21,6 +21,7 @@ void Scalar::issue_call(const isa::Invocation& call, const CallOrigin& origin) {
       issuing.result = result;
       issue_steps(steps, issuing);
       scalar_reads_done_ = sequence_;
+      issuing.has_guessed = !core_.chip.launch->compute_values;
     });
   }
   if (form->error || !form->problems.empty()) report(*form, origin);
@@ -63,7 +64,9 @@ void Scalar::issue_part(const isa::SharedPart& part, const CallInIssue& call) {
   if (part->reaches_global_memory) {
     footprint = &(operation.bound_footprint = part->footprint);
     for (isa::Region& region : operation.bound_footprint) {
-      if (region.space == isa::Space::Gm) region.move_by(operation.global);
+      if (region.space != isa::Space::Gm) continue;
+      region.move_by(operation.global);
+      if (call.has_guessed) region.role = isa::Role::Indexed;
     }
   }
   operation.event.footprint = {footprint->data(), footprint->size()};

@@ -65,7 +65,9 @@ TEST_CASE_METHOD(FindingBench, "An absurd global stride is a finding") {
     GlobalTensor<float, Shape<1, 1, 1, 32, 64>, Stride<1, 1, 1, DYNAMIC, 1>> global(data.data(), {}, {stride});
     TLOAD(slab, global);
   });
-  CHECK_THAT(only_finding(FindingKind::OutOfBounds).message(), Mentions("'data'"));
+  REQUIRE(session.faults().size() == 2);
+  CHECK_THAT(session.faults()[0].message(), Mentions("has 32 bits for it"));
+  CHECK_THAT(session.faults()[1].message(), Mentions("'data'"));
 }
 
 TEST_CASE_METHOD(FindingBench, "A misaligned tile is reported with the addresses that would do") {

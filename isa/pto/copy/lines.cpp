@@ -29,15 +29,16 @@ void report_shapes(Lowering& out, const TileOperand& tile, const Rectangle& view
   };
   if (lines.bytes == 0 || view.rows == 0 || view.cols == 0) return;
   const bool has_more_lines = tile.layout == Layout::Nd ? view.rows > tile.valid_rows : view.cols > tile.valid_cols;
+  const bool stores_more = direction == Direction::Store && has_more_lines;
   if (!out.on_a5() && lines.steps.count > 1 && lines.bytes != lines.view_bytes) {
     // Kernels that pass on boards use a view without gaps to pack their rows.
-    lines.steps.global == lines.view_bytes
+    lines.steps.global == lines.view_bytes && !stores_more
         ? report(Problem::Kind::Risky,
                  "a board takes the tile's lines to follow each other there, whatever the view's pitch")
         : report(Problem::Kind::Harmful, "a board steps through global memory by the wrong pitch");
   } else if (lines.bytes > lines.view_bytes) {
     report(Problem::Kind::Risky, "a board goes past the edge of the view");
-  } else if (direction == Direction::Store && has_more_lines) {
+  } else if (stores_more) {
     report(Problem::Kind::Risky, "a board stores what lies beyond the valid part too");
   }
 }

@@ -56,7 +56,7 @@ enum class Loops : uint8_t {
 
 void copy_pitched(Lowering& out, const Lines& lines, Direction direction, Loops loops, bool pads_with_constant = false);
 
-// Row-major matrices become strips in L1. The steps of `dst` count blocks.
+// Where the strips of several matrices lie in L1. The pitches count blocks.
 struct Matrices {
   int64_t count = 1;
   int64_t row_pitch = 1;

@@ -9,7 +9,7 @@ void note_footprint(const models::Operation& operation, DeviceMemory& memory) {
     if (region.space != isa::Space::Gm || region.empty()) continue;
     if (region.role != isa::Role::Indexed) {
       memory.note_kernel_use(region);
-    } else if (operation.has_values) {
+    } else if (operation.has_values && operation.part->list_indexed) {
       std::vector<Extent> runs;
       try {
         operation.part->list_indexed(operation.memory_of_call(), runs);

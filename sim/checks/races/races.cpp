@@ -115,7 +115,7 @@ void Races::list_accesses(const Operation& operation) {
     if (region.empty() || region.role == isa::Role::PastTile) continue;
     if (region.role != isa::Role::Indexed) {
       add_access(operation, region);
-    } else if (operation.has_values) {
+    } else if (operation.has_values && operation.part->list_indexed) {
       runs_.clear();
       const int64_t origin = region.space == isa::Space::Gm ? operation.global : 0;
       try {

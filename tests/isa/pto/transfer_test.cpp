@@ -197,6 +197,21 @@ TEST_CASE("In L1 TEXPANDS fills the whole tile and TFILLPAD clears the lines aro
   image.check();
 }
 
+TEST_CASE("Cores that scatter to one row race only where the run knows their indices") {
+  const Values values = GENERATE(Values::Computed, Values::Skipped);
+  const bool by_elements = GENERATE(false, true);
+  Bench bench(chip(), values, {});
+  const auto table = bench.allocate<int32_t>(64);
+  const auto scatter_zeros = [&] {
+    auto zeros = tile_at<Vec<int32_t, 1, 8>>(0, 1, 8);
+    auto to = by_rows(table.data(), 8, 8, 8);
+    TEXPANDS(zeros, 0);
+    by_elements ? MSCATTER<Coalesce::Elem>(to, zeros, zeros) : MSCATTER(to, zeros, zeros);
+  };
+  bench.run_vector(scatter_zeros, 2);
+  CHECK(findings_of(bench).empty() == (values == Values::Skipped));
+}
+
 TEST_CASE("A wild global tensor becomes a finding") {
   const int fault = GENERATE(range(0, 7));
   CAPTURE(fault);
