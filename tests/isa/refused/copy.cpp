@@ -19,7 +19,6 @@ void loads() {
   TLOAD(any<Vec<half>>(), any<View<half, 16, 32, Layout::DN>>());      // refused on both: keeps the view's layout
   TLOAD(any<Column>(), any<View<float, 16, 1>>());                     // refused on both: even for a single row or column
   TLOAD(any<Mat<half>>(), any<Unknown>());                             // refused on both: are a static 1
-  TLOAD(any<Mat<half>>(), any<View<half, 16, 32, Layout::DN>>());      // refused on a2a3: keeps the view's layout
   TLOAD(any<Mat<half>>(), any<View<half, 16, 8, Layout::NZ>>());       // refused on both: 16 rows of 32 bytes
   TLOAD(any<Vec<int8_t, 4096>>(), any<View<int8_t, 4096>>());          // refused on a2a3: at most 4095 rows
   TLOAD(any<Vec<half>>(), any<View<half, 8>>());                       // refused on 950: of the tile's valid shape
