@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "ascsim/machine/copy.hpp"
+#include "ascsim/machine/cube_loads.hpp"
 
 namespace ascsim::isa {
 
@@ -11,6 +12,7 @@ Configuration::Configuration() {
   (*this)[Register::MaskLow] = (*this)[Register::MaskHigh] = ~uint64_t{0};
   for (const Register loops : {Register::LoopsToUb, Register::LoopsToL1, Register::LoopsFromUb})
     (*this)[loops] = copy_loops::kOnce;
+  (*this)[Register::ImageRepeat] = (*this)[Register::ImageRepeatB] = image_repeat::kCount.holding(1);
 }
 
 size_t Configuration::hash() const { return XXH3_64bits(words_.data(), sizeof words_); }

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "ascsim/vector_move.hpp"
 #include "isa/machine/names.hpp"
 #include "pto/instructions/load_store.hpp"
 
@@ -49,10 +48,8 @@ void move_to_vectors(const TileOperand& tile, uint32_t address, Split split, Sit
                          .valid_rows = tile.valid_rows / down,
                          .valid_cols = tile.valid_cols / across,
                          .address = address};
-  TileOperand source = tile;
-  source.compact = !tile.has_static_shape();  // as the cube packed it
-  const VectorMove move{down == 2 ? DualModeSplitM : across == 2 ? DualModeSplitN : SingleModeVec0};
-  issue(ops::tmov_to_ub, {.tiles = {part, source}, .settings = Settings::of(move)}, site);
+  const pto::AccToVecMode receivers = down == 2 ? DualModeSplitM : across == 2 ? DualModeSplitN : SingleModeVec0;
+  issue(ops::tmov_from_acc, {.dst = part, .src = tile, .receivers = receivers}, site);
 }
 
 void move_to_cube(const TileOperand& tile, uint32_t address, Split split, Site site) {
@@ -68,10 +65,11 @@ void move_to_cube(const TileOperand& tile, uint32_t address, Split split, Site s
                           .valid_cols = tile.valid_cols * across,
                           .address = address};
   issue(ops::tinsert_to_l1,
-        {.tiles = {whole, tile},
+        {.dst = whole,
+         .src = tile,
+         .kind = CubeMove::Insert,
          .row = (down - 1) * core_registers.subblock_id * tile.valid_rows,
-         .col = (across - 1) * core_registers.subblock_id * tile.valid_cols,
-         .settings = Settings::of(VectorMove{})},
+         .col = (across - 1) * core_registers.subblock_id * tile.valid_cols},
         site);
 }
 
@@ -111,11 +109,7 @@ void Ring::push(const TileOperand& tile, Split split, Site site) {
   if (is_through_gm(*this) && to_cube) {
     issue(ops::tstore_plain, {tile, global_slot(*this, pushed, to_cube, tile, split)}, site);
   } else if (is_through_gm(*this)) {
-    issue(ops::tstore,
-          {.tiles = {tile},
-           .global = global_slot(*this, pushed, to_cube, tile, split),
-           .settings = Settings::of(StoreSettings{})},
-          site);
+    issue(ops::tstore_from_acc, {tile, {}, global_slot(*this, pushed, to_cube, tile, split)}, site);
   } else {
     (to_cube ? move_to_cube : move_to_vectors)(tile, local_slot(*this, pushed, to_cube), split, site);
   }

@@ -21,8 +21,11 @@ QueuedUnit::Occupancy Mte::occupy(Operation& operation) {
 void Mte::set_up(const Operation& operation) {
   const auto& work = std::get<isa::MoveWork>(operation.part->work);
   const auto& path = spec().paths[isa::index_of(work.path)];
-  free_slots_by(now() + work.instructions * path.setup + whole_cycles(work.bytes.real() / path.bytes_per_cycle));
-  sleep_until(now() + work.instructions * path.setup);
+  // Each load into L0 of one call is set up while the one before it runs.
+  const bool feeds_cube = work.path == isa::Path::L1ToL0a || work.path == isa::Path::L1ToL0b;
+  const Cycles setting_up = (feeds_cube ? 1 : work.instructions) * path.setup;
+  free_slots_by(now() + setting_up + whole_cycles(work.bytes.real() / path.bytes_per_cycle));
+  sleep_until(now() + setting_up);
   if (!crosses_global_memory(work.path)) return;
   const auto global = std::ranges::find(operation.footprint(), isa::Space::Gm, &isa::Region::space);
   core_.chip.global_memory->open(port(), {*global, work, operation.bypasses_l2});

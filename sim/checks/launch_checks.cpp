@@ -38,7 +38,9 @@ bool LaunchChecks::admit(const models::Operation& operation) {
     has_dropped_ = true;
     return false;
   }
-  if (thorough_) thorough_->order.on_issue(operation.event);
+  if (!thorough_) return true;
+  thorough_->order.on_issue(operation.event);
+  if (operation.event.kind == EventKind::Work) thorough_->pitches.on_issue(operation);
   return true;
 }
 
@@ -103,7 +105,8 @@ void LaunchChecks::conclude(const models::LaunchResult& result, std::string_view
   // A sync that does not exist orders nothing, and the races that follow from that would only hide the cause.
   if (thorough_ && !has_lost_order_) thorough_->races.log().report(memory_, flags_, chip_.architecture, findings);
   // Likewise, a read that comes too early or a write that was dropped leaves bytes unwritten.
-  const bool is_sound = thorough_ && !has_lost_order_ && !has_dropped_ && thorough_->races.log().is_empty();
+  const bool is_sound = thorough_ && !has_lost_order_ && !has_dropped_ && !thorough_->pitches.has_found_any() &&
+                        thorough_->races.log().is_empty();
 
   if (result.crash) {
     findings.add(explain_crash(*result.crash, kernel));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "models/launch.hpp"
+#include "sim/checks/memory/fractal_pitches.hpp"
 #include "sim/checks/memory/garbage.hpp"
 #include "sim/checks/memory/operand_checks.hpp"
 #include "sim/checks/races/races.hpp"
@@ -40,11 +41,13 @@ class LaunchChecks : public models::Monitor {
     Thorough(const models::ChipSpec& chip, DeviceMemory& memory, bool is_mixed, RunChecks& run)
         : order(chip.cores, run.redundancy),
           races(chip, is_mixed, order, run.redundancy, run.polls),
-          garbage(chip, memory) {}
+          garbage(chip, memory),
+          pitches(chip.cores, run.findings) {}
 
     Order order;
     Races races;
     Garbage garbage;
+    FractalPitches pitches;
   };
 
   models::PlaceId locate(const models::CallStack& calls, isa::Site& site) override {

@@ -55,7 +55,8 @@ TEST_CASE("TIMG2COL and a product give a direct convolution") {
       k == 0 ? TMATMUL(sums, a, b) : TMATMUL_ACC(sums, a, b);
     }
     drain();
-    Global<float, Layout::NC1HWC0> to(output.data() + skipped * 8, {1, 4, 1, rows, 8}, {0, pixels * 8, 0, 8, 1});
+    GlobalTensor<float, Shape<1, 4, 1, DYNAMIC, 8>, pto::Stride<>, Layout::NC1HWC0> to(
+        output.data() + skipped * 8, {rows}, {0, pixels * 8, 0, 8, 1});
     TSTORE(to, sums);
   });
 
@@ -98,11 +99,12 @@ TEST_CASE("TIMG2COL names what it lacks") {
     return findings_of(bench);
   };
   CHECK(finding_of([](Map& map) { SETFMATRIX(map); }).empty());
-  CHECK_THAT(finding_of([](Map&) {}), Mentions("has no size"));
-  CHECK_THAT(finding_of([](Map& map) { SETFMATRIX(map), map.SetRepeatTime(2), SET_IMG2COL_RPT(map); }),
-             Mentions("repeated"));
-  CHECK_THAT(finding_of([](Map& map) { SETFMATRIX(map), map.SetTranspose(true); }), Mentions("transposing"));
-  CHECK_THAT(finding_of([](Map& map) { SETFMATRIX(map), map.SetFmapH(65535), SETFMATRIX(map); }), Mentions("of L1"));
+  CHECK_THAT(finding_of([](Map&) {}), Mentions("loads nothing"));
+  CHECK_THAT(finding_of([](Map& map) { SETFMATRIX(map), map.SetRepeatTime(200), SET_IMG2COL_RPT(map); }),
+             Mentions("of L0A"));
+  CHECK_THAT(finding_of([](Map& map) { SETFMATRIX(map), map.SetChannelSize(19); }), Mentions("3 channels are left"));
+  CHECK_THAT(finding_of([](Map& map) { SETFMATRIX(map), map.SetFmapH(65535), map.SetFilterH(2), SETFMATRIX(map); }),
+             Mentions("of L1"));
 }
 
 TEST_CASE("A ConvTile is filled whole and loaded densely from a strided volume") {

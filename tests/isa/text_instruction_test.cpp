@@ -52,7 +52,7 @@ class Core : public BareCore {
       for (const isa::Region& region : part->footprint)
         records_ += fmt::format(" [{} {}]", region.extent().first, region.extent().end);
     }
-    return fmt::format("{} {} map {} bytes {}", records_, listing, isa::core_registers.cube.img2col[0].map.width,
+    return fmt::format("{} {} map {} bytes {}", records_, listing, read_register(isa::Register::FeatureMap),
                        std::hash<std::string_view>{}({global<char>(), seed_.size()}));
   }
 
@@ -358,7 +358,7 @@ TEST_CASE("Random .pto operands end in a type error, a finding or a run within t
       const auto architecture = mutator.pick({kA2A3, kA5});
       try {
         const std::string outcome = core.run(architecture, [&] { example.issue(architecture); });
-        ++(outcome.find("finding") == std::string::npos ? runs : findings);
+        ++(outcome.find("finding") == std::string::npos && core.problems.empty() ? runs : findings);
       } catch (const text::TextError&) {
         ++errors;
       }

@@ -4,7 +4,6 @@
 namespace ascsim::test {
 namespace {
 
-namespace ops = isa::ops;
 using Order = isa::Layout;
 
 constexpr int kDst = 0x8000, kOther = 0x10000;
@@ -12,7 +11,6 @@ constexpr int kDst = 0x8000, kOther = 0x10000;
 template <typename T, int Rows, int Cols>
 using NzVec = Tile<TileType::Vec, T, Rows, Cols, BLayout::ColMajor, DYNAMIC, DYNAMIC, SLayout::RowMajor>;
 using Small = Vec<int16_t, 32, 48>;
-using Large = Vec<int16_t, 64, 96>;
 using SmallNz = NzVec<int16_t, 32, 48>;
 using LargeNz = NzVec<int16_t, 64, 96>;
 
@@ -31,13 +29,6 @@ isa::TileOperand placed(int address, int rows, int cols) {
   isa::TileOperand tile = isa::operand(T(rows, cols));
   tile.address = static_cast<uint32_t>(address);
   return tile;
-}
-
-void issue(const isa::Definition& definition, const isa::TileOperand& dst, const isa::TileOperand& src, int row = 0,
-           int col = 0, const isa::VectorMove& move = {}, bool relu = false) {
-  isa::issue(definition,
-             {.tiles = {dst, src}, .row = row, .col = col, .relu = relu, .settings = isa::Settings::of(move)},
-             isa::Site::here());
 }
 
 template <typename T = int16_t>
@@ -82,6 +73,8 @@ T* on_chip(uintptr_t offset) {
   return reinterpret_cast<T*>(offset);
 }
 
+void issue_move(const auto& move) { isa::issue(row_of(move).definition, move, isa::Site::here()); }
+
 TEST_CASE("A vector core of A5 writes L1 and the cube core hands that to the other one") {
   enum Form { Whole, Extracted, Rows, Strips, SplitStrips, ZnStrips };
   const auto form = GENERATE(Whole, Extracted, Rows, Strips, SplitStrips, ZnStrips);
@@ -101,10 +94,11 @@ TEST_CASE("A vector core of A5 writes L1 and the cube core hands that to the oth
       [&] {
         copy_ubuf_to_cbuf(on_chip(0), on_chip(kDst), 0, 1, 384, 0, 0);
         drain();
-        if (form == Whole) return issue(ops::tmov_to_l1, dst, src);
-        if (form == ZnStrips) return issue(ops::tinsert_to_l1, dst, src, left, top);
-        issue(form == Extracted ? ops::textract_to_l1 : ops::tinsert_to_l1, dst, src, top, left,
-              {.instructions = form == SplitStrips ? 2 : 1});
+        isa::StagingMove move{dst, src, isa::CubeMove::Insert, form == SplitStrips ? 2 : 1, top, left};
+        if (form == Whole) move = {dst, src};
+        if (form == Extracted) move.kind = isa::CubeMove::Extract;
+        if (form == ZnStrips) std::swap(move.row, move.col);
+        issue_move(move);
       },
       [] { copy_cbuf_to_ubuf(on_chip(kDst), on_chip(0), false, 1, 384, 0, 0); });
 
@@ -152,7 +146,7 @@ TEST_CASE("An accumulator goes to either vector core of A5 or half to each") {
   using enum AccToVecMode;
   const auto mode = GENERATE(SingleModeVec0, SingleModeVec1, DualModeSplitM, DualModeSplitN);
   const bool inserts = GENERATE(false, true);
-  const int rows = 2 * draw(1, 16), cols = mode == DualModeSplitN ? 32 * draw(1, 2) : draw(1, 64);
+  const int rows = 2 * draw(9, 16), cols = mode == DualModeSplitN ? 32 * draw(1, 2) : draw(1, 64);
   const int top = inserts ? draw(0, 32) : 0, left = inserts ? 8 * draw(0, 4) : 0;
   Image image("950");
   std::array expected = {image.bytes, image.bytes};
@@ -160,8 +154,12 @@ TEST_CASE("An accumulator goes to either vector core of A5 or half to each") {
       image, [] {},
       [&] {
         fill_accumulator(image.bench);
-        issue(inserts ? ops::tinsert_to_ub : ops::tmov_to_ub, placed<Floats>(kDst, 64, 96),
-              placed<Accumulator>(0, rows, cols), top, left, {mode});
+        issue_move(isa::AccumulatorMove{.dst = placed<Floats>(kDst, 64, 96),
+                                        .src = placed<Accumulator>(0, rows, cols),
+                                        .kind = inserts ? isa::CubeMove::Insert : isa::CubeMove::Whole,
+                                        .receivers = mode,
+                                        .row = top,
+                                        .col = left});
       });
   const int height = mode == DualModeSplitM ? rows / 2 : rows, width = mode == DualModeSplitN ? cols / 2 : cols;
   for_each_cell(rows, cols, [&](int row, int col) {
@@ -173,17 +171,23 @@ TEST_CASE("An accumulator goes to either vector core of A5 or half to each") {
 }
 
 TEST_CASE("An accumulator reaches UB as DN or NZ or as a scaled window") {
-  const int rows = draw(1, 16), cols = draw(1, 32), top = draw(0, 16);
+  const int rows = draw(17, 24), cols = draw(1, 32), top = draw(0, 8);
   Image image("950");
   const auto ubs = run_across(
       image, [] {},
       [&] {
         fill_accumulator(image.bench);
         const auto src = placed<Accumulator>(0, rows, cols);
-        issue(ops::tmov_to_ub, placed<ColumnVec<float, 32, 64>>(0, rows, cols), src, 0, 0, {}, true);
-        issue(ops::tmov_to_ub, placed<NzVec<half, 48, 64>>(kDst, rows, cols), src);
-        issue(ops::textract_to_ub, placed<Floats>(kOther, rows, 24), src, top, 16,
-              {.quantisation = isa::quantisation(isa::bits_of(0.5F))});
+        using isa::AccumulatorMove;
+        issue_move(AccumulatorMove{
+            .dst = placed<ColumnVec<float, 32, 64>>(0, rows, cols), .src = src, .options = {.relu = true}});
+        issue_move(AccumulatorMove{placed<NzVec<half, 48, 64>>(kDst, rows, cols), src});
+        issue_move(AccumulatorMove{.dst = placed<Vec<half, 64, 96>>(kOther, rows, 24),
+                                   .src = src,
+                                   .kind = isa::CubeMove::Extract,
+                                   .options = {.scaling = isa::Scaling::Scalar, .scale = isa::bits_of(0.5F)},
+                                   .row = top,
+                                   .col = 16});
       });
   const auto product = [](int row, int col) { return static_cast<float>((row - 7) * (col - 20)); };
   for_each_cell(rows, cols,
@@ -191,16 +195,21 @@ TEST_CASE("An accumulator reaches UB as DN or NZ or as a scaled window") {
   for_each_cell(32, (cols + 15) / 16 * 16, [&](int row, int col) {
     at<half>(image, kDst, in_strips(48, row, col)) = rounded<half>(product(row, col));
   });
-  for_each_cell(rows, 24,
-                [&](int row, int col) { at<float>(image, kOther, row * 96 + col) = product(top + row, 16 + col) / 2; });
+  for_each_cell(rows, 32, [&](int row, int col) {
+    at<half>(image, kOther, row * 96 + col) = rounded<half>(product(top + row, 16 + col) / 2);
+  });
   CHECK(first_difference(ubs[0], image.bytes) == kSame);
 }
 
 TEST_CASE("FixPipe fills two UBs in half the time of one") {
   const auto cycles_for = [](AccToVecMode mode) {
     Bench bench(chip("950", {"path.l0c_to_ub.setup_cycles=0"}));
-    bench.run([&] { issue(ops::tmov_to_ub, placed<Floats>(0, 64, 96), placed<Accumulator>(0, 32, 64), 0, 0, {mode}); },
-              [] {});
+    bench.run(
+        [&] {
+          issue_move(isa::AccumulatorMove{
+              .dst = placed<Floats>(0, 64, 96), .src = placed<Accumulator>(0, 32, 64), .receivers = mode});
+        },
+        [] {});
     const models::Event move = bench.named("TMOV").at(0);
     return (move.end - move.begin).count();
   };

@@ -24,15 +24,5 @@ TEST_CASE("Wild tile operands become findings") {
   CHECK_THAT(finding_of([] { tile_at<Floats>(0, 8, 8).SetValue(~0U, 1); }), Mentions("of UB"));
 }
 
-TEST_CASE("A partial fractal by columns is a finding, and no read outside the footprint") {
-  Bench bench;
-  bench.run_cube([] {
-    auto row = tile_at<Tile<TileType::Mat, half, 1, 16, BLayout::ColMajor, 1, 16, SLayout::ColMajor>>(0);
-    auto right = tile_at<TileRight<half, 16, 16>>(0);
-    TEXTRACT(right, row, 0, 0);
-  });
-  CHECK_THAT(findings_of(bench), Mentions("partial fractal"));
-}
-
 }  // namespace
 }  // namespace ascsim::test

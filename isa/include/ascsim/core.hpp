@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "ascsim/cube_registers.hpp"
 #include "ascsim/instruction.hpp"
 #include "ascsim/sync.hpp"
 
@@ -20,7 +19,6 @@ struct CoreRegisters {
   CoreKind core_kind = CoreKind::Cube;
   uintptr_t ub_base = 0;  // host address of UB; its low 32 bits are zero
   uint64_t ffts_base = 0;
-  CubeRegisters cube = {};
 };
 
 extern CoreRegisters core_registers;

@@ -1,12 +1,13 @@
 // Where a TPipe's entries lie, and how a tile gets into a slot and out of it.
 #pragma once
 
-#include "ascsim/vector_move.hpp"
 #include "pto/common/fifo.hpp"
 #include "pto/common/fixpipe.hpp"
 #include "pto/common/pto_tile.hpp"
 #include "pto/instructions/address.hpp"
 #include "pto/instructions/load_store.hpp"
+#include "pto/instructions/move.hpp"
+#include "pto/instructions/store_accumulator.hpp"
 
 namespace ascsim::isa {
 
@@ -81,14 +82,14 @@ void move_to_partner(Site site, uint32_t address, const T& tile, int half_index)
     Tile<TileType::Vec, typename T::DType, T::Rows / kDown, T::Cols / kAcross, BLayout::RowMajor, DYNAMIC, DYNAMIC>
         part(rows / kDown, cols / kAcross);
     aim(part, address);
-    move_vector<Motion::Move, STPhase::Unspecified, kReceivers, ReluPreMode::NoRelu>(Call{site}, part, tile, 0, 0);
+    move_on_cube<CubeMove::Whole, MoveChoices{.receivers = kReceivers}>(Call{site}, part, tile, 0, 0);
   } else {
     Tile<TileType::Mat, typename T::DType, T::Rows * kDown, T::Cols * kAcross, BLayout::ColMajor, DYNAMIC, DYNAMIC,
          SLayout::RowMajor>
         whole(rows * kDown, cols * kAcross);
     aim(whole, address);
-    move_vector<Motion::Insert, STPhase::Unspecified, AccToVecMode::SingleModeVec0, ReluPreMode::NoRelu>(
-        Call{site}, whole, tile, (kDown - 1) * half_index * rows, (kAcross - 1) * half_index * cols);
+    move_to_l1<CubeMove::Insert>(Call{site}, whole, tile, (kDown - 1) * half_index * rows,
+                                 (kAcross - 1) * half_index * cols);
   }
 }
 
@@ -112,7 +113,7 @@ void write_converted_slot(Site site, const Ring& ring, const T& tile, const auto
   static_assert(T::Loc == TileType::Acc, "FixpipeParams belong to the push of an Acc tile");
   if constexpr (Ring::kThroughGm) {
     static_assert(Params::LayoutMode == LayoutMode_t::NZ2ND, "ascsim pushes into global memory with NZ2ND only");
-    store<Params::Phase, Params::AtomicT, Params::ReluMode>(
+    store_accumulator<Params::Phase, Params::AtomicT, Params::ReluMode>(
         Call{site}, slot_view<TILE_NO_SPLIT, Element>(ring, ring.prod, tile, 0), tile, scale...);
   } else {
     static_assert(Params::AtomicT == AtomicType::AtomicNone, "an atomic push needs a ring in global memory");
@@ -121,8 +122,9 @@ void write_converted_slot(Site site, const Ring& ring, const T& tile, const auto
          Params::LayoutMode == LayoutMode_t::NZ2NZ ? SLayout::RowMajor : SLayout::NoneBox>
         entry(tile.GetValidRow(), tile.GetValidCol());
     aim(entry, local_slot(ring, ring.prod, false));
-    move_vector<Motion::Move, Params::Phase, static_cast<AccToVecMode>(Params::SubBlockId), Params::ReluMode>(
-        Call{site}, entry, tile, 0, 0, scale...);
+    constexpr MoveChoices kChoices{true, Params::Phase, Params::ReluMode, true,
+                                   static_cast<AccToVecMode>(Params::SubBlockId)};
+    move_on_cube<CubeMove::Whole, kChoices>(Call{site}, entry, tile, 0, 0, scale...);
   }
 }
 

@@ -33,6 +33,7 @@
 #include "pto/instructions/select.hpp"
 #include "pto/instructions/sequence.hpp"
 #include "pto/instructions/sort.hpp"
+#include "pto/instructions/store_accumulator.hpp"
 #include "pto/instructions/sync.hpp"
 #include "pto/instructions/transpose.hpp"
 #include "pto/instructions/unsupported.hpp"

@@ -65,6 +65,8 @@ void Use::require(bool is_met, int number, std::string_view rule) const {
 
 void Use::require_accepted(const Refusal& refusal) const {
   if (refusal.rule == nullptr) return;
+  // Elements that no tile is blamed for are those of the view that is written.
+  if (refusal.tile == 0 && refusal.lists_elements) require_elements(count() - 1, {refusal.elements});
   if (refusal.tile == 0) throw TextError(spelling_.position, fmt::format("{} {}", spelling_.name, refusal.rule));
   if (refusal.lists_elements) require_elements(refusal.tile - 1, {refusal.elements});
   require(false, refusal.tile - 1, refusal.rule);

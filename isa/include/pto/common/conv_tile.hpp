@@ -1,7 +1,6 @@
 // ConvTile: a handle to a dense tensor of up to six dimensions in an on-chip buffer. It owns no storage.
 #pragma once
 
-#include "ascsim/cube_registers.hpp"
 #include "ascsim/operands.hpp"
 #include "ascsim/tile_address.hpp"
 
@@ -11,6 +10,17 @@ inline constexpr int kConvDimensions = 6;
 
 template <typename T>
 concept AnyConvTile = requires { T::bufferSize; };
+
+struct FeatureMap {
+  uint16_t height = 0, width = 0;
+  uint8_t padding[4] = {};  // left, right, top, bottom
+};
+
+struct Img2colRepeat {
+  uint8_t count = 1, mode = 0;
+  uint16_t stride = 0;
+  uint16_t target_stride = 0, target_row = 0;  // A5: where the result lies in L0A, in fractals and in rows
+};
 
 // How a filter slides over a feature map.
 struct ConvFilter {
@@ -27,6 +37,11 @@ struct ConvParameters {
 
 // To the simulator a ConvTile is one row of all its elements.
 template <AnyConvTile T>
+consteval TileOperand static_operand() {
+  return {.space = space_of(T::Loc), .type = dtype_of<typename T::DType>(), .rows = 1, .valid_rows = 1};
+}
+
+template <AnyConvTile T>
 TileOperand operand(const T& tile) {
   constexpr int64_t kBeyondAnyBuffer = int64_t{1} << 24;
   int64_t elements = 1;
@@ -35,13 +50,10 @@ TileOperand operand(const T& tile) {
     const bool sane = extent >= 0 && extent < kBeyondAnyBuffer && elements * extent < kBeyondAnyBuffer;
     elements = sane ? elements * extent : kBeyondAnyBuffer;
   }
-  return {.space = static_cast<Space>(static_cast<int>(T::Loc) + 1),
-          .type = dtype_of<typename T::DType>(),
-          .rows = 1,
-          .cols = static_cast<int32_t>(elements),
-          .valid_rows = 1,
-          .valid_cols = static_cast<int32_t>(elements),
-          .address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(tile.data()))};
+  TileOperand row = static_operand<T>();
+  row.cols = row.valid_cols = static_cast<int32_t>(elements);
+  row.address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(tile.data()));
+  return row;
 }
 
 }  // namespace ascsim::isa

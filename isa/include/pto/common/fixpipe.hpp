@@ -1,15 +1,17 @@
 // What FixPipe does to an accumulator that is pushed into a TPipe, and the scale that it holds for that.
 #pragma once
 
-#include "ascsim/call.hpp"
-#include "ascsim/quantisation.hpp"
+#include "ascsim/cube/accumulator.hpp"
 
 namespace ascsim::isa {
 
-inline Quantisation latched_quantisation(Quantisation::Kind kind) {
-  return {kind,
-          kind == Quantisation::Kind::Scalar ? core_registers.cube.quant_scalar : core_registers.cube.quant_table};
-}
+struct ScaleLatch {
+  TileOperand scales;
+};
+
+namespace ops {
+extern const DefinitionOf<ScaleLatch> latch_scales;
+}  // namespace ops
 
 template <QuantMode_t Mode, typename Sum>
 consteval auto converted_element() {
@@ -56,17 +58,19 @@ using FixpipeConsDType_t = typename decltype(ascsim_isa::converted_element<Mode,
 
 template <typename Output>
 RecordEvent SET_QUANT_SCALAR(float scale, ASCSIM_EVENTS) {
-  constexpr uint64_t kSignedOutput = uint64_t{std::is_same_v<Output, int8_t>} << 46;
+  constexpr ascsim_isa::BitField kSigned{46};
+  // The library widens the float's bits as a signed number, so a negative scale sets all the fields above it too.
+  auto bits = static_cast<uint64_t>(static_cast<int32_t>(ascsim_isa::bits_of(scale)));
+  if (sizeof(Output) == 1) bits = (bits & ~kSigned.mask()) | kSigned.holding(std::is_same_v<Output, int8_t>);
   wait_for_events(ASCSIM_CALL);
-  ascsim_isa::core_registers.cube.quant_scalar = ascsim_isa::bits_of(scale) | kSignedOutput;
+  write_register(ascsim_isa::Register::QuantScalar, bits, site);
   return {site};
 }
 
 template <typename Table>
 RecordEvent SET_QUANT_VECTOR(Table& table, ASCSIM_EVENTS) {
-  wait_for_events(ASCSIM_CALL);
-  ascsim_isa::core_registers.cube.quant_table = ascsim_isa::quantisation(table).parameter;
-  return {site};
+  static_assert(Table::Loc == TileType::Scaling, "SET_QUANT_VECTOR takes a Scaling tile");
+  return issue(ascsim_isa::ops::latch_scales, {ascsim_isa::operand(table)}, ASCSIM_CALL);
 }
 
 }  // namespace pto

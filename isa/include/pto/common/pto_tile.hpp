@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/cce.hpp"
+#include "ascsim/machine/registers.hpp"
 #include "ascsim/machine/scalar.hpp"
 #include "ascsim/operands.hpp"
 #include "ascsim/tile_address.hpp"
@@ -106,12 +107,11 @@ struct Tile {
   void SetKAligned(bool aligned) { k_aligned_ = aligned; }
 
   // These two set a mode of the core, whichever tile they are called on.
-  void SetMadTF32Mode(RoundMode mode = RoundMode::CAST_ROUND) const {
-    using ascsim::isa::Rounding;
-    ascsim::isa::core_registers.cube.hf32 =
-        mode == RoundMode::CAST_ROUND ? Rounding::NearestAway : Rounding::NearestEven;
+  void SetMadTF32Mode(RoundMode mode = RoundMode::CAST_ROUND, ASCSIM_SITE) const {
+    write_control(ascsim::isa::control::kHf32, 1, site);
+    write_control(ascsim::isa::control::kHf32RoundsAway, mode == RoundMode::CAST_ROUND ? 1 : 0, site);
   }
-  void ResetMadMode() const { ascsim::isa::core_registers.cube.hf32 = ascsim::isa::Rounding::Default; }
+  void ResetMadMode(ASCSIM_SITE) const { write_control(ascsim::isa::control::kHf32, 0, site); }
 
   Element GetValue(uint32_t index, ASCSIM_SITE) const {
     static_assert(Location == TileType::Vec, "the scalar unit reaches Vec tiles only");

@@ -76,11 +76,11 @@ RecordEvent TPUSH(Ring& ring, T& tile, int32_t subblock, ASCSIM_EVENTS) {
 template <typename Ring, ascsim_isa::AnyTile T, typename Params>
 RecordEvent TPUSH(Ring& ring, T& tile, ASCSIM_EVENTS) {
   return ascsim_isa::push_entry<TILE_NO_SPLIT>(ASCSIM_CALL, ring, [&] {
-    constexpr auto kKind = ascsim_isa::kind_of(Params::QuantPre);
-    if constexpr (kKind == ascsim_isa::Quantisation::Kind::None) {
+    constexpr auto kKind = ascsim_isa::scaling_of(Params::QuantPre);
+    if constexpr (kKind == ascsim_isa::Scaling::None) {
       ascsim_isa::write_converted_slot<Params>(site, ring, tile);
     } else {
-      ascsim_isa::write_converted_slot<Params>(site, ring, tile, ascsim_isa::latched_quantisation(kKind));
+      ascsim_isa::write_converted_slot<Params>(site, ring, tile, ascsim_isa::LatchedScale<kKind>{});
     }
   });
 }

@@ -2,39 +2,58 @@
 #pragma once
 
 #include "ascsim/call.hpp"
+#include "ascsim/machine/product.hpp"
 
 namespace ascsim::isa {
 
-namespace ops {
-extern const Definition tmatmul, tmatmul_acc, tmatmul_bias, tgemv, tgemv_acc, tgemv_bias;
-}  // namespace ops
-
-struct ProductSettings {
+struct TileProduct {
+  TileOperand c;
+  TileOperand a;
+  TileOperand b;
+  TileOperand bias = {};
+  UnitFlag unit_flag = UnitFlag::Off;
   bool k_aligned = false;
 };
 
-template <typename A, typename B, typename C>
-concept CubeTypes =
-    (OneOf<A, int8_t> && OneOf<B, int8_t> && OneOf<C, int32_t>) || (Real<A> && OneOf<B, A> && OneOf<C, float>) ||
-    (kTargetIsA5 && OneOf<C, float> &&
-     ((OneOf<A, float8_e4m3_t, float8_e5m2_t> && OneOf<B, float8_e4m3_t, float8_e5m2_t>) ||
-      (OneOf<A, hifloat8_t> && OneOf<B, hifloat8_t>)));
+constexpr void check(Rules& rules, const TileProduct& call) {
+  const auto& [c, a, b, bias, unit_flag, k_aligned] = call;
+  rules.require(a.space == Space::L0a, "needs a Left tile", a);
+  rules.require(b.space == Space::L0b, "needs a Right tile", b);
+  rules.require(c.space == Space::L0c, "writes an Acc tile", c);
+  rules.require_elements(a);
+  rules.require_elements(b, {is_8_bit_float(a.type) ? types::kFloat8 : types::set_of(a.type)});
+  rules.require(cube_multiplies(a.type, b.type, c.type, rules.architecture),
+                "adds up int8_t as int32_t, and all else as float", c);
+  rules.require(bias.is_absent() || (bias.space == Space::Bias && bias.rows == 1), "needs a Bias tile of one row",
+                bias);
+  rules.require_same_elements(c, bias);
+  if (!rules.on_a5()) return;
+  rules.require(a.layout == Layout::Nz, "on A5 needs the layout of TileLeft, which is NZ there", a);
+  rules.require(b.layout == Layout::Zn, "on A5 needs the layout of TileRight", b);
+  rules.require(c.layout == Layout::Nz, "on A5 needs the layout of TileAcc", c);
+}
 
-template <typename C, typename A, typename B, typename... Bias>
-pto::RecordEvent multiply(const Definition& definition, const Call& call, pto::AccPhase phase, const C& c, const A& a,
-                          const B& b, const Bias&... bias) {
-  static_assert(C::Loc == pto::TileType::Acc && A::Loc == pto::TileType::Left && B::Loc == pto::TileType::Right,
-                "a matrix product takes an Acc, a Left and a Right tile");
-  static_assert(CubeTypes<typename A::DType, typename B::DType, typename C::DType>,
-                "the cube multiplies half, bfloat16_t, float or (A5) 8-bit floats into float, and int8_t into int32_t");
-  static_assert(SameElements<C, Bias...> && ((Bias::Loc == pto::TileType::Bias && Bias::Rows == 1) && ...),
-                "the bias is a Bias tile of one row, with the accumulator's element type");
-  return issue(definition,
-               {.tiles = {operand(c), operand(a), operand(b), operand(bias)...},
-                .unit_flag = static_cast<UnitFlag>(phase),
-                .rounding = core_registers.cube.hf32,
-                .settings = Settings::of(ProductSettings{a.GetKAligned() || b.GetKAligned()})},
-               call);
+namespace types {
+inline constexpr Set kMultiplied = kReals | kBF16 | kOf<int8_t>;
+inline constexpr Set kMultipliedOnA5 = kMultiplied | kFloat8 | set_of(DType::HiF8);
+}  // namespace types
+
+ASCSIM_INSTRUCTION(TileProduct, tmatmul, "TMATMUL", kMultiplied, kMultipliedOnA5)
+ASCSIM_INSTRUCTION(TileProduct, tmatmul_acc, "TMATMUL_ACC", kMultiplied, kMultipliedOnA5)
+ASCSIM_INSTRUCTION(TileProduct, tmatmul_bias, "TMATMUL_BIAS", kMultiplied, kMultipliedOnA5)
+ASCSIM_INSTRUCTION(TileProduct, tgemv, "TGEMV", kMultiplied, kMultipliedOnA5)
+ASCSIM_INSTRUCTION(TileProduct, tgemv_acc, "TGEMV_ACC", kMultiplied, kMultipliedOnA5)
+ASCSIM_INSTRUCTION(TileProduct, tgemv_bias, "TGEMV_BIAS", kMultiplied, kMultipliedOnA5)
+
+template <const Signature& Row, typename C, typename A, typename B, typename... Bias>
+pto::RecordEvent issue_product(DefinitionOf<TileProduct> definition, const Call& call, pto::AccPhase phase, const C& c,
+                               const A& a, const B& b, const Bias&... bias) {
+  ASCSIM_ENFORCE(Row,
+                 TileProduct{static_operand<C>(), static_operand<A>(), static_operand<B>(), static_operand<Bias>()...});
+  TileProduct product{operand(c), operand(a), operand(b), operand(bias)...};
+  product.unit_flag = static_cast<UnitFlag>(phase);
+  product.k_aligned = a.GetKAligned() || b.GetKAligned();
+  return issue(definition, product, call);
 }
 
 }  // namespace ascsim::isa
@@ -42,14 +61,16 @@ pto::RecordEvent multiply(const Definition& definition, const Call& call, pto::A
 namespace pto {
 
 // Defines a product with and without a leading AccPhase.
-#define ASCSIM_PRODUCT(NAME, definition, TYPES, PARAMETERS, ...)                                   \
-  template <ASCSIM_LIST TYPES>                                                                     \
-  RecordEvent NAME(ASCSIM_LIST PARAMETERS, ASCSIM_EVENTS) {                                        \
-    return multiply(ascsim_isa::ops::definition, ASCSIM_CALL, AccPhase::Unspecified, __VA_ARGS__); \
-  }                                                                                                \
-  template <AccPhase Phase, ASCSIM_LIST TYPES>                                                     \
-  RecordEvent NAME(ASCSIM_LIST PARAMETERS, ASCSIM_EVENTS) {                                        \
-    return multiply(ascsim_isa::ops::definition, ASCSIM_CALL, Phase, __VA_ARGS__);                 \
+#define ASCSIM_PRODUCT(NAME, id, TYPES, PARAMETERS, ...)                                                  \
+  template <AccPhase Phase, ASCSIM_LIST TYPES>                                                            \
+  RecordEvent NAME(ASCSIM_LIST PARAMETERS, ASCSIM_EVENTS) {                                               \
+    return ascsim_isa::issue_product<ascsim_isa::signatures::id>(ascsim_isa::ops::id, ASCSIM_CALL, Phase, \
+                                                                 __VA_ARGS__);                            \
+  }                                                                                                       \
+  template <ASCSIM_LIST TYPES>                                                                            \
+  RecordEvent NAME(ASCSIM_LIST PARAMETERS, ASCSIM_EVENTS) {                                               \
+    return ascsim_isa::issue_product<ascsim_isa::signatures::id>(ascsim_isa::ops::id, ASCSIM_CALL,        \
+                                                                 AccPhase::Unspecified, __VA_ARGS__);     \
   }
 #define ASCSIM_LIST(...) __VA_ARGS__
 

@@ -9,9 +9,8 @@ constexpr int kM = 48, kK = 96, kN = 64, kSecond = 64 * 1024;
 template <typename T>
 using SumOf = std::conditional_t<std::is_integral_v<T>, int32_t, float>;
 
-template <typename T, BLayout Outer>
-using Left = Tile<TileType::Left, T, kM, kK, Outer, DYNAMIC, DYNAMIC, SLayout::RowMajor, 512, PadValue::Null,
-                  CompactMode::Normal>;
+template <typename T>
+using Left = TileLeftCompact<T, 64, kK, DYNAMIC, DYNAMIC>;
 
 template <typename T>
 using Accumulator = TileAccCompact<SumOf<T>, kM, kN, DYNAMIC, DYNAMIC>;
@@ -31,9 +30,8 @@ struct Product {
   }
 
   // With `transposed`, A and B lie in memory by columns and reach L1 as ZN.
-  template <BLayout Outer = BLayout::RowMajor>
   Accumulator<T> multiply(const Window& window, bool transposed = false) {
-    auto left = tile_at<Left<T, Outer>>(512, window.m, window.k);
+    auto left = tile_at<Left<T>>(512, window.m, window.k);
     left.SetKAligned(transposed);
     auto right = tile_at<TileRightCompact<T, kK, kN, DYNAMIC, DYNAMIC>>(1024, window.k, window.n);
     auto sums = tile_at<Accumulator<T>>(2048, window.m, window.n);
@@ -87,8 +85,7 @@ TEMPLATE_TEST_CASE("Ragged windows multiply on both generations", "", half, bflo
   std::ranges::fill(c, 5);
   std::vector<SumOf<T>> expected(c.begin(), c.end());
   product.bench.run_cube([&] {
-    auto sums =
-        on_a5 ? product.template multiply<BLayout::ColMajor>(window, transposed) : product.multiply(window, transposed);
+    auto sums = product.multiply(window, transposed);
     auto to = by_rows(c.data(), window.m, window.n, 70);
     TSTORE(to, sums);
   });
@@ -97,23 +94,6 @@ TEMPLATE_TEST_CASE("Ragged windows multiply on both generations", "", half, bflo
   });
   CHECK(findings_of(product.bench).empty());
   CHECK(first_difference(c, expected) == kSame);
-}
-
-TEST_CASE("The cube reads L0A in the order of its own generation") {
-  Product<half> product("950");
-  const auto c = product.bench.allocate<float>(32 * 16);
-  product.bench.run_cube([&] {
-    auto sums = product.multiply<BLayout::RowMajor>({32, 32, 16});
-    auto to = by_rows(c.data(), 32, 16, 16);
-    TSTORE(to, sums);
-  });
-  // Read as NZ, the second of ZZ's four fractals lies under the first instead of beside it.
-  const auto term = [&](int row, int depth, int b_row) {
-    return exact(product.a[row * kK + depth]) * exact(product.b[b_row * kN]);
-  };
-  long double sum = 0;
-  for (int k = 0; k < 16; ++k) sum += term(0, k, k) + term(16, k, 16 + k);
-  CHECK(c[0] == 2 * sum);
 }
 
 TEMPLATE_TEST_CASE("FixPipe applies ReLU then casts then adds", "", float, half, bfloat16_t) {
@@ -135,6 +115,10 @@ TEMPLATE_TEST_CASE("FixPipe applies ReLU then casts then adds", "", float, half,
   CHECK(first_difference(c, expected) == kSame);
 }
 
+template <int Width>
+using Strips = GlobalTensor<float, Shape<1, 48 / Width, 2, 16, Width>, pto::Stride<1, 32 * Width, 16 * Width, Width, 1>,
+                            Layout::NZ>;
+
 TEST_CASE("An accumulator is stored as NZ in strips of 16 or 8 columns") {
   const int width = GENERATE(16, 8);
   constexpr Window kWindow{32, 20, 48};
@@ -143,9 +127,9 @@ TEST_CASE("An accumulator is stored as NZ in strips of 16 or 8 columns") {
   std::vector<float> expected(c.size());
   product.bench.run_cube([&] {
     auto sums = product.multiply(kWindow);
-    // The strips follow each other without gaps, whatever the strides say.
-    Global<float, Layout::NZ> to(c.data(), {1, 48 / width, 2, 16, width}, {0, 48 * width, 16 * width, width, 1});
-    TSTORE(to, sums);
+    Strips<16> wide(c.data());
+    Strips<8> narrow(c.data());
+    width == 16 ? TSTORE(wide, sums) : TSTORE(narrow, sums);
   });
   for_each_cell(32, 48, [&](int row, int col) {
     expected[(col / width * 32 + row) * width + col % width] = static_cast<float>(product.expected(kWindow, row, col));
@@ -158,7 +142,7 @@ TEST_CASE("An NZ store of part of a strip is a finding") {
   const auto c = bench.allocate<float>(512);
   bench.run_cube([&] {
     auto sums = tile_at<Accumulator<half>>(0, 16, 21);
-    Global<float, Layout::NZ> to(c.data(), {1, 2, 1, 16, 16}, {0, 256, 256, 16, 1});
+    Strips<16> to(c.data());
     TSTORE(to, sums);
   });
   CHECK_THAT(findings_of(bench), Mentions("not whole NZ strips"));
@@ -249,19 +233,19 @@ TEST_CASE("FixPipe scales integer sums to half and shifts them to 16 bits") {
   constexpr Window kWindow{13, 70, 29};
   Product<int8_t> product;
   const auto halves = product.bench.allocate<half>(13 * 29);
-  const auto shorts = product.bench.allocate<int16_t>(13 * 29);
-  product.bench.run_cube([&] {
+  product.image.run_on_l1([&] {
     auto sums = product.multiply(kWindow);
     auto first = by_rows(halves.data(), 13, 29, 29);
-    auto second = by_rows(shorts.data(), 13, 29, 29);
+    auto second = tile_at<NzMat<int16_t, 16, 32>>(0, 13, 29);
     TSTORE(first, sums, scale_of(100.5F, 0, false));
-    TSTORE(second, sums, uint64_t{2} << 32);
+    auto packed = tile_at<TileAcc<int32_t, 16, 32>>(2048);
+    TMOV(second, packed, uint64_t{2} << 32);
   });
   int wrong = 0;
   for_each_cell(13, 29, [&](int row, int col) {
     const double sum = product.expected(kWindow, row, col);
     wrong += exact(halves[row * 29 + col]) != exact(rounded<half>(std::clamp(sum * 100.5, -65504.0, 65504.0)));
-    wrong += shorts[row * 29 + col] != std::floor(sum / 8);
+    wrong += product.image.result<int16_t>(0, (col / 16 * 16 + row) * 16 + col % 16) != std::floor(sum / 8);
   });
   CHECK(wrong == 0);
 }
@@ -277,7 +261,7 @@ TEMPLATE_TEST_CASE("Products start from a bias and take a plain row as a vector"
   product.bench.run_cube([&] {
     auto table = table_of<TileType::Bias, Sum>(bias);
     auto sums = product.multiply({5, k, n});
-    auto left = tile_at<Left<T, BLayout::RowMajor>>(512, 5, k);
+    auto left = tile_at<Left<T>>(512, 5, k);
     auto right = tile_at<TileRightCompact<T, kK, kN, DYNAMIC, DYNAMIC>>(1024, k, n);
     const auto store = [&](int row, int rows) {
       drain();

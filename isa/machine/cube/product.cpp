@@ -1,0 +1,68 @@
+// The matrix product: its layout, footprint and work.
+#include "isa/machine/cube/instructions.hpp"
+#include "isa/machine/cube/product_values.hpp"
+#include "isa/machine/cube/squares.hpp"
+
+namespace ascsim::isa {
+namespace {
+
+constexpr int kSideBits = 12;
+
+PackedProduct packed(Lowering& out, const CubeProduct& given) {
+  PackedProduct product{given};
+  product.m = out.field(given.m, kSideBits, "height m");
+  product.k = out.field(given.k, kSideBits, "depth k");
+  product.n = out.field(given.n, kSideBits, "width n");
+  const int64_t line = line_elements(given.a_type);
+  product.rows = round_up(product.m, kFractalLines);
+  product.depth = round_up(product.k, line);
+  product.cols = round_up(product.n, kFractalLines);
+  product.has_plain_row = product.m == 1 && !given.keeps_fractals;
+  const int64_t padded_depth = given.aligns_k ? round_up(product.depth, kFractalLines) : product.depth;
+  product.a_down_step = out.on_a5() ? kFractalBytes : padded_depth / line * kFractalBytes;
+  product.a_across_step = out.on_a5() ? product.rows * kBlockBytes : kFractalBytes;
+  if (given.a_type == DType::F32 && out[control::kHf32] != 0)
+    product.hf32 = out[control::kHf32RoundsAway] != 0 ? Rounding::NearestAway : Rounding::NearestEven;
+  return product;
+}
+
+Region strips_at(const Address& address, Access access, int64_t bytes, Repetition strips) {
+  Region region = run_at(address, access, bytes);
+  region.repetitions[0] = strips;
+  return region;
+}
+
+Region left_operand(const PackedProduct& product, int64_t lines, bool on_a5) {
+  if (product.has_plain_row) return run_at(product.a, Access::Read, lines * kBlockBytes);
+  if (on_a5) return strips_at(product.a, Access::Read, product.a_across_step, {lines, product.a_across_step});
+  return strips_at(product.a, Access::Read, lines * kFractalBytes, {product.rows / kFractalLines, product.a_down_step});
+}
+
+}  // namespace
+
+// A plain row takes as long as a matrix of 16 rows: every fractal of B passes through the cube once.
+void emit(Lowering& out, const CubeProduct& given) {
+  const PackedProduct product = packed(out, given);
+  if (product.m == 0 || product.k == 0 || product.n == 0) return;
+  const int64_t lines = product.depth / line_elements(product.a_type), strips = product.cols / kFractalLines;
+  const int64_t c_pitch = product.rows * kSumLineBytes, b_pitch = product.cols * kBlockBytes;
+  Region result = strips_at(product.c, product.start == SumStart::Accumulator ? Access::Update : Access::Write, c_pitch,
+                            {strips, c_pitch});
+  result.alignment = kFractalLines * kSumLineBytes;
+  Plan plan{
+      Pipe::Cube,
+      {result, left_operand(product, lines, out.on_a5()),
+       strips_at(product.b, Access::Read, b_pitch, {lines, b_pitch})},
+      CubeWork{product.a_type, product.rows / kFractalLines * lines * strips, 2 * product.m * product.k * product.n},
+      checked(product.unit_flag)};
+  if (product.start == SumStart::Bias)
+    plan.footprint.push_back(run_at(product.bias, Access::Read, strips * kSumLineBytes));
+  out.add(product.a_type == DType::I4 ? "mad_s4" : "mad", std::move(plan),
+          [product](const CoreMemory& memory) { multiply(product, memory); });
+}
+
+namespace ops {
+const DefinitionOf<CubeProduct> cube_product = define_intrinsic<CubeProduct>();
+}  // namespace ops
+
+}  // namespace ascsim::isa
