@@ -104,7 +104,8 @@ struct Filters : Tensor {
             {{{block_channels, 1, 1},
               {lines(), padded_images * block_channels, block_channels},
               {count, block_channels, image_elements()},
-              {of_groups, group_elements(), group_elements()}}}};
+              {of_groups, group_elements(), group_elements()}}},
+            source.has_value()};
   }
 
   Shuffle padding(const Address& dst, int64_t of_groups) const {

@@ -130,7 +130,12 @@ void pick_on_a5(Lowering& out, const PatternGather& call) {
   }
   const int64_t cols = picked_among(part.cols, picks), pitch = size == 8 ? dst.cols / period : cols;
   emit_function(
-      out, {{size, at(dst), at(src, 0, picks.phase()), {{{cols, 1, period}, {part.rows, pitch, src.cols}}}}},
+      out,
+      {{size,
+        at(dst),
+        at(src, 0, picks.phase()),
+        {{{cols, 1, period}, {part.rows, pitch, src.cols}}},
+        picks.phase() == 0}},
       {loop_by_rows(VectorClass::Unary, src.type, {1, part.rows * round_up(part.cols, lanes_per_repeat(src.type))})});
 }
 

@@ -104,7 +104,8 @@ void scatter_by_pattern(Lowering& out, const PatternScatter& call) {
   const Shuffle spread{size_of(dst.type),
                        at(dst) + phase * (call.places.whole_rows ? dst.cols : 1) * size_of(dst.type),
                        at(src),
-                       {{{part.cols, across, 1}, {part.rows, down * dst.cols, src.cols}}}};
+                       {{{part.cols, across, 1}, {part.rows, down * dst.cols, src.cols}}},
+                       phase == 0};
   if (out.on_a5())
     return emit_function(out, {spread}, {loop_by_rows(VectorClass::Unary, dst.type, {part.rows, part.cols * across})});
   call.places.whole_rows ? spread_rows(out, dst, src, call.places) : emit_scalar_loop(out, spread);

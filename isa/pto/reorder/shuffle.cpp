@@ -107,7 +107,12 @@ void emit_between_vector_work(Lowering& out, const Shuffle& shuffle) {
 
 void emit_function(Lowering& out, const std::vector<Shuffle>& shuffles, VectorSteps steps) {
   Footprint footprint;
-  for (const Shuffle& shuffle : shuffles) std::ranges::copy(footprint_of(out, shuffle), std::back_inserter(footprint));
+  for (const Shuffle& shuffle : shuffles) {
+    for (Region region : footprint_of(out, shuffle)) {
+      if (shuffle.starts_at_blocks) region.alignment = kBlockBytes;
+      footprint.push_back(region);
+    }
+  }
   emit(out, VectorFunction{std::move(footprint), std::move(steps), [shuffles](const CoreMemory& memory) {
                              for (const Shuffle& shuffle : shuffles) compute(shuffle, memory);
                            }});

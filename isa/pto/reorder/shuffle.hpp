@@ -19,7 +19,8 @@ struct Shuffle {
   int64_t element_bytes;
   Address dst;
   std::optional<Address> source;
-  std::array<Loop, 4> loops;  // innermost first
+  std::array<Loop, 4> loops;     // innermost first
+  bool starts_at_blocks = true;  // as a vector function demands, unless a pattern or padding has moved its start
 
   int64_t elements() const;
 };

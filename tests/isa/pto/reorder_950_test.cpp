@@ -55,6 +55,8 @@ TEST_CASE("The 950 transposes without tmp and without the scalar unit, but not i
   CHECK(core.problems.empty());
   TTRANS(src.tile, src.tile, tmp.tile);
   CHECK(core.problems.size() == 1);
+  TASSIGN(dst.tile, 4);
+  CHECK_THROWS_WITH(TTRANS(dst.tile, src.tile, tmp.tile), Mentions("misaligned"));
 }
 
 TEST_CASE("The 950 pads and sorts a short run") {
