@@ -10,6 +10,7 @@ namespace ascsim::isa {
 Configuration::Configuration() {
   static_assert(static_cast<size_t>(Register::LastVectorAddresses) < std::tuple_size_v<decltype(words_)>);
   (*this)[Register::MaskLow] = (*this)[Register::MaskHigh] = ~uint64_t{0};
+  (*this)[Register::Control] = control::kKeepsInfinities.mask();
   for (const Register loops : {Register::LoopsToUb, Register::LoopsToL1, Register::LoopsFromUb})
     (*this)[loops] = copy_loops::kOnce;
   (*this)[Register::ImageRepeat] = (*this)[Register::ImageRepeatB] = image_repeat::kCount.holding(1);

@@ -128,7 +128,7 @@ void emit(Lowering& out, const DequantiseToHalf& conversion) {
 
   const uint64_t word = out[Register::DequantScale];
   const auto scale = static_cast<double>(read_lane<float>(DType::F16, &word));
-  const Conversion narrowing{.from = DType::F32, .to = DType::F16, .keep_finite = out[control::kSaturatesReals] != 0};
+  const Conversion narrowing{.from = DType::F32, .to = DType::F16, .keep_finite = out[control::kKeepsInfinities] == 0};
   out.add("vconv_deq", std::move(plan), [=](const CoreMemory& memory) {
     for_each_batch(sweep, one_by_one, [&](const Batch& batch) {
       // NOLINTBEGIN(cppcoreguidelines-pro-type-member-init): they are written first

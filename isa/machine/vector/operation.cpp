@@ -90,7 +90,7 @@ class Lanewise {
         widest_(size_of(operation.type) > size_of(operation.result_type) ? operation.type : operation.result_type),
         sweep_(Sweep::masked(out, operation.repeats, lanes_per_repeat(widest_))),
         conversion_{operation.type, operation.result_type, operation.rounding, out[control::kWrapsIntegers] == 0,
-                    out[control::kSaturatesReals] != 0} {
+                    out[control::kKeepsInfinities] == 0} {
     // Three operands share the bits that two have otherwise.
     const auto stream = [&](const VectorOperand& operand, DType type) {
       return Stream(sweep_,

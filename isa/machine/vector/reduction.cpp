@@ -29,7 +29,7 @@ class Reducer {
         pitch_(out.field(reduction.dst_stride, 16, "repeat stride") * result_bytes_ * lanes_ / group_),
         sweep_(Sweep::masked(out, reduction.repeats, lanes_)),
         source_(sweep_, within_fields(out, reduction.source, 16, 16), reduction.type),
-        saturates_(reduction.type == DType::F16 && out[control::kSaturatesReals] != 0),
+        saturates_(reduction.type == DType::F16 && out[control::kKeepsInfinities] == 0),
         notes_extreme_(reduction.group == Group::Repeat && !sums() && out[control::kMaskCounts] == 0) {
     for (const Stretch& stretch : sweep_.stretches) {
       std::vector<Run>& groups = groups_.emplace_back();

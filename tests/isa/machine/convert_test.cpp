@@ -217,6 +217,18 @@ TEST_CASE("The fused conversions round their arithmetic and then clamp") {
                   isa::OperandError);
 }
 
+TEST_CASE("A narrowed real overflows to infinity until bit 48 of the control register is cleared") {
+  BareCore core;
+  core.view<float>(isa::Space::Ub, kA, 1)[0] = 1e9F;
+  const auto narrowed_bits = [&] {
+    vconv_f322f16(at<half>(kDst), at<float>(kA), 1, 1, 1, 4, 8);
+    return core.view<uint16_t>(isa::Space::Ub, kDst, 1)[0];
+  };
+  CHECK(narrowed_bits() == 0x7c00);
+  set_ctrl(static_cast<uint64_t>(get_ctrl()) & ~(uint64_t{1} << 48));
+  CHECK(narrowed_bits() == 0x7bff);
+}
+
 TEST_CASE("vconv_deq multiplies by the half in its register and rounds once") {
   for (unsigned seed = 0; seed < 6; ++seed) {
     Trial trial(DType::I32, DType::F16, seed);

@@ -114,7 +114,7 @@ TEST_CASE("A sum of halves saturates at each step if the control register says s
   Ub<half> ub(0);
   std::ranges::copy(std::array<half, 4>{60000.0F, 60000.0F, -30000.0F, 96.0F}, ub.elements.begin());
   set_vector_mask(0, 0xf);
-  set_ctrl(get_ctrl() | isa::control::kSaturatesReals.mask());
+  set_ctrl(get_ctrl() & ~isa::control::kKeepsInfinities.mask());
   vcgadd(ub.at(kResultAt), ub.at(0), 1, 1, 1, 8);
   CHECK(static_cast<float>(ub.elements[kResultAt / 2]) == 35584.0F);  // 65504 - 29904, to the even multiple of 32
 }

@@ -35,7 +35,8 @@ struct BitField {
 namespace control {
 inline constexpr BitField kAtomicType{6, 3};       // 0 is off; then float, half, int16, int32, int8, bfloat16
 inline constexpr BitField kAtomicOperation{9, 2};  // add, max, min
-inline constexpr BitField kHf32{46}, kHf32RoundsAway{47}, kSaturatesReals{48}, kColumnsFirst{51};
+inline constexpr BitField kHf32{46}, kHf32RoundsAway{47}, kColumnsFirst{51};
+inline constexpr BitField kKeepsInfinities{48};  // the runtime sets it; without it, 16-bit reals saturate
 inline constexpr BitField kMaskCounts{56}, kWrapsIntegers{59};
 }  // namespace control
 
