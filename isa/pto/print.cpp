@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "isa/machine/cube/instructions.hpp"
+#include "isa/machine/memory/instructions.hpp"
 #include "isa/machine/scalar/access.hpp"
 #include "isa/machine/values/lanes.hpp"
 #include "isa/pto/tile_geometry.hpp"
@@ -28,22 +30,44 @@ void show(const Print& call, const CoreMemory& memory, const std::string& text) 
              static_cast<std::FILE*>(memory.result));
 }
 
+// The scalar unit cannot read L1 or L0C, so those tiles pass through global memory.
+void copy_to_global(Lowering& out, const TileOperand& tile) {
+  const Address global{.space = Space::Gm};
+  if (tile.space == Space::L1) {
+    return emit(out, BlockCopy{.dst = global,
+                               .source = at(tile),
+                               .length = int64_t{tile.rows} * tile.cols * size_of(tile.type) / kBlockBytes});
+  }
+  out.write(Register::NdParameters, nd_parameters::kMatrices.holding(1));
+  emit(out, FixPipeMove{.to = global,
+                        .from = at(tile),
+                        .cols = tile.cols,
+                        .rows = tile.rows,
+                        .to_stride = tile.cols,
+                        .from_stride = tile.rows,
+                        .to_type = tile.type,
+                        .from_type = tile.type,
+                        .layout = Layout::Nd});
+}
+
+// FixPipe lays an accumulator out by rows; L1 is copied as it is.
+Address readable_at(const TileOperand& tile, int64_t row, int64_t col) {
+  if (tile.space == Space::Ub) return at(tile, row, col);
+  return {tile.space == Space::L0c ? (row * tile.cols + col) * size_of(tile.type)
+                                   : address_of(tile, row, col) - tile.address,
+          Space::Gm};
+}
+
 // Shows the whole capacity, with rules around the valid region.
 void print_tile(const Print& call, const CoreMemory& memory) {
   const TileOperand& tile = call.tile;
-  const int64_t size = size_of(tile.type);
   std::string text = fmt::format("{} tile of {} x {} in {}, valid {} x {}\n", name_of(tile.type), tile.rows, tile.cols,
                                  name_of(tile.space), tile.valid_rows, tile.valid_cols);
   for (int64_t row = 0; row < tile.rows; ++row) {
     std::string line;
     for (int64_t col = 0; col < tile.cols; ++col) {
-      const std::byte* from = element(memory, tile, row, col);
       if (col > 0) line += col == tile.valid_cols ? "| " : " ";
-      line += spell(tile.type, from, call.format);
-      // FixPipe lays an accumulator out by rows; L1 is copied as it is.
-      const int64_t offset =
-          tile.space == Space::L0c ? (row * tile.cols + col) * size : address_of(tile, row, col) - tile.address;
-      if (tile.space != Space::Ub) copy_bytes(from, memory.at(Space::Gm, offset), size);
+      line += spell(tile.type, memory.at(readable_at(tile, row, col)), call.format);
     }
     if (row == tile.valid_rows) text += std::string(line.size(), '-') + "\n";
     text += line + "\n";
@@ -54,13 +78,10 @@ void print_tile(const Print& call, const CoreMemory& memory) {
 ScalarLoop loop_over_tile(const Print& call) {
   const TileOperand& tile = call.tile;
   valid_part(tile);
-  const int64_t elements = int64_t{tile.rows} * tile.cols, size = size_of(tile.type);
-  ScalarLoop loop{{run_at(at(tile), Access::Read, elements * size)}, elements, [call](const CoreMemory& memory) {
-                    print_tile(call, memory);
-                  }};
-  // The scalar unit cannot read L1 or L0C, so those tiles pass through global memory.
-  if (tile.space != Space::Ub) loop.footprint.push_back({Space::Gm, Access::Write, size, 0, elements * size});
-  return loop;
+  const int64_t elements = int64_t{tile.rows} * tile.cols;
+  return {{run_at(readable_at(tile, 0, 0), Access::Read, elements * size_of(tile.type))},
+          elements,
+          [call](const CoreMemory& memory) { print_tile(call, memory); }};
 }
 
 // An NZ tensor shows as the matrix that it stands for, and any other as one matrix after another.
@@ -110,7 +131,12 @@ ScalarLoop loop_over_global(const Print& call) {
 }
 
 void print(Lowering& out, const Print& call) {
-  out.synchronise({SyncKind::Barrier, PIPE_ALL, PIPE_ALL});
+  const Sync drain{SyncKind::Barrier, PIPE_ALL, PIPE_ALL};
+  out.synchronise(drain);
+  if (call.tile.space != Space::Ub) {
+    copy_to_global(out, call.tile);
+    out.synchronise(drain);
+  }
   emit(out, call.tile.is_absent() ? loop_over_global(call) : loop_over_tile(call));
 }
 

@@ -185,7 +185,7 @@ std::string output_of(const Body& body) {
   std::fflush(stdout);
   dup2(terminal, STDOUT_FILENO);
   close(terminal);
-  std::string text(4096, '\0');
+  std::string text(8192, '\0');
   REQUIRE(std::fseek(file, 0, SEEK_SET) == 0);
   text.resize(std::fread(text.data(), 1, text.size(), file));
   std::fclose(file);
@@ -209,6 +209,36 @@ TEST_CASE("TPRINT waits for earlier work and shows tiles and global tensors") {
   CHECK_THAT(text, Mentions("f32 tile of 2 x 8 in UB, valid 1 x 2\n    1.50     1.50|     1.50 "));
   CHECK_THAT(text, Mentions("1.50\n--------"));
   CHECK_THAT(text, Mentions("[1, 1, 1, 2, 2]\n       1        4\n      -2        5\n"));
+}
+
+TEST_CASE("TPRINT shows Mat and Acc tiles through global memory") {
+  Bench bench;
+  const auto numbers = bench.allocate<half>(256), halves = bench.allocate<half>(256);
+  const auto sums = bench.allocate<float>(256);
+  std::ranges::fill(numbers, half(0.0F));
+  numbers[0] = half(3.0F);
+  numbers[1] = half(2.0F);
+  const std::string text = output_of([&] {
+    bench.run_cube([&] {
+      auto mat = tile_at<NzMat<half, 16, 16>>(0, 16, 16);
+      auto left = tile_at<TileLeft<half, 16, 16>>(0);
+      auto right = tile_at<TileRight<half, 16, 16>>(0);
+      auto acc = tile_at<TileAcc<float, 16, 16>>(0);
+      auto source = by_rows(numbers.data(), 16, 16, 16), for_mat = by_rows(halves.data(), 16, 16, 16);
+      auto for_acc = by_rows(sums.data(), 16, 16, 16);
+      TLOAD(mat, source);
+      TPRINT<PrintFormat::Width8_Precision2>(mat, for_mat);
+      TMOV(left, mat);
+      TMOV(right, mat);
+      drain();
+      TMATMUL(acc, left, right);
+      TPRINT<PrintFormat::Width8_Precision2>(acc, for_acc);
+    });
+  });
+  CHECK_THAT(text, Mentions("in L1, valid 16 x 16\n    3.00     2.00     0.00"));
+  CHECK_THAT(text, Mentions("in L0C, valid 16 x 16\n    9.00     6.00     0.00"));
+  CHECK(sums[1] == 6);
+  CHECK(findings_of(bench).empty());
 }
 
 }  // namespace
