@@ -43,7 +43,8 @@ Hazard hazard_within_pipe(const TouchedRegion& entry, const Touch& earlier, cons
     case isa::Pipe::Scalar: return Hazard::None;
     case isa::Pipe::Vector: return vector_hazard(entry, earlier, work, region, later, chip.vector.safe_repeats);
     case isa::Pipe::Cube:
-      return region.access == isa::Access::Update && region.burst < chip.cube.safe_fractals * kAccumulatorFractalBytes
+      return region.access == isa::Access::Update &&
+                     region.bytes().count() < chip.cube.safe_fractals * kAccumulatorFractalBytes
                  ? Hazard::Real
                  : Hazard::None;
     default:
