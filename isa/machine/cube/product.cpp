@@ -26,9 +26,11 @@ PackedProduct packed(Lowering& out, const CubeProduct& given) {
   return product;
 }
 
+// Strips without gaps are one burst, which is cheaper to check. Their pitch stays, for FractalPitches.
 Region strips_at(const Address& address, Access access, int64_t bytes, Repetition strips) {
-  Region region = run_at(address, access, bytes);
-  region.repetitions[0] = strips;
+  const bool is_solid = bytes == strips.stride;
+  Region region = run_at(address, access, is_solid ? strips.count * bytes : bytes);
+  region.repetitions[0] = {is_solid ? 1 : strips.count, strips.stride};
   return region;
 }
 

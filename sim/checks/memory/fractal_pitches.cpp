@@ -58,7 +58,8 @@ void FractalPitches::note_write(const models::Operation& operation, const isa::R
     // A load that fills the tile has laid it out by its capacity.
     if (region.space != Space::L0c && region.extent().end - region.base == all)
       write.pitch = side.capacity * side.bytes_each;
-    if (region.space == Space::L0c && region.repetitions[0].count > 1) write.pitch = region.repetitions[0].stride;
+    if (region.space == Space::L0c && region.burst > region.repetitions[0].stride)
+      write.pitch = region.repetitions[0].stride;
   }
   std::vector<Written>& known = written_[static_cast<size_t>(operation.event.id.core.ai_core)];
   const auto old = std::ranges::find_if(

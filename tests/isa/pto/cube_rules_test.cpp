@@ -142,6 +142,13 @@ TEST_CASE("The cube side's calls become these instructions, with these problems"
   }
 }
 
+TEST_CASE("The loads of one extraction pay for one set-up") {
+  Bench bench(chip("910b1", {"path.l1_to_l0b.setup_cycles=10", "path.l1_to_l0b.bytes_per_cycle=128"}));
+  bench.run_cube([] { extract(right({64, 64}), zn({64, 128})); });
+  const models::Event load = bench.named("TEXTRACT").at(0);
+  CHECK((load.end - load.begin).count() == 10 + 64 * 64 * 2 / 128);
+}
+
 // The findings of a product of 20 x 32 x 32 in tiles of 64 x 64, of which those named are not compact.
 std::string findings_with_spacious(std::string_view names, Shape2d result = {20, 32}) {
   Bench bench(chip(), Values::Computed, {});

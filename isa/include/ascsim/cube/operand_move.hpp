@@ -1,6 +1,8 @@
 // The records and rules of the moves into the cube core's buffers: from L1, and on A5 from UB to L1.
 #pragma once
 
+#include <initializer_list>
+
 #include "ascsim/call.hpp"
 #include "ascsim/machine/cube_loads.hpp"
 #include "pto/instructions/element_size.hpp"

@@ -22,6 +22,9 @@ pto::RecordEvent move_weights(const Call& call, const Dst& dst, const Src& src, 
       Src::layout == pto::Layout::FRACTAL_Z || (Src::layout == pto::Layout::FRACTAL_Z_3D && Kind != CubeMove::Whole),
       "a ConvTile moves to Right from FRACTAL_Z, and with TEXTRACT also from FRACTAL_Z_3D; a feature map "
       "goes through TIMG2COL");
+  static_assert(!kTargetIsA5 || Kind == CubeMove::Whole || Src::totalDimCount != 4 ||
+                    (Src::staticShape[2] == 16 && Src::staticShape[3] * sizeof(typename Src::DType) == 32),
+                "on A5 a ConvTile of four dimensions must end in a static fractal of 16 x 32 bytes");
   const int64_t cols =
       Src::totalDimCount == 4 && Kind != CubeMove::Whole ? src.GetShape(1) * src.GetShape(2) : src.GetShape(3);
   return issue_cube_move<OperandMove{static_operand<Dst>(), static_operand<Src>(), Kind, false, true}>(
