@@ -63,6 +63,8 @@ TEST_CASE("MGATHER fills a Mat tile by rows and through a scratch tensor by elem
     MGATHER<Coalesce::Elem>(by_element, source, index, scratch);
   });
   std::ranges::fill(image.view<int32_t>(kTmp, 256), 0);
+  // A load into fractals clears the rest of each row's last 32 bytes.
+  for_each_cell(rows, 16, [&](int row, int col) { image.view<int32_t>(kDst, 256)[in_nz(row, col, 16)] = 0; });
   for_each_cell(rows, cols, [&](int row, int col) {
     image.view<int32_t>(kDst, 256)[in_nz(row, col, 16)] = table[at(indices[at(0, row, 0)], col, 16)];
     image.view<int32_t>(kTmp, 256)[in_nz(row, col, 16)] = table[at(0, indices[at(row, col, 16)], 0)];
