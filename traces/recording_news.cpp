@@ -14,7 +14,7 @@
 namespace cereal {
 
 ASCSIM_FIELDS(ascsim::traces::BufferUse, core, space, writes, first, end)
-ASCSIM_FIELDS(ascsim::traces::TileSet, tiles, uses)
+ASCSIM_FIELDS(ascsim::traces::TileSet, tiles, uses, machine)
 
 }  // namespace cereal
 

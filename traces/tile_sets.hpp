@@ -5,6 +5,7 @@
 
 #include <deque>
 
+#include "isa/machine/part.hpp"
 #include "traces/timeline.hpp"
 
 namespace ascsim::traces {
@@ -30,6 +31,7 @@ class TileSets {
     uint32_t number;
     std::vector<Tile> tiles;
     std::vector<BufferUse> uses;
+    std::vector<isa::Part::Count> listing;
     size_t hash;
   };
   struct HashOfSet {
@@ -37,7 +39,7 @@ class TileSets {
   };
   struct AreEqual {
     bool operator()(const Set* a, const Set* b) const {
-      return a->hash == b->hash && a->tiles == b->tiles && a->uses == b->uses;
+      return a->hash == b->hash && a->tiles == b->tiles && a->uses == b->uses && a->listing == b->listing;
     }
   };
 

@@ -37,10 +37,11 @@ struct BufferUse {
   bool operator==(const BufferUse&) const = default;
 };
 
-// Shared by all the slices that have the same tiles.
+// Shared by all the slices that have the same tiles and machine instructions.
 struct TileSet {
   std::vector<std::string> tiles;  // for people, in the call's order: "UB 0x4000: 32x256 f32"
   std::vector<BufferUse> uses;
+  std::string machine = {};  // the machine instructions: "4 vmax, 4 pipe_barrier, vcmax"
 };
 
 struct Slice {

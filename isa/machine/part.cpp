@@ -1,5 +1,7 @@
 #include "isa/machine/part.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -131,6 +133,13 @@ std::vector<SharedPart> join_moves(Instructions instructions, std::span<const Ti
 }
 
 }  // namespace
+
+std::string spell(std::span<const Part::Count> listing) {
+  std::string text;
+  for (const auto& [name, count] : listing)
+    text += fmt::format("{}{}{}", text.empty() ? "" : ", ", count == 1 ? "" : fmt::format("{} ", count), name);
+  return text;
+}
 
 std::string_view lasting(const std::string& name) {
   static auto* const kNames = new std::set<std::string>;  // results are written while statics are destroyed

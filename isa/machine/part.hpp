@@ -23,6 +23,8 @@ struct Part : Plan {
   struct Count {
     std::string_view name;
     int64_t instructions;
+
+    bool operator==(const Count&) const = default;
   };
 
   uint64_t serial = 0;  // no two parts of a process have the same
@@ -38,6 +40,9 @@ struct Part : Plan {
 };
 
 using SharedPart = std::shared_ptr<const Part>;
+
+// "4 vmax, 4 pipe_barrier, vcmax"
+std::string spell(std::span<const Part::Count> listing);
 
 // A text that lasts as long as the process, for a name that is put together.
 std::string_view lasting(const std::string& name);

@@ -51,10 +51,7 @@ void BareCore::run(std::span<const isa::Step> steps, int64_t global, void* resul
       synchronise(std::get<isa::Sync>(step.what));
       continue;
     }
-    const char* separator = listing.empty() ? "" : "; ";
-    for (const auto& [name, count] : (*part)->listing)
-      listing +=
-          fmt::format("{}{}{}", std::exchange(separator, ", "), count == 1 ? "" : fmt::format("{} ", count), name);
+    listing += (listing.empty() ? "" : "; ") + spell((*part)->listing);
     parts.push_back(*part);
     run(**part, memory_.for_call(global, &step == &steps.back() ? result : nullptr));
   }

@@ -99,7 +99,7 @@ Json tile_set_json(const TileSet& set) {
                     {"first", use.first},
                     {"end", use.end}});
   }
-  return {{"tiles", set.tiles}, {"uses", std::move(uses)}};
+  return {{"tiles", set.tiles}, {"uses", std::move(uses)}, {"machine", set.machine}};
 }
 
 // All that does not grow with the length of the run.

@@ -38,9 +38,10 @@ Stamp issue_stamp(const models::EventId& id) {
 }
 
 Race::Cause cause_of(const TouchedRegion& earlier, const Touch& touch, Use use, const VectorClock& known) {
-  const bool is_ordered =
-      known.covers(touch.stamp.count == ScalarCache::kUnflushed ? issue_stamp(touch.id) : touch.stamp);
-  if (is_ordered && touch.stamp.count != ScalarCache::kUnflushed) return Race::Cause::Stale;
+  if (known.covers(touch.stamp)) return Race::Cause::Stale;
+  // A store through the cache has the stamp of its flush, which may have come too late, or not yet.
+  const Stamp issued = issue_stamp(touch.id);
+  const bool is_ordered = touch.stamp.strand == issued.strand && known.covers(issued);
   if (earlier.use == Use::WriteBack || use == Use::WriteBack) return Race::Cause::SharedLine;
   return is_ordered ? Race::Cause::Unflushed : Race::Cause::Unordered;
 }

@@ -78,6 +78,8 @@ function sliceFacts(view, slice) {
     source && el('pre', {}, source),
     operands.length > 0 && el('h4', {}, 'Operands'),
     ...operands.map((operand) => el('code', 'operand', operand)),
+    shape.machine && el('h4', {}, 'Machine instructions'),
+    shape.machine && el('code', 'operand', shape.machine),
     ...waitFacts(view, slice),
   ];
 }

@@ -6,7 +6,8 @@
  * @typedef {PackedTimes & {core: string, pipe: string} &
  *   Record<'shape' | 'block' | 'offset' | 'waited' | 'held' | 'wakerTrack' | 'wakerSlice', number[]>} PackedTrack
  * @typedef {{clockMhz: number, begin: number, end: number, note: string, texts: string[], shapes: number[][],
- *   tileSets: {tiles: string[], uses: BufferUse[]}[], sources: {name: string, lines: string[]}[],
+ *   tileSets: {tiles: string[], uses: BufferUse[], machine: string}[],
+ *   sources: {name: string, lines: string[]}[],
  *   capacity: Record<string, number>}} PackedTables
  * @typedef {{tracks: PackedTrack[], critical: PackedTimes & {track: number[]}, tables: PackedTables}} PackedTrace
  *
