@@ -79,13 +79,12 @@ void LaunchChecks::on_core_identity_read() {
 void LaunchChecks::on_problem(const models::Event& event, const isa::Problem& problem) {
   using enum isa::Problem::Kind;
   if (!thorough_ && problem.kind != Harmful) return;
-  const Severity severity = problem.kind == Harmful ? Severity::Error
-                            : problem.kind == Risky ? Severity::Warning
-                                                    : Severity::Advice;
+  if (problem.kind == Coarse)
+    return run_.imprecise_calls.add(FindingKind::Precision, event, problem.text, problem.fix, Severity::Advice);
   // What the call leaves unwritten would only hide the cause.
   has_dropped_ = has_dropped_ || problem.kind == Harmful;
-  run_.findings.add(problem.kind == Coarse ? FindingKind::Precision : FindingKind::Operand, event, problem.text,
-                    problem.fix, severity);
+  run_.findings.add(FindingKind::Operand, event, problem.text, problem.fix,
+                    problem.kind == Harmful ? Severity::Error : Severity::Warning);
 }
 
 void LaunchChecks::on_operand_error(const models::Event& event, const isa::OperandError& error) {

@@ -21,6 +21,7 @@ struct RunChecks {
   const RunOptions& options;
   Places places;
   Findings findings{options, places};
+  Findings imprecise_calls{options, places};  // advice, which is given at the end
   Redundancy redundancy;
   Polls polls;
 };

@@ -192,7 +192,7 @@ bool Session::has_errors() const { return checks_->findings.has(Severity::Error)
 
 // What a faulty kernel could do without is no advice worth having.
 std::vector<Finding> Session::advice() const {
-  Findings advice(checks_->options, checks_->places);
+  Findings advice = checks_->imprecise_calls;
   if (!has_errors() && !is_interrupted()) checks_->redundancy.advise(advice);
   return advice.list();
 }

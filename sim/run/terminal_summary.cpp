@@ -75,8 +75,10 @@ std::string memory_line(const MemoryUse& memory, models::L2Start l2) {
 std::string findings_line(const Summary& summary) {
   std::string line = fmt::format("{}, {}", plural(summary.count(Severity::Error), "error"),
                                  plural(summary.count(Severity::Warning), "warning"));
-  if (const int64_t advice = summary.count(Severity::Advice))
-    line += fmt::format(", advice on {}", plural(advice, "sync"));
+  const auto count = [&](FindingKind kind) { return std::ranges::count(summary.findings, kind, &Finding::kind); };
+  if (const int64_t syncs = count(FindingKind::RedundantSync)) line += ", advice on " + plural(syncs, "sync");
+  if (const int64_t calls = count(FindingKind::Precision))
+    line += ", advice on the precision of " + plural(calls, "call");
   if (summary.silenced_findings > 0) line += fmt::format(", {} silenced", summary.silenced_findings);
   if (summary.options.no_checks) line += "; --no-checks looks only for hangs and bad operands";
   if (summary.options.jitter) line += "; --jitter makes the times meaningless";

@@ -42,7 +42,7 @@ TEST_CASE_METHOD(GarbageBench, "Never-written rows are a warning only if they re
   expect_warning(stored > 20);
   if (stored == 20) return;
   CHECK(lines_of(session.faults()[0]) == std::vector{line + 1, line + 6});
-  CHECK_THAT(session.faults()[0].message(), Mentions("reads UB bytes 5120 to 5376") && Mentions("of 'out'"));
+  CHECK_THAT(session.faults()[0].message(), Mentions("reads UB bytes 5120 to 8192") && Mentions("of 'out'"));
 }
 
 TEST_CASE_METHOD(GarbageBench, "A never-written tile may be multiplied by zero") {

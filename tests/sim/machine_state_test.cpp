@@ -61,6 +61,15 @@ TEST_CASE_METHOD(FindingBench, "The control register reads back what was set, on
   CHECK(seen == std::array<int64_t, 2>{0, int64_t{1} << 56});
 }
 
+TEST_CASE_METHOD(FindingBench, "A call that a board only estimates is advice, and no fault") {
+  run_vector([&] {
+    auto slab = filled_tile<Slab>();
+    TRSQRT(slab, slab);
+  });
+  expect_race(false);
+  CHECK(std::ranges::count(session.advice(), FindingKind::Precision, &sim::Finding::kind) == 1);
+}
+
 TEST_CASE_METHOD(FindingBench, "A scalar read is over once a call may have carried its value") {
   enum class Between : uint8_t { Nothing, PlainCall, CallWithScalar, CallWithAddress };
   const auto between =
