@@ -23,12 +23,6 @@ Executor& running() {
 CoreRegisters core_registers;
 RunningCore running_core;
 
-void issue(const Definition& definition, const Operands& operands, Site site) {
-  Operands record = operands;  // TRANSITION
-  record.scalar_result = nullptr;
-  running().issue(definition, &record, site, operands.scalar_result);
-}
-
 void issue_record(const Definition& definition, const void* record, Site site, void* result) {
   running().issue(definition, record, site, result);
 }

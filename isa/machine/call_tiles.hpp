@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "ascsim/instruction.hpp"
+#include "ascsim/tile_operand.hpp"
 #include "isa/machine/problem.hpp"
 #include "isa/machine/region.hpp"
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "ascsim/definition.hpp"
-#include "ascsim/instruction.hpp"
+#include "ascsim/tile_operand.hpp"
 #include "isa/machine/lowering.hpp"
 
 namespace ascsim::isa {
@@ -27,13 +27,6 @@ struct Definition {
   RecordLayout layout;
   // Throws OperandError where the call cannot run.
   std::function<void(Lowering&, const void* record)> lower;
-
-  // TRANSITION: instructions that are not lowered yet.
-  Definition() = default;
-  Definition(std::string_view instruction_name, Plan (*planner)(const Instruction&, Architecture),
-             void (*executor)(const Instruction&, const CoreMemory&));
-  Plan (*plan)(const Instruction& instruction, Architecture architecture) = nullptr;
-  void (*execute)(const Instruction& instruction, const CoreMemory& memory) = nullptr;
 };
 
 // Every call that reaches a pipe or a register. One with several forms may have a definition for each.
@@ -70,12 +63,10 @@ RecordLayout layout_of_record() {
 // global memory count from it.
 template <typename Record, typename Lower>
 DefinitionOf<Record> define(std::string_view name, Lower lower, const Signature* signature = nullptr) {
-  Definition definition;
-  definition.name = name;
-  definition.signature = signature;
-  definition.layout = layout_of_record<Record>();
-  definition.lower = [lower](Lowering& out, const void* record) { lower(out, *static_cast<const Record*>(record)); };
-  return {add_definition(std::move(definition))};
+  const auto lower_untyped = [lower](Lowering& out, const void* record) {
+    lower(out, *static_cast<const Record*>(record));
+  };
+  return {add_definition({name, signature, layout_of_record<Record>(), lower_untyped})};
 }
 
 // For the intrinsics that are one machine record.

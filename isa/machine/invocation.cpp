@@ -11,11 +11,6 @@ Invocation::Invocation(const Definition& definition, const void* record, void* r
   definition.layout.copy_without_padding(record, words_.data());
   uint8_t number = 0;
   for (TileOperand& tile : tiles()) tile.number = ++number;
-  if (definition.plan != nullptr) {  // TRANSITION
-    const void*& data = reinterpret_cast<Operands*>(words_.data())->global.data;
-    bypasses_l2_ = reinterpret_cast<uintptr_t>(data) / kUncachedOffset == 1;
-    if (bypasses_l2_) data = static_cast<const char*>(data) - kUncachedOffset;
-  }
   if (!definition.layout.global) return;
 
   std::memcpy(&global_, at(*definition.layout.global), sizeof global_);

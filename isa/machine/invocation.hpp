@@ -27,7 +27,7 @@ class Invocation {
   std::byte* at(size_t offset) { return reinterpret_cast<std::byte*>(words_.data()) + offset; }
 
   const Definition* definition_;
-  boost::container::small_vector<uint64_t, 84> words_;
+  boost::container::small_vector<uint64_t, 48> words_;
   void* result_;
   int64_t global_ = 0;
   bool bypasses_l2_ = false;

@@ -71,8 +71,7 @@ bool stands_alone(const MachineInstruction& instruction) {
   if (instruction.is_barrier()) return false;
   const auto* scalar = std::get_if<ScalarWork>(&instruction.plan.work);
   const auto* vector = std::get_if<VectorWork>(&instruction.plan.work);
-  const bool is_closed =
-      vector != nullptr && (vector->ends_with_barrier || vector->inner_barriers > 0 || vector->scalar_round_trips > 0);
+  const bool is_closed = vector != nullptr && vector->ends_with_barrier;
   return instruction.plan.list_indexed || is_closed || (scalar != nullptr && scalar->route != ScalarRoute::Direct);
 }
 

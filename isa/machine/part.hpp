@@ -6,7 +6,7 @@
 #include <span>
 #include <string>
 
-#include "ascsim/instruction.hpp"
+#include "ascsim/tile_operand.hpp"
 #include "isa/machine/plan.hpp"
 
 namespace ascsim::isa {

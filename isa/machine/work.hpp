@@ -55,11 +55,8 @@ struct VectorWork {
   VectorSteps steps;
   int64_t inner_barriers = 0;      // each drains the pipe between two steps
   bool ends_with_barrier = false;  // later work starts only when this has drained
-  int64_t scalar_round_trips = 0;  // V -> S -> V exchanges, through which the scalar unit is held
-  int64_t scalar_accesses = 0;     // further reads and writes of UB by the scalar unit during those
-  // TRANSITION: the two above go once every family is lowered.
-  int64_t opening_repeats = 0;  // up to the first inner barrier
-  int64_t closing_repeats = 0;  // after the last
+  int64_t opening_repeats = 0;     // up to the first inner barrier
+  int64_t closing_repeats = 0;     // after the last
 
   int64_t repeats() const {
     int64_t all = 0;

@@ -1,7 +1,7 @@
 // One core's end of the pipe between a cube core and its vector cores. It is TPipe with its figures given at run time.
 #pragma once
 
-#include "ascsim/instruction.hpp"
+#include "ascsim/tile_operand.hpp"
 
 namespace ascsim::isa::text {
 

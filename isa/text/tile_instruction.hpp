@@ -1,4 +1,5 @@
-// What the interpreter needs of the operations that become Instructions: pto.tadd, pto.tload, pto.tmatmul and the rest.
+// What the interpreter needs of the operations that become tile instructions: pto.tadd, pto.tload, pto.tmatmul and the
+// rest.
 #pragma once
 
 #include <functional>

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ascsim/instruction.hpp"
+#include "ascsim/tile_operand.hpp"
 
 namespace ascsim::isa::text {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ascsim/instruction.hpp"
+#include "ascsim/tile_operand.hpp"
 
 namespace ascsim::kernels {
 

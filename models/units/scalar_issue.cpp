@@ -76,13 +76,6 @@ void Scalar::issue_part(const isa::SharedPart& part, const CallInIssue& call) {
   if (part->pipe == isa::Pipe::Scalar) return access_memory(operation, call.result == call.invocation.result());
 
   enqueue(operation, part->pipe);
-  // TRANSITION
-  if (const auto* work = std::get_if<isa::VectorWork>(&part->work); work != nullptr && work->scalar_round_trips > 0) {
-    Operation& wait = new_call(EventKind::Sync, call.origin);
-    wait.event.sync = {
-        .kind = isa::SyncKind::Barrier, .pipe = isa::cce_number_of(isa::Pipe::Vector), .site = call.origin.site};
-    wait_for_pipes(wait, std::array{isa::Pipe::Vector});
-  }
 }
 
 Event Scalar::event_of(std::string_view name, const CallOrigin& origin) const {

@@ -27,9 +27,7 @@ QueuedUnit::Occupancy Vector::occupy(Operation& operation) {
   const Cycles startup = now() >= drained_at() ? vector.startup : rewrites ? vector.rewrite : Cycles(0);
   last_result_ = result;
   const Cycles refill = vector.drain + vector.startup;
-  const Cycles round_trip = refill + 2 * spec().sync.flag + spec().scalar.memory_access;
-  const Cycles last_repeat = now() + startup + whole_cycles(repeating) + work.inner_barriers * refill +
-                             work.scalar_round_trips * round_trip + work.scalar_accesses * spec().scalar.memory_access;
+  const Cycles last_repeat = now() + startup + whole_cycles(repeating) + work.inner_barriers * refill;
   free_slots_by(last_repeat);
   const Cycles done = last_repeat + vector.drain;
   return {work.ends_with_barrier ? done : last_repeat, done};

@@ -86,7 +86,7 @@ void FlagInserter::add_instruction(const Call& call, const isa::Form& form, int6
   }
   for (const isa::Plan& plan : plans) {
     const auto* vector = std::get_if<isa::VectorWork>(&plan.work);
-    if (vector != nullptr && (vector->inner_barriers > 0 || vector->scalar_round_trips > 0)) pass_barrier(plan.pipe);
+    if (vector != nullptr && vector->inner_barriers > 0) pass_barrier(plan.pipe);
   }
   // What the scalar unit knows, every pipe knows.
   const bool has_one_pipe =

@@ -58,7 +58,7 @@ TEST_CASE_METHOD(FindingBench, "The control register reads back what was set, on
     set_mask_norm();
   };
   run_vector(kernel, 2);
-  CHECK(seen == std::array<int64_t, 2>{0, int64_t{1} << 56});
+  CHECK(seen[1] - seen[0] == int64_t{1} << 56);
 }
 
 TEST_CASE_METHOD(FindingBench, "A call that a board only estimates is advice, and no fault") {

@@ -34,13 +34,6 @@ struct Call {
 
 void wait_for_events(const Call& call);
 
-// TRANSITION
-inline pto::RecordEvent issue(const Definition& definition, const Operands& operands, const Call& call) {
-  wait_for_events(call);
-  issue(definition, operands, call.site);
-  return {call.site};
-}
-
 template <typename Record>
 pto::RecordEvent issue(DefinitionOf<Record> definition, const std::type_identity_t<Record>& record, const Call& call,
                        void* result = nullptr) {

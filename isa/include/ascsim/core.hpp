@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "ascsim/instruction.hpp"
 #include "ascsim/sync.hpp"
+#include "ascsim/tile_operand.hpp"
 
 namespace ascsim::isa {
 
@@ -23,7 +23,6 @@ struct CoreRegisters {
 
 extern CoreRegisters core_registers;
 
-void issue(const Definition& definition, const Operands& operands, Site site);  // TRANSITION
 void synchronise(const Sync& sync);
 uint64_t read_system_counter();
 

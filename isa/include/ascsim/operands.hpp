@@ -1,11 +1,11 @@
-// Turns PTO's tile and tensor types into the plain operands of an Instruction.
+// Turns PTO's tile and tensor types into the plain operands of a record.
 #pragma once
 
 #include <limits>
 #include <type_traits>
 
 #include "ascsim/elements.hpp"
-#include "ascsim/instruction.hpp"
+#include "ascsim/tile_operand.hpp"
 #include "pto/common/constants.hpp"
 
 namespace ascsim::isa {

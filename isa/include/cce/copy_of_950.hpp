@@ -1,7 +1,7 @@
 // The 950's own copies. Most count bytes, and take the distance between the starts of two bursts.
 #pragma once
 
-#include "ascsim/instruction.hpp"
+#include "ascsim/tile_operand.hpp"
 #include "cce/copy.hpp"
 
 namespace ascsim::isa {

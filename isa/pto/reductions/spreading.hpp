@@ -1,8 +1,8 @@
 // The arithmetic between a matrix and values that are spread over its rows or columns.
 #pragma once
 
-#include "ascsim/instruction.hpp"
 #include "ascsim/machine/vector.hpp"
+#include "ascsim/tile_operand.hpp"
 
 namespace ascsim::isa::reductions {
 

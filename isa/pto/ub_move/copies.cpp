@@ -2,7 +2,7 @@
 
 #include "isa/machine/scalar/access.hpp"
 #include "isa/machine/values/lanes.hpp"
-#include "isa/pto/values/tile_rows.hpp"
+#include "isa/pto/ub_move/tile_rows.hpp"
 #include "isa/pto/vector/loops.hpp"
 
 namespace ascsim::isa {

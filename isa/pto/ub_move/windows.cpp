@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "isa/pto/ub_move/copies.hpp"
-#include "isa/pto/values/tile_rows.hpp"
+#include "isa/pto/ub_move/tile_rows.hpp"
 #include "pto/instructions/ub_move.hpp"
 
 namespace ascsim::isa {

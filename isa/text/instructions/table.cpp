@@ -79,42 +79,6 @@ uint64_t scalar_bits(const Value& value, bool is_given_as_real, DType type) {
   }
 }
 
-Issuer issuer_of(Recipe recipe, const Use& use) {
-  const bool has_scalar = recipe.scalar != kAbsent;
-  const bool is_given_as_real = has_scalar && use.type(recipe.scalar).is_real();
-  const DType scalar_type = has_scalar ? use.element(recipe.scalar_like) : DType::F32;
-  if (has_scalar) {
-    use.require_elements(recipe.scalar_like, {kAll});
-    use.require(!is_given_as_real || is_real(scalar_type), recipe.scalar, "needs an integer for a tile of integers");
-  }
-  Position origin;
-  if (recipe.row != kAbsent) {
-    for (const int index : {recipe.row, recipe.row + 1}) {
-      use.require(use.type(index).is_integer(), index, "needs an index as the window's origin");
-    }
-    origin = use.argument(recipe.row).position;
-  }
-  return [recipe = std::move(recipe), is_given_as_real, scalar_type, origin](Values values, Site site) {
-    const auto value = [&](int number) -> const Value& { return values[static_cast<size_t>(number)]; };
-    Operands operands = recipe.fixed;
-    for (size_t place = 0; place < recipe.tiles.size(); ++place) {
-      if (recipe.tiles[place] != kAbsent) operands.tiles[place] = value(recipe.tiles[place]).tile;
-    }
-    if (recipe.global != kAbsent) operands.global = value(recipe.global).global;
-    if (recipe.scalar != kAbsent)
-      operands.scalar_bits = scalar_bits(value(recipe.scalar), is_given_as_real, scalar_type);
-    if (recipe.row != kAbsent) {
-      operands.row = value(recipe.row).integer;
-      operands.col = value(recipe.row + 1).integer;
-      if (std::min(operands.row, operands.col) < 0 || std::max(operands.row, operands.col) > UINT16_MAX) {
-        throw TextError(origin, fmt::format("the window starts at ({}, {}); both must lie in 0 to {}", operands.row,
-                                            operands.col, UINT16_MAX));
-      }
-    }
-    recipe.finish ? recipe.finish(operands, values, site) : issue(*recipe.definition, operands, site);
-  };
-}
-
 }  // namespace
 
 TileOperand Given::tile(int number) const { return number == kAbsent ? TileOperand{} : value(number).tile; }
@@ -150,9 +114,7 @@ Issuer find_tile_instruction(const Spelling& spelling) {
   const Use use(spelling);
   require_form(*operation, spelling, use);
   require_known_attributes(*operation, spelling);
-  auto checked = operation->check(use);  // TRANSITION
-  if (const auto* recipe = std::get_if<Recipe>(&checked)) return issuer_of(*recipe, use);
-  return std::get<Issuer>(checked);
+  return operation->check(use);
 }
 
 std::vector<std::string> tile_instruction_names() {

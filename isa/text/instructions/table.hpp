@@ -1,7 +1,5 @@
-// The table of tile operations, and the recipe by which a checked use becomes an Instruction.
+// The table of tile operations, and how a checked use becomes a record.
 #pragma once
-
-#include <variant>
 
 #include "ascsim/call.hpp"
 #include "isa/text/instructions/use.hpp"
@@ -37,24 +35,10 @@ Issuer issuer_of(const Use& use, const Signature& signature, DefinitionOf<Record
   return [=](Values values, Site site) { issue(definition, make(Given(values, types)), site); };
 }
 
-// TRANSITION: Recipe goes once every operation makes its own Issuer.
-// Which operand goes where in the record.
-struct Recipe {
-  const Definition* definition = nullptr;
-  std::vector<int> tiles = {};  // in the wrapper's order
-  int global = kAbsent;
-  int scalar = kAbsent;
-  int scalar_like = kAbsent;  // the tile to whose element type the scalar is converted
-  int row = kAbsent;          // of a window's origin; its column is the next operand
-  Operands fixed = {};        // what the types and attributes settle
-  // Completes the record and issues it, where one plain issue of `definition` will not do.
-  std::function<void(Operands& operands, Values values, Site site)> finish = nullptr;
-};
-
 struct Operation {
   std::string_view name;                // without "pto."
   std::vector<std::string_view> forms;  // as Use::form() spells them
-  std::function<std::variant<Recipe, Issuer>(const Use&)> check;
+  std::function<Issuer(const Use&)> check;
   std::vector<std::string_view> attributes = {};
 };
 

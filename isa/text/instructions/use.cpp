@@ -117,28 +117,6 @@ void Use::require_same_elements(Numbers numbers) const {
   }
 }
 
-void Use::require_same_size(int number, int other) const {
-  require(bytes(number) == bytes(other), number, fmt::format("needs elements as wide as {}", spell(element(other))));
-}
-
-void Use::require_plain(Numbers numbers) const {
-  for (const int number : numbers) {
-    require(number == kAbsent || (tile(number).space == Space::Ub && tile(number).layout == Layout::Nd), number,
-            "needs a row_major vec tile with slayout=none_box");
-  }
-}
-
-void Use::require_unboxed(Numbers numbers) const {
-  for (const int number : numbers) {
-    require(number == kAbsent || (tile(number).space == Space::Ub && !has_fractals(tile(number))), number,
-            "needs a vec tile with slayout=none_box");
-  }
-}
-
-void Use::require_vec(int number) const {
-  require(number == kAbsent || tile(number).space == Space::Ub, number, "needs a vec tile");
-}
-
 int64_t Use::integer(std::string_view attribute) const {
   const Attribute* given = find(spelling_.attributes, attribute);
   if (given == nullptr) return 0;

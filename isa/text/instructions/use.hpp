@@ -11,8 +11,6 @@ namespace ascsim::isa::text::tiles {
 
 using namespace types;
 
-inline constexpr Elements kRepeatable{kAny & ~kInt64, kAny}, kSummable{kCommon, kAll};
-
 // Operands are numbered through the ins and then the outs.
 inline constexpr int kAbsent = -1;
 using Numbers = std::initializer_list<int>;
@@ -42,10 +40,6 @@ class Use {
   void require_scalar_like(int number, int tile) const;
   void require_elements(int number, Elements elements) const;
   void require_same_elements(Numbers numbers) const;
-  void require_same_size(int number, int other) const;
-  void require_plain(Numbers numbers) const;
-  void require_unboxed(Numbers numbers) const;
-  void require_vec(int number) const;
 
   std::vector<Type> types() const;
   // What the types say of each operand. A tile's number is one more than the operand's.

@@ -1,4 +1,4 @@
-// The table of operations, and the common form of those that become Instructions.
+// The table of operations, and the common form of those that become tile instructions.
 #include <fmt/format.h>
 
 #include <algorithm>

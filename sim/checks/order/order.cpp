@@ -81,7 +81,7 @@ void Order::finish_work(const models::Operation& operation) {
   Pipe& pipe = pipe_of(id);
   const Stamp before{Strand::of(id.core, id.pipe), std::exchange(pipe.work_count, stamp_of(id).count)};
   if (const auto* vector = std::get_if<isa::VectorWork>(&operation.part->work)) {
-    if (vector->inner_barriers > 0 || vector->scalar_round_trips > 0) pipe.clock.learn(before);
+    if (vector->inner_barriers > 0) pipe.clock.learn(before);
     if (vector->ends_with_barrier) pipe.clock.learn(stamp_of(id));
   } else if (const auto* scalar = std::get_if<isa::ScalarWork>(&operation.part->work)) {
     if (scalar->route != isa::ScalarRoute::Fence) return;

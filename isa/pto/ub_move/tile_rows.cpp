@@ -1,4 +1,4 @@
-#include "isa/pto/values/tile_rows.hpp"
+#include "isa/pto/ub_move/tile_rows.hpp"
 
 #include <algorithm>
 
