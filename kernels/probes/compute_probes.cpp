@@ -85,21 +85,23 @@ class VectorProbe : public ProbeCommand {
     name = "probe-vector";
     description = "One fp32 vector instruction, again and again";
     examples = "  ascsim run probe-vector --op vadd --calls 1000 --b-at 16384 --to-at 65536";
-    options = {{"--op", "vadd (64 repeats; A2/A3), or in place TADD, TMINS or TEXP", &op_},
-               {"--calls", "0 makes an empty kernel", &calls_},
-               {"--blocks", "That do the same", &blocks_},
-               {"--rows", "Of the tile", &rows_},
-               {"--cols", "Of the tile", &cols_},
-               {"--a-at", "Address of vadd's first source", &a_at_},
-               {"--b-at", "Address of its second source", &b_at_},
-               {"--to-at", "Address of its result", &to_at_},
-               {"--a-block-stride", "Of its first source, in blocks", &a_block_stride_},
-               {"--a-repeat-stride", "Of its first source, in blocks", &a_repeat_stride_}};
+    options = {
+        {"--op", "vadd (64 repeats; A2/A3, its default), or in place TADD (the 950's default), TMINS or TEXP", &op_},
+        {"--calls", "0 makes an empty kernel", &calls_},
+        {"--blocks", "That do the same", &blocks_},
+        {"--rows", "Of the tile", &rows_},
+        {"--cols", "Of the tile", &cols_},
+        {"--a-at", "Address of vadd's first source", &a_at_},
+        {"--b-at", "Address of its second source", &b_at_},
+        {"--to-at", "Address of its result", &to_at_},
+        {"--a-block-stride", "Of its first source, in blocks", &a_block_stride_},
+        {"--a-repeat-stride", "Of its first source, in blocks", &a_repeat_stride_}};
   }
 
  private:
   Probe plan_one(const models::ChipSpec& chip) const override {
-    const auto op = static_cast<probes::VectorOp>(choose("--op", op_, {"vadd", "TADD", "TMINS", "TEXP"}));
+    const std::string name = !op_.empty() ? op_ : chip.architecture == isa::Architecture::A5 ? "TADD" : "vadd";
+    const auto op = static_cast<probes::VectorOp>(choose("--op", name, {"vadd", "TADD", "TMINS", "TEXP"}));
     require_between("--calls", calls_, 0, 1'000'000);
     require_between("--blocks", blocks_, 1, sim::kMaxBlocks);
     require_between("--rows", rows_, 1, probes::kMostRows);
@@ -134,7 +136,7 @@ class VectorProbe : public ProbeCommand {
   std::array<int64_t, 2> shape() const { return {rows_, cols_}; }
   std::array<int64_t, 5> placement() const { return {a_at_, b_at_, to_at_, a_block_stride_, a_repeat_stride_}; }
 
-  std::string op_ = "vadd";
+  std::string op_;
   int64_t calls_ = 1, blocks_ = 1, rows_ = 1, cols_ = 1280;
   int64_t a_at_ = 0, b_at_ = 0x10100, to_at_ = 0x20000, a_block_stride_ = 1, a_repeat_stride_ = 8;
 };

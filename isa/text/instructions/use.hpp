@@ -1,4 +1,4 @@
-// One use of a tile operation, with the rules that stand in for the wrappers' static_asserts.
+// One use of a tile operation, with its operands' types and its attributes.
 #pragma once
 
 #include <initializer_list>
