@@ -100,8 +100,8 @@ class VectorProbe : public ProbeCommand {
 
  private:
   Probe plan_one(const models::ChipSpec& chip) const override {
-    const std::string name = !op_.empty() ? op_ : chip.architecture == isa::Architecture::A5 ? "TADD" : "vadd";
-    const auto op = static_cast<probes::VectorOp>(choose("--op", name, {"vadd", "TADD", "TMINS", "TEXP"}));
+    const std::string chosen = !op_.empty() ? op_ : chip.architecture == isa::Architecture::A5 ? "TADD" : "vadd";
+    const auto op = static_cast<probes::VectorOp>(choose("--op", chosen, {"vadd", "TADD", "TMINS", "TEXP"}));
     require_between("--calls", calls_, 0, 1'000'000);
     require_between("--blocks", blocks_, 1, sim::kMaxBlocks);
     require_between("--rows", rows_, 1, probes::kMostRows);
