@@ -56,11 +56,16 @@ std::string spell_elements(isa::types::Set elements) {
 }
 
 TEST_CASE("the manual's table of element types is that of the signatures") {
-  std::map<std::pair<isa::types::Set, isa::types::Set>, std::set<std::string_view>> alike;
+  using Sets = std::pair<isa::types::Set, isa::types::Set>;
+  std::map<std::string_view, Sets> of_all_forms;
   for (const isa::Definition* definition : isa::definitions()) {
-    if (const isa::Signature* row = definition->signature)
-      alike[{row->elements.on_a2a3, row->elements.on_a5}].insert(row->name);
+    if (const isa::Signature* row = definition->signature) {
+      of_all_forms[row->name].first |= row->elements.on_a2a3;
+      of_all_forms[row->name].second |= row->elements.on_a5;
+    }
   }
+  std::map<Sets, std::vector<std::string_view>> alike;
+  for (const auto& [name, elements] : of_all_forms) alike[elements].push_back(name);
   std::set<std::string> rows;
   for (const auto& [elements, names] : alike) {
     rows.insert(fmt::format("| `{}` | {} | {} |\n", fmt::join(names, "`, `"), spell_elements(elements.first),

@@ -33,8 +33,10 @@ TEST_CASE_METHOD(FindingBench, "A race is found though this run's timing hides i
 TEST_CASE_METHOD(FindingBench, "Footprints follow strides and valid regions") {
   const uint32_t offset = GENERATE(96, 128);
   run_vector([&] {
-    using Half = Tile<TileType::Vec, float, 32, 64, BLayout::RowMajor, 32, 32>;
-    auto left = tile_at<Half>(), right = tile_at<Half>(offset);
+    using Half = Tile<TileType::Vec, float, 32, 64, BLayout::RowMajor, 32, DYNAMIC>;
+    Half left(32), right(32);
+    TASSIGN(left, 0);
+    TASSIGN(right, offset);
     Global<float, 32, 32> in(data.data());
     TLOAD(left, in);
     TEXPANDS(right, 0);

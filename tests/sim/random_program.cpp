@@ -120,6 +120,9 @@ RandomProgram make_random_program(std::mt19937& random) {
     } else if (choice < 7) {
       const int target = tile(), source = tile();
       program.push_back({.kind = Kind::Add, .pipe = PIPE_V, .target = target, .source = source});
+      // A result may lie on its source, but not across it.
+      if (const Footprint bytes = footprint_of(program.back(), 0); (bytes.read & bytes.written).any())
+        program.back().source = target;
     } else if (choice == 7) {
       program.push_back({.kind = Kind::SetValue, .target = tile()});
     } else if (choice == 8) {
