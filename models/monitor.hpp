@@ -21,6 +21,8 @@ class Monitor {
   // Whether global memory holds what a board would have there. It may not, in a run without values.
   virtual bool holds_values(const isa::Region& region) const = 0;
 
+  // A call that ran without values may have changed these bytes of global memory.
+  virtual void on_values_skipped(const isa::Region& region) = 0;
   // Each admitted operation takes effect after all that it waited for, and just before its values are computed.
   virtual void on_effect(const Operation& operation) = 0;
   virtual void on_block_end(const Event& block) = 0;

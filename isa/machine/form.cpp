@@ -11,6 +11,7 @@ namespace {
 
 // A kernel whose scalars or addresses never repeat must not fill the host's memory.
 constexpr size_t kMostKept = 1 << 13;
+constexpr int64_t kMostInstructionsKept = 1 << 16;
 
 }  // namespace
 
@@ -33,8 +34,14 @@ SharedForm Forms::of(const Invocation& call, const SharedConfiguration& before) 
     if (known.definition == &call.definition() && known.before == before && std::ranges::equal(known.record, record))
       return known.form;
   }
-  if (forms_.size() >= kMostKept) forms_.clear();
+  if (forms_.size() >= kMostKept || instructions_kept_ >= kMostInstructionsKept) {
+    forms_.clear();
+    instructions_kept_ = 0;
+  }
   SharedForm form = follow(call, before, nullptr);
+  for (const Step& step : form->steps) {
+    if (const auto* part = std::get_if<SharedPart>(&step.what)) instructions_kept_ += (*part)->slots;
+  }
   forms_[hash] = {&call.definition(), {record.begin(), record.end()}, before, form};
   return form;
 }

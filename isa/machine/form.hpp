@@ -44,6 +44,7 @@ class Forms {
 
   Architecture architecture_;
   tsl::robin_map<uint64_t, Entry> forms_;  // by a hash; of two with the same, the later stays
+  int64_t instructions_kept_ = 0;
   tsl::robin_map<uint64_t, SharedConfiguration> configurations_;
   SharedConfiguration initial_ = shared({});
 };

@@ -77,6 +77,11 @@ VectorMask Lowering::mask_for(int64_t lanes) {
   const std::string fix = "call set_mask_norm() and set_vector_mask(-1, -1) before it";
   const bool is_full = (~mask.low & low_bits(lanes)) == 0 && (~mask.high & low_bits(lanes - kWordBits)) == 0;
   if (mask.counts && !has_set_mode_) {
+    if (static_cast<uint32_t>(mask.low) > kUbBytesOnA2A3) {
+      throw OperandError(OperandError::Kind::Operand,
+                         "it finds the vector mask left in count mode, and so covers more than UB; a board faults",
+                         fix);
+    }
     report(Problem::Kind::Harmful,
            "finds the vector mask left in count mode, so it covers other elements than its tiles', as on a board", fix);
   } else if (!mask.counts && !has_set_mask_ && !is_full) {

@@ -232,7 +232,9 @@ void Scalar::access_memory(Operation& operation, bool is_for_kernel) {
   core_.chip.retirement.retire_before(now());
   if (!operation.has_values) {
     // Single words of global memory keep their values, so that cores can still signal through them.
-    operation.has_values = work.route == isa::ScalarRoute::Word || work.route == isa::ScalarRoute::Cache;
+    const bool is_guessed = std::ranges::count(operation.footprint(), isa::Role::Indexed, &isa::Region::role) != 0;
+    operation.has_values =
+        !is_guessed && (work.route == isa::ScalarRoute::Word || work.route == isa::ScalarRoute::Cache);
     const bool reads = is_for_kernel && operation.result != nullptr;
     const auto is_known = [&](const isa::Region& region) {
       return region.space == isa::Space::Gm && operation.monitor->holds_values(region);

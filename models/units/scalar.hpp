@@ -71,6 +71,7 @@ class Scalar : public Unit, private isa::Executor {
   void issue_assembled(MoreCalls more);
   void issue_call(const isa::Invocation& call, const CallOrigin& origin);
   void issue_steps(std::span<const isa::Step> steps, CallInIssue& call);
+  void account_for_guesses(const isa::Form& form, const CallInIssue& call);
   void issue_part(const isa::SharedPart& part, const CallInIssue& call);
   void report(const isa::Form& form, const CallOrigin& origin);
   Event event_of(std::string_view name, const CallOrigin& origin) const;

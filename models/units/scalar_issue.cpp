@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ascsim/machine/reorder.hpp"
 #include "models/units/scalar.hpp"
 
 namespace ascsim::models {
@@ -24,6 +25,7 @@ void Scalar::issue_call(const isa::Invocation& call, const CallOrigin& origin) {
       issuing.has_guessed = !core_.chip.launch->compute_values;
     });
   }
+  if (issuing.has_guessed) account_for_guesses(*form, issuing);
   if (form->error || !form->problems.empty()) report(*form, origin);
   issuing.result = call.result();
   issue_steps(form->steps, issuing);
@@ -33,6 +35,20 @@ void Scalar::issue_call(const isa::Invocation& call, const CallOrigin& origin) {
   if (form->after == configuration_) return;
   if (!form->after->has_modes_of(*configuration_)) mode_setter_ = event_of(form->name, origin);
   configuration_ = form->after;
+}
+
+// Without values, a call that is steered by them goes by made-up ones. Nothing later may rely on those.
+void Scalar::account_for_guesses(const isa::Form& form, const CallInIssue& call) {
+  if (&call.invocation.definition() == isa::ops::address_list_load.untyped) {
+    refuse(event_of(call.name, call.origin), "reads addresses, and --timing-only computes none; drop the option",
+           RequestError::Kind::NeedsValues);
+  }
+  for (const isa::Plan& plan : form.reach) {
+    isa::Region region = plan.footprint.front();
+    if (region.space != isa::Space::Gm || region.access == isa::Access::Read) continue;
+    region.move_by(call.invocation.global());
+    core_.chip.launch->monitor->on_values_skipped(region);
+  }
 }
 
 void Scalar::issue_steps(std::span<const isa::Step> steps, CallInIssue& call) {

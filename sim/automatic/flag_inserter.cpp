@@ -1,8 +1,12 @@
 #include "sim/automatic/flag_inserter.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "ascsim/cce.hpp"
+#include "ascsim/machine/reorder.hpp"
+#include "isa/errors.hpp"
 #include "isa/machine/problem.hpp"
 #include "models/sync/sync_rules.hpp"
 
@@ -33,6 +37,12 @@ bool stays_within_core(SyncKind kind) {
 void FlagInserter::add(const Call& call) {
   if (const auto* sync = std::get_if<isa::Sync>(&call.what)) return add_sync(call, *sync);
   const auto& invocation = std::get<isa::Invocation>(call.what);
+  if (&invocation.definition() == isa::ops::address_list_load.untyped) {
+    throw RequestError(
+        fmt::format("{}:{}: flags cannot be inserted after vld_va_reg, as only the run shows its addresses; "
+                    "use set_va_reg_sb, or write the flags by hand",
+                    call.origin.site.file, call.origin.site.line));
+  }
   add_instruction(call, *forms_.next(invocation), invocation.global());
 }
 

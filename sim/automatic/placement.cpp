@@ -35,8 +35,11 @@ void give_address(isa::Invocation& call, size_t use, uint32_t stand_in, int64_t 
     call.tiles()[use].address += static_cast<uint32_t>(address) - stand_in;
     return;
   }
-  for (uint64_t& word : call.words().subspan(call.tiles().size_bytes() / sizeof(uint64_t))) {
-    if (word >> kOffsetBits == stand_in >> kOffsetBits) word += static_cast<uint64_t>(address) - stand_in;
+  const std::span<uint64_t> words = call.words();
+  for (size_t i = call.tiles().size_bytes() / sizeof(uint64_t); i < words.size(); ++i) {
+    // The bits of most negative numbers look like some stand-in.
+    if (call.definition().layout.scalar == i * sizeof(uint64_t)) continue;
+    if (words[i] >> kOffsetBits == stand_in >> kOffsetBits) words[i] += static_cast<uint64_t>(address) - stand_in;
   }
 }
 
@@ -160,6 +163,9 @@ void Placement::note_access(Queued& queued, Region region, bool discards_values)
   if (!use.tile) note_use(use, static_cast<uint32_t>(region.base), site);
   region.base = offset_in(region.base);
   if (region.role == isa::Role::OwnResult) return;
+  // Some calls use the bytes behind their tmp tile, however large that is.
+  if (region.role == isa::Role::HiddenScratch && !use.tile->address)
+    use.tile->size = std::max(use.tile->size, isa::Bytes(region.extent().end));
   use.reads = use.reads || (region.access != isa::Access::Write && !discards_values);
   use.keeps_rest =
       use.keeps_rest || region.access != isa::Access::Write || region.role == isa::Role::Indexed || use.writes;

@@ -56,6 +56,7 @@ class LaunchChecks : public models::Monitor {
   }
   bool admit(const models::Operation& operation) override;
   bool holds_values(const isa::Region& region) const override { return memory_.holds_values(region.extent()); }
+  void on_values_skipped(const isa::Region& region) override { memory_.note_skipped_values(region.extent()); }
   void on_effect(const models::Operation& operation) override;
   void on_block_end(const models::Event& block) override;
   void on_core_identity_read() override;

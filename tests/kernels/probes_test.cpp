@@ -24,7 +24,7 @@ TEST_CASE("The probes that compute match their references") {
 
 TEST_CASE("A probe refuses options that would do nothing, or that do not fit") {
   const std::string run = GENERATE("probe-read --rotated", "probe-vector --op TADD --b-at 32", "probe-vector --rows 2",
-                                   "probe-vector --to-at 196608", "probe-vector --chip 950",
+                                   "probe-vector --to-at 196608", "probe-vector --op vadd --chip 950",
                                    "probe-vector --a-repeat-stride 255", "probe-gemm --tiling 256x256:4:4");
   CAPTURE(run);
   const ScratchFolder folder;

@@ -158,6 +158,38 @@ TEST_CASE("Tiles that cannot fit are refused with a map of the buffer") {
                                  "  0x20400 to 0x30000   64512 bytes  free"));
 }
 
+TEST_CASE("Placement follows a transposition through its lists of addresses") {
+  using Square = VecTile<float, 32, 32>;
+  Bench bench(round_chip(), Values::Computed, {});
+  const auto data = bench.allocate<float>(Square::Numel);
+  data[1] = 5;
+  bench.run_vector([&] {
+    isa::insert_flags();
+    Placed<Square> x(1), y(2), tmp(3);
+    Global<float, 32, 32> global(data.data());
+    TLOAD(static_cast<Square&>(x), global);
+    x.GetValue(0);
+    TTRANS(static_cast<Square&>(y), static_cast<Square&>(x), static_cast<Square&>(tmp));
+    TSTORE(global, static_cast<Square&>(y));
+  });
+  CHECK(bench.session.faults().empty());
+  CHECK((data[1] == 0 && data[32] == 5));
+}
+
+TEST_CASE("Placement leaves alone a scalar whose bits look like a tile's stand-in") {
+  using Row = VecTile<int32_t, 1, 64>;
+  Bench bench(round_chip(), Values::Computed, {});
+  const auto data = bench.allocate<int32_t>(Row::Numel);
+  bench.run_vector([&] {
+    isa::insert_flags();
+    Placed<Row> row(1);
+    Global<int32_t, 1, 64> global(data.data());
+    vector_dup(row.data(), INT32_MIN, 1, 1, 1, 8, 8);
+    TSTORE(global, static_cast<Row&>(row));
+  });
+  CHECK(data[63] == INT32_MIN);
+}
+
 TEST_CASE("FixPipe finds its scales where they were placed") {
   using namespace pto;
   using Scales = Tile<TileType::Scaling, uint64_t, 1, 64>;

@@ -70,6 +70,20 @@ TEST_CASE_METHOD(FindingBench, "A call that a board only estimates is advice, an
   CHECK(std::ranges::count(session.advice(), FindingKind::Precision, &sim::Finding::kind) == 1);
 }
 
+TEST_CASE("Without values, no row of a table that was scattered to can be read") {
+  FindingBench bench(round_chip(), {}, Values::Skipped);
+  const auto words = bench.allocate<int32_t>(Slab::Numel);
+  const auto kernel = [&] {
+    auto rows = filled_tile<VecTile<int32_t, 8, 64>>();
+    auto indices = filled_tile<VecTile<int32_t, 1, 8>>(0x4000);
+    Global<int32_t, 32, 64> table(words.data());
+    MSCATTER(table, rows, indices);
+    pipe_barrier(PIPE_ALL);
+    ld_dev(&words.back(), 0);
+  };
+  CHECK_THROWS_WITH(bench.run_vector(kernel), Mentions("--timing-only computes none"));
+}
+
 TEST_CASE_METHOD(FindingBench, "A scalar read is over once a call may have carried its value") {
   enum class Between : uint8_t { Nothing, PlainCall, CallWithScalar, CallWithAddress };
   const auto between =

@@ -47,7 +47,7 @@ struct BlockList {
     const int64_t skipped = (repeats == 1 ? list.pitch : 0) + (side.is_high_half ? list.bytes : 0);
     for (int64_t entry = 0; entry < kListBlocks; ++entry) {
       const uint64_t block = field_holding(entry).of(out[word_holding(side.first_register, entry)]);
-      list.addresses[static_cast<size_t>(entry)] = static_cast<int64_t>(block) * kBlockBytes + skipped;
+      list.addresses[static_cast<size_t>(entry)] = side.origin + static_cast<int64_t>(block) * kBlockBytes + skipped;
     }
     return list;
   }

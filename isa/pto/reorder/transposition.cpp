@@ -22,6 +22,11 @@ void write_list(Lowering& out, int64_t first_register, AddressOf address_of_entr
   }
 }
 
+int64_t origin_of(const Address& address) {
+  constexpr int64_t kReachOfBlockNumbers = kBlockBytes << 16;
+  return address.offset / kReachOfBlockNumbers * kReachOfBlockNumbers;
+}
+
 // From the band at `row` and the block at `col` on.
 void transpose_bands(Lowering& out, const Transposition& matrix, const Rows& tmp, int64_t row, int64_t col,
                      int64_t repeats, Repeats direction) {
@@ -49,11 +54,12 @@ void transpose_bands(Lowering& out, const Transposition& matrix, const Rows& tmp
   const int64_t source_stride = repeats == 1 ? 0 : goes_down ? height * source_pitch / kBlockBytes : 1;
   for (size_t from = 0; from < lists; ++from) {
     for (size_t to = 0; to < lists; ++to) {
-      emit(out, ListTranspose{size,
-                              {kDstRegisters[to], dst_stride, from == 1, tmp.first.tile},
-                              {kSourceRegisters[from], source_stride, to == 1, matrix.source.tile},
-                              repeats,
-                              meant[from]});
+      emit(out,
+           ListTranspose{size,
+                         {kDstRegisters[to], dst_stride, from == 1, tmp.first.tile, origin_of(tmp.first)},
+                         {kSourceRegisters[from], source_stride, to == 1, matrix.source.tile, origin_of(matrix.source)},
+                         repeats,
+                         meant[from]});
     }
   }
 }

@@ -86,6 +86,8 @@ void join_by_widths(Lowering& out, const Concatenation& call) {
   out.hand_over(Pipe::Vector, Pipe::Scalar);
   out.hand_over(Pipe::Mte2, Pipe::Scalar);
   copy_by_scalar_unit(out, {call.dst, call.b, {rows, right, 0, left}, {rows, right}});
+  // Upstream has no flag here. But PTO calls this a vector instruction, and its users have no way to tell otherwise.
+  out.hand_over(Pipe::Scalar, Pipe::Vector);
 }
 
 // The mask of the last repeat is made from the whole length, so after any whole repeat it takes every lane.

@@ -231,7 +231,8 @@ TEST_CASE("Conversions, fills and moves become the instructions that a board run
       {call(ops::textract_vector, {tile(F32, 0, 4, 64, 4, 60), tile(F32, 1, 4, 64)}), "copy_ubuf_to_ubuf, vcopy"},
       {call(ops::tconcat, {tile(F32, 0, 2, 64), tile(F32, 1, 2, 8, 2, 3), tile(F32, 2, 2, 8)}),
        "2 copy_ubuf_to_ubuf; " + to_scalar +
-           "set_flag(PIPE_MTE2, PIPE_S, 0); wait_flag(PIPE_MTE2, PIPE_S, 0); scalar loop"},
+           "set_flag(PIPE_MTE2, PIPE_S, 0); wait_flag(PIPE_MTE2, PIPE_S, 0); scalar loop; "
+           "set_flag(PIPE_S, PIPE_V, 0); wait_flag(PIPE_S, PIPE_V, 0)"},
   };
   for (const auto& [run, listing] : listings) {
     const BareCore core;

@@ -69,7 +69,8 @@ struct ListTranspose {
     int64_t first_register;
     int64_t repeat_stride;
     bool is_high_half = false;
-    uint8_t tile = 0;  // as in Address
+    uint8_t tile = 0;    // as in Address
+    int64_t origin = 0;  // what block numbers cannot hold of the stand-in for a tile that is not placed yet
   };
 
   int64_t element_bytes;
