@@ -28,7 +28,8 @@ AICORE inline void end_step(bool full_barrier) {
 }
 
 // Reads what a reduction has left. The vector pipe must not write the next result before that.
-AICORE inline float read(const Result& result, bool full_barrier) {
+// PTO's GetValue is not const.
+AICORE inline float read(Result& result, bool full_barrier) {
   const float value = result.GetValue(0);
   if (!full_barrier) end_step<PIPE_S, PIPE_V>(false);
   return value;
