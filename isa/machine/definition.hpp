@@ -63,7 +63,7 @@ RecordLayout layout_of_record() {
 // global memory count from it.
 template <typename Record, typename Lower>
 DefinitionOf<Record> define(std::string_view name, Lower lower, const Signature* signature = nullptr) {
-  const auto lower_untyped = [lower](Lowering& out, const void* record) {
+  const auto lower_untyped = [lower = std::move(lower)](Lowering& out, const void* record) {
     lower(out, *static_cast<const Record*>(record));
   };
   return {add_definition({name, signature, layout_of_record<Record>(), lower_untyped})};

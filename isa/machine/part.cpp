@@ -108,6 +108,7 @@ std::vector<SharedPart> join_steps(Instructions instructions, std::span<const Ti
 // The memory system times a transfer by its one pattern of bursts, so moves join only where they make a pattern.
 std::vector<SharedPart> join_moves(Instructions instructions, std::span<const TileOperand> tiles) {
   std::vector<Pattern> patterns;
+  patterns.reserve(instructions.size());
   for (size_t i = 0; i < instructions.size(); ++i) patterns.push_back({instructions[i].plan.footprint, i});
   fold(patterns, [&](const Pattern& a, const Pattern& b) {
     const Plan &first = instructions[a.first].plan, &second = instructions[b.first].plan;

@@ -71,7 +71,7 @@ void require_inside(const TileOperand& tile, const Rectangle& part, std::string_
 // For a tile instruction, which is named by its row.
 template <typename Record, typename Lower>
 DefinitionOf<Record> define(const Signature& signature, Lower lower) {
-  return define<Record>(signature.name, lower, &signature);
+  return define<Record>(signature.name, std::move(lower), &signature);
 }
 
 }  // namespace ascsim::isa

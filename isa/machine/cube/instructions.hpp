@@ -11,12 +11,12 @@ namespace ascsim::isa {
 void emit(Lowering& out, const SeriesLoad& load);
 void emit(Lowering& out, const SquareLoad& load);
 void emit(Lowering& out, const StripLoad& load);
-void emit(Lowering& out, const ImageLoad& load);
+void emit(Lowering& out, const ImageLoad& given);
 void emit(Lowering& out, const TableLoad& load);
 
 // Its footprint begins with C, A and B. The first repetition of each leads from one row or strip of fractals to the
 // next, and so does that of FixPipe's source.
-void emit(Lowering& out, const CubeProduct& product);
+void emit(Lowering& out, const CubeProduct& given);
 void emit(Lowering& out, const FixPipeMove& move);
 
 // One row of one strip of L0C.

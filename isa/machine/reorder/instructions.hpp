@@ -8,7 +8,7 @@ namespace ascsim::isa {
 
 void emit(Lowering& out, const VectorGather& gather);
 void emit(Lowering& out, const RunSort& sort);
-void emit(Lowering& out, const ListMerge& merge);
+void emit(Lowering& out, const ListMerge& given);
 void emit(Lowering& out, const SquareTranspose& transpose);
 void emit(Lowering& out, const AddressListWrite& write);
 void emit(Lowering& out, const ListTranspose& transpose);

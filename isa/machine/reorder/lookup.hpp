@@ -27,7 +27,7 @@ struct Lookup {
 
   // The good offsets take effect before the first bad one is thrown as an OperandError.
   template <typename Walk>
-  Values values(Walk walk) const {
+  Values values(const Walk& walk) const {
     return [*this, walk](const CoreMemory& memory) {
       std::optional<int64_t> first_bad;
       walk(memory, [&](int64_t offset, std::byte* other) {
@@ -43,7 +43,7 @@ struct Lookup {
   }
 
   template <typename Walk>
-  decltype(Plan::list_indexed) lister(Walk walk) const {
+  decltype(Plan::list_indexed) lister(const Walk& walk) const {
     return [*this, walk](const CoreMemory& memory, std::vector<Region::Extent>& runs) {
       std::vector<int64_t> addresses;
       walk(memory, [&](int64_t offset, std::byte* /*other*/) {

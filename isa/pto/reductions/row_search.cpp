@@ -116,10 +116,11 @@ class Search {
     const auto values = [=, rows = part_.rows, tmp = tmp_, size = size_, lanes = lanes_](const CoreMemory& memory) {
       for (int64_t row = 0; row < rows; ++row) {
         int64_t element = index_at(memory, start_of(from, row), size);
-        for (auto level = levels.rbegin(); level != levels.rend(); ++level) {
+        for (size_t left = levels.size(); left > 0; --left) {
+          const auto& level = levels[left - 1];
           // Only a tmp tile that is too narrow, which is reported, leads outside the indices.
-          const int64_t place = std::min(element, level->count - 1);
-          element = element * lanes + index_at(memory, start_of(tmp, row) + level->indices + place * size, size);
+          const int64_t place = std::min(element, level.count - 1);
+          element = element * lanes + index_at(memory, start_of(tmp, row) + level.indices + place * size, size);
         }
         std::memcpy(memory.at(start_of(to, row)), &element, static_cast<size_t>(bytes));
       }
