@@ -1,4 +1,6 @@
 // The copying and filling intrinsics of both generations, against loops over single bytes.
+#include <fmt/format.h>
+
 #include <random>
 
 #include "cce/intrinsics.hpp"
@@ -116,8 +118,7 @@ TEST_CASE("A2/A3 pads a load of bytes to whole blocks, and stores exact bytes") 
       memory.expect_copy(Space::Ub, dst + size * left, Space::Gm, source, bytes);
       memory.expect_copy(Space::Gm, 8192 + source, Space::Ub, 8192 + i * (whole_blocks(bytes) + 32 * skip), bytes);
     }
-    const std::string bits = std::to_string(8 * size);
-    memory.check("copy_gm_to_ubuf_align_b" + bits + "; copy_ubuf_to_gm_align_b" + bits);
+    memory.check(fmt::format("copy_gm_to_ubuf_align_b{0}; copy_ubuf_to_gm_align_b{0}", 8 * size));
   }
 }
 

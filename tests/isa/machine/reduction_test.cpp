@@ -34,7 +34,7 @@ struct Ub {
   }
   void check() const {
     CHECK(core.problems.empty());
-    CHECK(std::memcmp(expected.data(), elements.data(), kUbBytes) == 0);
+    CHECK(std::memcmp(std::as_bytes(std::span(expected)).data(), std::as_bytes(elements).data(), kUbBytes) == 0);
   }
 
   BareCore core{isa::Architecture::A2A3, kUbBytes};

@@ -186,8 +186,8 @@ TEST_CASE("scatter_vnchwconv transposes the blocks that the address registers na
   const int to_high = size == 1 ? seed % 2 : 0, from_high = size == 1 ? seed / 2 % 2 : 0;
   std::array<uint64_t, 16> dst{}, source{};
   for (int block = 0; block < 16; ++block) {
-    dst[block] = static_cast<uint64_t>(kResultAt + 32 * ((block * 7 + seed) % 16 * 3 + ub.draw(0, 2)));
-    source[block] = static_cast<uint64_t>(kSourceAt + 32 * ub.draw(0, 100));
+    dst[block] = kResultAt + uint64_t{32} * ((block * 7 + seed) % 16 * 3 + ub.draw(0, 2));
+    source[block] = kSourceAt + uint64_t{32} * ub.draw(0, 100);
   }
   // A single repeat lies one stride on.
   for (int step = repeats == 1 ? 1 : 0; step < std::max(repeats, 2); ++step) {

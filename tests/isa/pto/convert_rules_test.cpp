@@ -103,8 +103,8 @@ std::vector<Rule> rules() {
   const Run pad = call(ops::tfillpad, {g, tile(F32, 1, 8, 64, 5, 13)}),
             odd_bytes =
                 call(ops::textract_twice, {nz(tile(I8, 1, 16, 32, 4, 5)), nz(tile(I8, 2, 16, 32, 4, 6)), bytes});
-  const char *const mask = "error: finds the vector mask left at",
-                    *const counting = "error: finds the vector mask left in count mode";
+  const char *const mask = "error: finds the vector mask left at", *const counting =
+                                                                       "finds the vector mask left in count mode";
   const char *const shape = "warning: reads 8 x", *const overlap = "error: overwrites its";
   return {
       // A mask that was left set. Those that set all of it themselves do not mind.
