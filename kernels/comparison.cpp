@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "ascsim/float16.hpp"
-#include "models/host_threads.hpp"
+#include "sim/host_threads.hpp"
 
 namespace ascsim::kernels {
 namespace {
@@ -35,7 +35,7 @@ bool has_nan_or_infinity(const sim::Matrix& matrix, int64_t row) {
 std::vector<int64_t> rows_with_nan_or_infinity(const sim::Matrix& matrix) {
   const int64_t rows_at_once = isa::ceil_div(1 << 18, std::max<int64_t>(matrix.cols, 1));
   std::vector<std::vector<int64_t>> parts(static_cast<size_t>(isa::ceil_div(matrix.rows, rows_at_once)));
-  models::in_parallel(parts.size(), [&](size_t part) {
+  sim::in_parallel(parts.size(), [&](size_t part) {
     const int64_t first = static_cast<int64_t>(part) * rows_at_once;
     for (int64_t row = first; row < std::min(first + rows_at_once, matrix.rows); ++row) {
       if (has_nan_or_infinity(matrix, row)) parts[part].push_back(row);
@@ -116,7 +116,7 @@ std::vector<int64_t> Comparison::screen(const sim::Matrix& result) {
 
 void Comparison::in_parts(size_t count, const std::function<void(size_t, Comparison&)>& compare_part) {
   std::vector<Comparison> parts(count);
-  models::in_parallel(count, [&](size_t part) { compare_part(part, parts[part]); });
+  sim::in_parallel(count, [&](size_t part) { compare_part(part, parts[part]); });
   for (const Comparison& part : parts) {
     if (failures_ == 0) first_failure_ = part.first_failure_;
     max_abs_err_ = std::max(max_abs_err_, part.max_abs_err_);

@@ -2,12 +2,21 @@
 // Whoever waits takes over the cause of what ended the wait, so the cause of a launch's end is its critical path.
 #pragma once
 
+#include <functional>
 #include <utility>
 #include <vector>
 
-#include "models/event.hpp"
+#include "models/instruction.hpp"
 
 namespace ascsim::models {
+
+// An Activity in few bytes.
+struct Doing {
+  const Label* label = nullptr;
+  uint16_t lane = 0;
+  Activity::Kind kind = Activity::Kind::Pipe;
+  Limit limit = Limit::Own;
+};
 
 class Cause {
  public:
@@ -24,10 +33,14 @@ class Cause {
 
   Cycles time() const { return time_; }
 
-  // This, and then `activity` up to `end`.
-  Cause then(const Activity& activity, Cycles end) const;
+  // This, and then an activity up to `end`.
+  Cause then(Doing doing, Cycles end) const;
   // The same chain, with its last activity lasting up to `end`.
   Cause until(Cycles end) const { return {link_, end}; }
+
+  // The same two, in place.
+  void go_on(Doing doing, Cycles end);
+  void last_until(Cycles end) { time_ = end; }
 
   // A tie keeps the present one.
   void take_if_later(const Cause& other) {
@@ -37,63 +50,103 @@ class Cause {
   // The chain in order of time, cut off at `end`.
   std::vector<PathStep> steps(Cycles end) const;
 
-  // Chains share their links, and a link that no cause leads through is freed. When many are alive even so, those of
-  // one activity between two forks become one, except for those that the listeners draw.
-  static void fold_if_crowded(std::span<Listener* const> listeners);
+  // Chains share their links, and a link that no cause leads through is freed. When many are alive even so, fold()
+  // makes one of all those of one activity between two forks, except for those that are drawn.
+  static bool is_crowded() { return pool.alive > pool.crowd && stays_crowded(); }
+  static void fold(const std::function<bool(CoreId, Cycles)>& is_drawn);
 
  private:
-  friend class DeferredCause;
   struct Link;
-  class Pool;
+
+  struct Pool {
+    Link* unheld;  // the last links of chains that nobody holds; each still holds the link before it
+    size_t alive;
+    size_t crowd;
+  };
+  static constexpr size_t kLeastCrowd = size_t{1} << 12;
+  static inline Pool pool = {nullptr, 0, kLeastCrowd};
 
   Cause(Link* link, Cycles time);
-  static void free_chain(Link* link);
+  static void release(Link* link);
+  static Link& take_link();
+  static void add_links();
+  static bool stays_crowded();
+  static void fold_run_before(Link& last);
 
   Link* link_ = nullptr;
   Cycles time_;
 };
 
 struct Cause::Link {
-  Cause before;  // the activity begins at its time
-  Activity activity;
+  Link* before = nullptr;
+  Cycles begin;
+  union {
+    const Label* label = nullptr;
+    Link* next_unheld;
+  };
   uint32_t holders = 0;
-  bool is_placed = true;
-  bool can_fold = false;
+  uint16_t lane = 0;
+  Activity::Kind kind = Activity::Kind::Pipe;
+  Limit limit : 2 = Limit::Own;
+  bool is_placed : 1 = true;
+  bool can_fold : 1 = false;
 };
 
 inline Cause::Cause(Link* link, Cycles time) : link_(link), time_(time) {
   if (link_ != nullptr) ++link_->holders;
 }
 
-inline Cause::~Cause() {
-  if (link_ != nullptr && --link_->holders == 0) free_chain(link_);
+inline Cause::~Cause() { release(link_); }
+
+inline void Cause::release(Link* link) {
+  if (link == nullptr || --link->holders != 0) return;
+  link->next_unheld = std::exchange(pool.unheld, link);
+  --pool.alive;
+}
+
+// An unheld chain is taken apart only as its links are needed.
+inline Cause::Link& Cause::take_link() {
+  if (pool.unheld == nullptr) add_links();
+  Link& link = *pool.unheld;
+  pool.unheld = link.next_unheld;
+  ++pool.alive;
+  if (link.before != nullptr) __builtin_prefetch(link.before->before, 1);
+  release(link.before);
+  return link;
+}
+
+inline void Cause::go_on(Doing doing, Cycles end) {
+  Link& link = take_link();
+  link.before = link_;
+  link.begin = time_;
+  link.label = doing.label;
+  link.holders = 1;
+  link.lane = doing.lane;
+  link.kind = doing.kind;
+  link.limit = doing.limit;
+  link.is_placed = true;
+  link_ = &link;
+  time_ = end;
+}
+
+inline Cause Cause::then(Doing doing, Cycles end) const {
+  Cause longer = *this;
+  longer.go_on(doing, end);
+  return longer;
 }
 
 // A cause whose last link is made only if someone asks for it. Of the unit flag's many blocks, few are ever waited for.
 class DeferredCause {
  public:
   DeferredCause() = default;
-  explicit DeferredCause(const Cause& cause) : before_(cause), last_(cause.time()) {}
-  // `before`, and then the last activity of `model`.
-  DeferredCause(const Cause& before, const Cause& model) : before_(before), last_(model.until(before.time())) {}
+  explicit DeferredCause(Cause before, Doing last = {}) : before_(std::move(before)), last_(last) {}
 
-  Cycles time() const { return last_.time(); }
-  DeferredCause until(Cycles end) const {
-    DeferredCause later = *this;
-    later.last_.time_ = end;
-    return later;
-  }
-  Cause get() const {
-    return last_.link_ == nullptr ? before_.until(time()) : before_.then(last_.link_->activity, time());
-  }
+  Cause until(Cycles end) const { return last_.label == nullptr ? before_.until(end) : before_.then(last_, end); }
+  Cause get() const { return until(before_.time()); }
 
  private:
   Cause before_;
-  Cause last_;
+  Doing last_;
 };
-
-inline Activity activity_of(const Event& event, Activity::Kind kind = Activity::Kind::Pipe, Limit limit = Limit::Own) {
-  return {kind, event.id.pipe, event.site.line, event.id.core, event.site.file, call_name(event), event.stage, limit};
-}
 
 }  // namespace ascsim::models

@@ -1,63 +1,106 @@
 #include "models/core.hpp"
 
-#include "models/units/cube.hpp"
-#include "models/units/fixpipe.hpp"
-#include "models/units/vector.hpp"
-
 namespace ascsim::models {
 
-Core::Core(const sc_core::sc_module_name& name, ChipState& chip, CoreId id)
-    : sc_module(name), state_{.chip = chip, .id = id}, scalar_("scalar", state_) {
-  chip.cores.push_back(&state_);
-  pipes_.push_back(std::make_unique<Mte>("mte2", state_, isa::Pipe::Mte2));
-  pipes_.push_back(std::make_unique<Mte>("mte3", state_, isa::Pipe::Mte3));
-  if (id.kind() == isa::CoreKind::Vector) {
-    pipes_.push_back(std::make_unique<Vector>("vector", state_));
-  } else {
-    pipes_.push_back(std::make_unique<Mte>("mte1", state_, isa::Pipe::Mte1));
-    pipes_.push_back(std::make_unique<Cube>("cube", state_));
-    pipes_.push_back(std::make_unique<FixPipe>("fixpipe", state_));
-  }
+CubeCore::CubeCore(const sc_core::sc_module_name& name, const UnitPlace& place)
+    : Core(name, place),
+      cube_("cube", place),
+      mte1_("mte1", place, isa::Pipe::Mte1),
+      mte2_("mte2", place, isa::Pipe::Mte2),
+      mte3_("mte3", place, isa::Pipe::Mte3),
+      fixpipe_("fixpipe", place),
+      l1_("l1", place.clock, place.chip),
+      l0a_("l0a", place.chip, isa::Space::L0a),
+      l0b_("l0b", place.chip, isa::Space::L0b),
+      l0c_("l0c", place.chip),
+      bias_table_("bias_table", place.chip, isa::Space::Bias),
+      fixpipe_buffer_("fixpipe_buffer", place.chip, isa::Space::Scaling) {
+  add(cube_);
+  for (Mover* mover : std::array<Mover*, 4>{&mte1_, &mte2_, &mte3_, &fixpipe_}) add_mover(*mover);
+  for (Buffer* buffer : std::array<Buffer*, 6>{&l1_, &l0a_, &l0b_, &l0c_, &bias_table_, &fixpipe_buffer_}) add(*buffer);
+  mte1_.l1(l1_);
+  mte2_.l1(l1_);
+  cube_.l0c(l0c_);
+  fixpipe_.l0c(l0c_);
 }
 
-void Core::release_buffers() { buffers_ = {}; }
+VectorCore::VectorCore(const sc_core::sc_module_name& name, const UnitPlace& place)
+    : Core(name, place),
+      vector_("vector", place),
+      mte2_("mte2", place, isa::Pipe::Mte2),
+      mte3_("mte3", place, isa::Pipe::Mte3),
+      ub_("ub", place.chip),
+      result_registers_("result_registers", place.chip, isa::Space::Results) {
+  add(vector_);
+  add_mover(mte2_);
+  add_mover(mte3_);
+  add(ub_);
+  add(result_registers_);
+  vector_.ub(ub_);
+}
 
-void Core::begin_launch() {
-  const ChipSpec& spec = state_.chip.spec;
-  state_.memory.architecture = spec.architecture;
-  for (size_t i = isa::index_of(isa::Space::Ub); i < buffers_.size(); ++i) {
-    const auto space = static_cast<isa::Space>(i);
-    if (buffers_[i] || !has_buffer(state_.id.kind(), space) || spec.capacity[i] == Bytes(0)) continue;
-    buffers_[i] =
-        space == isa::Space::Ub ? map_memory_at_4gib_boundary(spec.capacity[i]) : map_memory(spec.capacity[i]);
-    state_.memory.buffers[i] = buffers_[i].get();
-  }
-  for (int part = 0; part < kCoresPerAiCore; ++part) {
-    state_.memory.ai_core[static_cast<size_t>(part)] =
-        &state_.chip.cores[CoreId{state_.id.ai_core, part}.index()]->memory;
-  }
-  state_.flags = {};
-  state_.mutexes = {};
-  state_.l1_banks = {};
-  if (state_.id.kind() == isa::CoreKind::Cube) state_.unit_flags.reset(spec.capacity[isa::index_of(isa::Space::L0c)]);
-  scalar_.begin_launch();
-  for (const auto& pipe : pipes_) pipe->begin_launch();
+Core::Core(const sc_core::sc_module_name& name, const UnitPlace& place)
+    : sc_module(name), chip_(place.chip), scalar_("scalar", place), flags_("flags"), mutexes_("mutexes") {
+  join(scalar_);
+}
+
+void Core::join(Unit& unit) {
+  unit.log(log);
+  unit.flags(flags_);
+  unit.mutexes(mutexes_);
+  unit.cross_core(cross_core);
+}
+
+void Core::add(Buffer& buffer) {
+  scalar_.buffers(buffer);
+  buffers_.push_back(&buffer);
+}
+
+void Core::add(Pipe& pipe) {
+  join(pipe);
+  scalar_.pipes(pipe);
+  pipes_.push_back(&pipe);
+}
+
+void Core::add_mover(Mover& mover) {
+  add(mover);
+  mover.global_memory(global_memory);
+}
+
+void Core::release_buffers() {
+  for (Buffer* buffer : buffers_) buffer->release();
+}
+
+void Core::begin_launch(std::optional<uint64_t> jitter_seed) {
+  flags_.begin_launch();
+  mutexes_.begin_launch(chip_.architecture);
+  for (Buffer* buffer : buffers_) buffer->begin_launch();
+  for (Pipe* pipe : pipes_) pipe->begin_launch(jitter_seed);
+  scalar_.begin_launch(jitter_seed);
+}
+
+void Core::list_queued(InstructionSet& instructions) const {
+  for (const Pipe* pipe : pipes_) pipe->list_queued(instructions);
+}
+
+void Core::collect_blocked(std::vector<Blocked>& blocked) const {
+  const auto collect = [&](const Unit& unit) {
+    if (const std::optional<Blocked> waiting = unit.blocked())
+      blocked.emplace_back(*waiting).event.block = scalar_.block();
+  };
+  collect(scalar_);
+  for (const Pipe* pipe : pipes_) collect(*pipe);
+}
+
+Cycles Core::last_activity() const {
+  Cycles last = scalar_.last_activity();
+  for (const Pipe* pipe : pipes_) last = std::max(last, pipe->last_activity());
+  return last;
 }
 
 void Core::abandon() {
   scalar_.abandon();
-  for (const auto& pipe : pipes_) pipe->abandon();
-}
-
-void Core::collect_blocked(std::vector<Blocked>& blocked) const {
-  for (const Unit* unit : state_.units) {
-    if (unit == nullptr) continue;
-    if (auto waiting = unit->blocked()) blocked.push_back(std::move(*waiting));
-  }
-}
-
-void Core::collect_unclaimed(std::vector<Unclaimed>& unclaimed) const {
-  if (const auto bytes = state_.unit_flags.first_readable_run()) unclaimed.push_back({state_.id, *bytes});
+  for (Pipe* pipe : pipes_) pipe->abandon();
 }
 
 }  // namespace ascsim::models

@@ -1,21 +1,21 @@
 // Hands a launch's blocks, in order, to the cores as they come free.
 #pragma once
 
-#include <memory>
-
 #include "models/core.hpp"
 
 namespace ascsim::models {
 
-class Dispatcher : public Process {
+class Dispatcher final : public sc_core::sc_module {
  public:
-  Dispatcher(const sc_core::sc_module_name& name, ChipState& chip, const std::vector<std::unique_ptr<Core>>& cores);
+  sc_core::sc_port<BlockIf, 0> cores{"cores"};  // by CoreId::index()
 
-  // Readies the cores that the launch will use, and returns them.
-  std::vector<Core*> begin_launch();
+  Dispatcher(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip);
 
-  bool all_finished() const { return finished_blocks_ == chip_.launch->blocks; }
-  int64_t unstarted_blocks() const { return chip_.launch->blocks - next_block_; }
+  // Returns the cores that the launch will use.
+  std::vector<CoreId> begin_launch(const Job& job);
+
+  bool all_finished() const { return finished_blocks_ == job_->blocks; }
+  int64_t unstarted_blocks() const { return job_->blocks - next_block_; }
   const Cause& last_finish() const { return last_finish_; }
 
  private:
@@ -28,12 +28,16 @@ class Dispatcher : public Process {
     CoreId last_core;
   };
 
-  void run() override;
+  bool has_more() const { return next_block_ < job_->blocks && !job_->kernel.has_failed(); }
+  BlockIf& core(CoreId id) { return *cores[static_cast<int>(id.index())]; }
+  void start_blocks();
   void start_block(Seat& seat);
-  void on_core_finished(Seat& seat, CoreId core);
+  void on_core_finished(Seat& seat, CoreId id);
 
-  ChipState& chip_;
-  const std::vector<std::unique_ptr<Core>>& cores_;
+  const Clock& clock_;
+  const ChipSpec& chip_;
+  Alarm alarm_;
+  const Job* job_ = nullptr;
   std::vector<Seat> seats_;
   int64_t next_block_ = 0;
   int64_t finished_blocks_ = 0;

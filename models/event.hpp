@@ -36,6 +36,11 @@ struct CoreId {
 
 // A number for each pipe of each core.
 constexpr size_t lane_of(CoreId core, isa::Pipe pipe) { return core.index() * isa::kPipeCount + isa::index_of(pipe); }
+constexpr isa::Pipe pipe_of_lane(size_t lane) { return static_cast<isa::Pipe>(lane % isa::kPipeCount); }
+constexpr CoreId core_of_lane(size_t lane) {
+  const auto core = static_cast<int>(lane / isa::kPipeCount);
+  return {core / kCoresPerAiCore, core % kCoresPerAiCore};
+}
 
 // Names one event.
 struct EventId {
@@ -133,6 +138,10 @@ struct Activity {
   Limit limit = Limit::Own;
 };
 
+inline Activity activity_of(const Event& event, Activity::Kind kind = Activity::Kind::Pipe, Limit limit = Limit::Own) {
+  return {kind, event.id.pipe, event.site.line, event.id.core, event.site.file, call_name(event), event.stage, limit};
+}
+
 struct PathStep {
   Activity activity;
   Cycles begin;
@@ -140,7 +149,8 @@ struct PathStep {
   bool is_placed = true;  // else it is the sum of many steps, and only its length holds
 };
 
-// Receives events in the order of their completion; ties go by core, pipe and program order.
+// Receives events in the order of their completion; ties go by core, pipe and program order. It may be called on
+// another thread than the launch's, though never on two at once.
 class Listener {
  public:
   virtual ~Listener() = default;

@@ -1,53 +1,42 @@
-// A kernel as the chip receives it, and what came of running it.
+// A launch as the chip receives it, and how it ended.
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
-#include "ascsim/launch.hpp"
-#include "isa/errors.hpp"
-#include "models/assembler.hpp"
-#include "models/monitor.hpp"
+#include "ascsim/core.hpp"
+#include "models/log_records.hpp"
 
 namespace ascsim::models {
 
 class L2Cache;
+class Scalar;
 
-// A kernel's code for one kind of core.
-struct Program {
-  void (*entry)(void* const* arguments) = nullptr;
-  // The code's writable data, and what that holds at the start. Each core runs with a copy of its own.
-  std::span<std::byte> statics;
-  std::span<const std::byte> initial_statics;
-  isa::FreedUb freed_ub = {};
+// Where the scalar units get their instructions.
+class Kernel {
+ public:
+  struct Exit {
+    bool has_finished = false;
+    const Label* last_call = nullptr;  // what the unit's time after its last instruction is put down to
+  };
+
+  // Issues one block's instructions for one core, on that unit's thread.
+  virtual Exit run(Scalar& unit, const isa::CoreRegisters& registers) = 0;
+  // Then no further block starts.
+  virtual bool has_failed() const = 0;
+
+ protected:
+  ~Kernel() = default;
 };
 
-inline constexpr int64_t kDefaultRunawayLimit = 4'000'000;
-inline constexpr int64_t kCallsPerPoll = 40;       // a loop that only polls is stopped that much sooner
-inline constexpr int64_t kLookAhead = 8;           // a loop that would end within so many limits is let run
-inline constexpr int64_t kPatienceWithValues = 4;  // limits for a loop whose end cannot be foreseen
-
-struct Launch {
-  std::optional<Program> cube;
-  std::optional<Program> vector;
+struct Job {
+  Kernel& kernel;
+  LogSink& log;
+  L2Cache& l2;
+  bool uses_cube = false;
+  bool uses_vector = false;
   int64_t blocks = 1;
-  void* const* arguments = nullptr;
-
   Cycles begin;
-  bool compute_values = true;
-  bool locates_calls = true;
   std::optional<uint64_t> jitter_seed;
-  int64_t runaway_limit = kDefaultRunawayLimit;
-  L2Cache* l2 = nullptr;
-  Monitor* monitor = nullptr;
-  std::vector<Listener*> listeners;
-  // For a block that asks for one, or for every block.
-  std::function<std::unique_ptr<Assembler>(isa::CoreKind)> make_assembler;
-  bool always_assembles = false;
 };
 
 // A pipe that waits for something that will never come.
@@ -55,14 +44,6 @@ struct Blocked {
   Event event;
   std::optional<isa::Pipe> full_queue;  // the pipe that has no room for the scalar unit's call
   int64_t l0c_address = 0;              // of the block whose unit flag is awaited
-};
-
-struct Runaway {
-  enum class Kind : uint8_t { Polls, Calls, CallsOnValues, Spins };
-
-  Kind kind;
-  Event last_call;
-  uintptr_t address = 0;  // of the code that spins
 };
 
 // Blocks of L0C whose unit flag a product has set and no store has cleared.
@@ -79,24 +60,14 @@ struct UntakenSignals {
   int64_t count = 0;
 };
 
-// A fatal signal in kernel code.
-struct Crash {
-  CoreId core;
-  int64_t block = 0;
-  isa::Site last_call;  // line 0 if there was none
-  int signal = 0;
-};
-
-struct LaunchResult {
+struct JobResult {
   Cycles end;
   std::vector<CoreId> cores;
   int64_t unstarted_blocks = 0;
   std::vector<Blocked> deadlocked;
   std::vector<Unclaimed> unclaimed;
   std::vector<UntakenSignals> untaken;
-  std::optional<Runaway> runaway;
-  std::optional<Crash> crash;
-  std::optional<RequestError> refusal;  // why a core could not go on with the kernel
+  std::vector<PathStep> critical_path;
 };
 
 }  // namespace ascsim::models

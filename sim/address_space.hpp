@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "models/memory/mapping.hpp"
+#include "models/buffers/mapping.hpp"
 #include "sim/extent_set.hpp"
 
 namespace ascsim::sim {

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "isa/errors.hpp"
-#include "models/memory/unshared_memory.hpp"
+#include "sim/kernel_context/unshared_memory.hpp"
 
 namespace ascsim::sim {
 
@@ -124,7 +124,7 @@ bool DeviceMemory::is_host_memory(Extent extent, isa::Access access) const {
       std::string permissions;
       std::istringstream(line) >> std::hex >> first >> dash >> end >> permissions;
       if (permissions.starts_with('r')) {
-        const bool writable = permissions.starts_with("rw") || models::was_shared(first);
+        const bool writable = permissions.starts_with("rw") || was_shared(first);
         host_ranges_.push_back({static_cast<int64_t>(first), static_cast<int64_t>(end), writable});
       }
     }

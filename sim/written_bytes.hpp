@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "isa/machine/region.hpp"
-#include "models/memory/mapping.hpp"
+#include "models/buffers/mapping.hpp"
 
 namespace ascsim::sim {
 

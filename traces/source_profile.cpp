@@ -1,7 +1,6 @@
 #include "traces/source_profile.hpp"
 
 #include "isa/machine/hash.hpp"
-#include "models/cause.hpp"
 
 namespace ascsim::traces {
 namespace {

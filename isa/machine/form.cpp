@@ -24,7 +24,7 @@ std::vector<const Plan*> Form::plans() const {
   return all;
 }
 
-SharedForm Forms::of(const Invocation& call, const SharedConfiguration& before) {
+const SharedForm& Forms::of(const Invocation& call, const SharedConfiguration& before) {
   const std::span<const uint64_t> record = call.words();
   const uint64_t hash =
       hash_of(XXH3_64bits(record.data(), record.size_bytes()), reinterpret_cast<uintptr_t>(&call.definition()),
@@ -42,8 +42,7 @@ SharedForm Forms::of(const Invocation& call, const SharedConfiguration& before) 
   for (const Step& step : form->steps) {
     if (const auto* part = std::get_if<SharedPart>(&step.what)) instructions_kept_ += (*part)->slots;
   }
-  forms_[hash] = {&call.definition(), {record.begin(), record.end()}, before, form};
-  return form;
+  return (forms_[hash] = {&call.definition(), {record.begin(), record.end()}, before, std::move(form)}).form;
 }
 
 SharedForm Forms::follow(const Invocation& call, const SharedConfiguration& before, Lowering::CatchUp catch_up) {

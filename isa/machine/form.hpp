@@ -28,7 +28,8 @@ class Forms {
   Architecture architecture() const { return architecture_; }
   const SharedConfiguration& initial_configuration() const { return initial_; }
 
-  SharedForm of(const Invocation& call, const SharedConfiguration& before);
+  // Valid until the next call.
+  const SharedForm& of(const Invocation& call, const SharedConfiguration& before);
   // For a form that is steered: lowers the call while it runs. The form has the steps after its last read.
   SharedForm follow(const Invocation& call, const SharedConfiguration& before, Lowering::CatchUp catch_up);
 

@@ -8,8 +8,8 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include "isa/decoding.hpp"
+#include "isa/spelling.hpp"
 #include "kernels/option_rules.hpp"
-#include "models/spelling.hpp"
 
 namespace ascsim::kernels {
 namespace {
@@ -27,7 +27,7 @@ AttentionCase parse_case(std::string_view text, AttentionCase shape) {
   const auto number = [&](const std::string& part) {
     return parse_integer(fmt::format("each size in '{}'", text), part);
   };
-  const std::vector<std::string> parts = split(models::lower_case(text), is_tuple(text) ? "," : "_");
+  const std::vector<std::string> parts = split(lower_case(text), is_tuple(text) ? "," : "_");
   if (is_tuple(text) && (parts.size() == 4 || parts.size() == 5)) {
     return {number(parts[0]),
             number(parts[1]),
@@ -85,7 +85,7 @@ std::vector<AttentionCase> parse_list(std::string_view list, const AttentionCase
   std::vector<AttentionCase> cases;
   for (const std::string& row : entries_of(plain_list(list))) {
     const std::string entry = plain_entry(row);
-    if (models::lower_case(entry) == "default") {
+    if (lower_case(entry) == "default") {
       for (const int64_t s0 : {128, 512}) {
         for (const int64_t s1 : {1024, 2048, 8192})
           cases.push_back({base.head, s0, s1, base.cube_s0, base.tile_s1, base.batch, base.heads});
@@ -115,8 +115,8 @@ std::vector<AttentionCase> choose_cases(std::string_view cases, std::string_view
     if (is_tuple(one_case) ? listed == wanted : listed.name() == wanted.name()) picked.push_back(listed);
   }
   if (picked.empty()) {
-    throw RequestError(fmt::format("--case {} is not among --cases; the nearest is {}", one_case,
-                                   models::nearest_name(wanted.name(), names)));
+    throw RequestError(
+        fmt::format("--case {} is not among --cases; the nearest is {}", one_case, nearest_name(wanted.name(), names)));
   }
   return picked;
 }

@@ -3,11 +3,11 @@
 
 #include <algorithm>
 
+#include "isa/spelling.hpp"
 #include "kernels/builtin.hpp"
 #include "kernels/matmul/reference.hpp"
 #include "kernels/matmul/tiling.hpp"
 #include "kernels/option_rules.hpp"
-#include "models/spelling.hpp"
 
 namespace ascsim::kernels {
 namespace {
@@ -28,7 +28,7 @@ struct Request {
 };
 
 DType parse_type(std::string_view option, std::string_view text, DType first, DType second) {
-  std::string name = models::lower_case(text);
+  std::string name = lower_case(text);
   if (name.starts_with("fp")) name.erase(1, 1);
   if (name == name_of(first) || name == name_of(second)) return name == name_of(first) ? first : second;
   throw RequestError(fmt::format("{} is '{}', but must be {} or {}", option, text, name_of(first), name_of(second)));

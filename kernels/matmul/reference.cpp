@@ -8,7 +8,7 @@
 
 #include "ascsim/float16.hpp"
 #include "kernels/comparison.hpp"
-#include "models/host_threads.hpp"
+#include "sim/host_threads.hpp"
 
 namespace ascsim::kernels {
 namespace {
@@ -46,7 +46,7 @@ struct Product {
   void compare(std::span<const int64_t> rows, const std::vector<int64_t>& cols, Comparison& comparison) const {
     const int64_t depth = a.cols;
     std::vector<float> chosen_b(static_cast<size_t>(depth) * cols.size());
-    models::in_parallel(static_cast<size_t>(depth), [&](size_t index) {
+    sim::in_parallel(static_cast<size_t>(depth), [&](size_t index) {
       const auto k = static_cast<int64_t>(index);
       std::ranges::transform(cols, &chosen_b[index * cols.size()], [&](int64_t col) {
         return static_cast<float>(b_is_transposed ? element_of(b, col, k) : element_of(b, k, col));

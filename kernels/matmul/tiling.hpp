@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kernels/matmul/matmul_kernel.hpp"
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 
 namespace ascsim::kernels {
 

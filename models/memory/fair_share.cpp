@@ -20,13 +20,15 @@ void FairShare::add(const Flow& flow) {
   flows_.insert(std::ranges::upper_bound(flows_, flow.port, {}, &Flow::port), flow);
 }
 
-void FairShare::advance(Cycles now, std::vector<Flow>& finished) {
+void FairShare::advance(Cycles now, std::vector<Ended>& finished) {
   const double elapsed = (now - std::exchange(now_, now)).real();
   const size_t before = finished.size();
   for (Flow& flow : flows_) {
     flow.bytes -= flow.rate * elapsed;
     flow.cycles_by_limit[isa::index_of(flow.limit)] += elapsed;
-    if (flow.bytes <= flow.rate * kRoundingError) finished.push_back(flow);
+    if (flow.bytes > flow.rate * kRoundingError) continue;
+    const auto& cycles = flow.cycles_by_limit;
+    finished.push_back({flow.port, static_cast<Limit>(std::ranges::max_element(cycles) - cycles.begin())});
   }
   if (finished.size() > before)
     std::erase_if(flows_, [](const Flow& flow) { return flow.bytes <= flow.rate * kRoundingError; });

@@ -21,10 +21,11 @@ class FairShare {
     double rate = 0;
     Limit limit = Limit::Own;
     std::array<double, 3> cycles_by_limit = {};
+  };
 
-    Limit longest_limit() const {
-      return static_cast<Limit>(std::ranges::max_element(cycles_by_limit) - cycles_by_limit.begin());
-    }
+  struct Ended {
+    size_t port;
+    Limit longest_limit;
   };
 
   void reset(double hbm_bytes_per_cycle, double l2_bytes_per_cycle);
@@ -33,7 +34,7 @@ class FairShare {
   void add(const Flow& flow);
 
   // Moves time on, and appends the transfers that have ended.
-  void advance(Cycles now, std::vector<Flow>& finished);
+  void advance(Cycles now, std::vector<Ended>& finished);
 
   // Divides the bandwidths among the present transfers, and says when the first of them will end.
   std::optional<Cycles> reallocate();

@@ -5,20 +5,24 @@
 
 namespace ascsim::models {
 
-GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip, size_t ports)
-    : Process(name, clock, kSmallStack), chip_(chip), ports_(ports) {}
+GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip)
+    : sc_module(name),
+      clock_(clock),
+      chip_(chip),
+      change_(clock, [this] { end_parts(); }),
+      end_of_cycle_(clock, [this] { start_parts(); }) {}
 
 void GlobalMemory::begin_launch(L2Cache& l2) {
   const double to_bytes_per_cycle = 1e3 / chip_.clock_mhz;
   bandwidth_.reset(chip_.hbm.gb_per_s * to_bytes_per_cycle, chip_.l2.gb_per_s * to_bytes_per_cycle);
   l2_ = &l2;
+  ports_.resize(static_cast<size_t>(chip_.cores) * kCoresPerAiCore * isa::kPipeCount);
   for (Port& port : ports_) {
     port.owner = nullptr;
     port.answered_at = 0;
   }
-  waiting_.clear();
+  starts_ = {};
   active_.clear();
-  start_thread();
 }
 
 void GlobalMemory::open(size_t port, const Transfer& transfer) {
@@ -26,34 +30,46 @@ void GlobalMemory::open(size_t port, const Transfer& transfer) {
   ports_[port].is_looked_up = false;
   ports_[port].cost = {};
   ports_[port].latency = 0;
+  ports_[port].progress = {};
 }
 
-// Transfers that start in one cycle are admitted together and by port, so it does not matter which unit ran first.
-void GlobalMemory::start(size_t port, Process& owner, Bytes bytes, double port_bytes_per_cycle) {
+void GlobalMemory::carry(size_t port, Cycles start, Bytes bytes, double port_bytes_per_cycle, Waiter& owner) {
   ports_[port].owner = &owner;
   ports_[port].part = bytes;
   ports_[port].bytes_per_cycle = port_bytes_per_cycle;
-  waiting_.push_back(port);
-  if (waiting_.size() == 1) wake_at(now());
+  starts_.emplace(start, port);
+  if (!is_in_cycle_) change_.set(start);
 }
 
-void GlobalMemory::run() {
-  await(this);
+const GlobalMemoryIf::Progress* GlobalMemory::progress(size_t port) const {
+  return ports_[port].owner == nullptr ? &ports_[port].progress : nullptr;
+}
+
+void GlobalMemory::end_parts() {
+  is_in_cycle_ = true;
   finished_.clear();
-  bandwidth_.advance(now(), finished_);
-  for (const FairShare::Flow& flow : finished_) {
+  bandwidth_.advance(clock_.now(), finished_);
+  for (const FairShare::Ended& flow : finished_) {
     active_.erase(std::ranges::find(active_, flow.port, &Active::port));
-    ports_[flow.port].limit = flow.longest_limit();
-    std::exchange(ports_[flow.port].owner, nullptr)->wake(this);
+    Port& port = ports_[flow.port];
+    port.progress = {clock_.now(), whole_cycles(port.latency), flow.longest_limit, port.cost.traffic};
+    wake_and_forget(port.owner);
   }
-  // Those that were woken may start their next part in this very cycle, and so may units that have not run yet.
-  if (!finished_.empty() || !waiting_.empty()) let_others_run();
+  end_of_cycle_.set(clock_.now());
+}
+
+// Parts that start in one cycle are admitted together and by port, so it does not matter which unit ran first.
+void GlobalMemory::start_parts() {
+  is_in_cycle_ = false;
+  for (; !starts_.empty() && starts_.top().first <= clock_.now(); starts_.pop())
+    waiting_.push_back(starts_.top().second);
   admit_waiting();
-  if (const auto next = bandwidth_.reallocate()) wake_at(*next);
+  std::optional<Cycles> next = bandwidth_.reallocate();
+  if (!starts_.empty()) next = std::min(next.value_or(starts_.top().first), starts_.top().first);
+  if (next) change_.set(*next);
 }
 
 void GlobalMemory::admit_waiting() {
-  std::ranges::sort(waiting_);
   for (const size_t index : waiting_) {
     Port& port = ports_[index];
     if (!std::exchange(port.is_looked_up, true))
@@ -95,9 +111,9 @@ double GlobalMemory::least_cycles(size_t index) {
                  port.cost.missed * miss.real() + port.cost.foreign * crowd * chip_.l2.crowding_cycles;
 
   const double requests = port.cost.requests * port.part.real();
-  port.answered_at = std::max(port.answered_at, now().real()) +
+  port.answered_at = std::max(port.answered_at, clock_.now().real()) +
                      requests * port.latency / chip_.paths[isa::index_of(path)].requests_in_flight;
-  return std::max({port.part.real() / port.bytes_per_cycle, port.answered_at - port.latency - now().real(),
+  return std::max({port.part.real() / port.bytes_per_cycle, port.answered_at - port.latency - clock_.now().real(),
                    requests * rivals * chip_.l2.turn_cycles});
 }
 

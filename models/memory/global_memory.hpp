@@ -1,43 +1,56 @@
 // Global memory's timing: each core's ports, with their requests in flight, before an L2 and an HBM that all share.
 #pragma once
 
+#include <queue>
 #include <vector>
 
+#include "models/clock.hpp"
 #include "models/memory/fair_share.hpp"
 #include "models/memory/transfer_cost.hpp"
-#include "models/process.hpp"
 
 namespace ascsim::models {
 
-class GlobalMemory : public Process {
+// A port is a pipe's lane. It carries one transfer at a time, in one part or several.
+class GlobalMemoryIf : public virtual sc_core::sc_interface {
  public:
-  GlobalMemory(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip, size_t ports);
+  struct Progress {
+    Cycles end;                // of the last part
+    Cycles latency;            // from then until the transfer is complete
+    Limit limit = Limit::Own;  // for most of that part
+    Traffic traffic;
+  };
+
+  virtual void open(size_t port, const Transfer& transfer) = 0;
+  // `start` may lie ahead. The owner is woken when the part has ended.
+  virtual void carry(size_t port, Cycles start, Bytes bytes, double port_bytes_per_cycle, Waiter& owner) = 0;
+  // Null while a part is on its way.
+  virtual const Progress* progress(size_t port) const = 0;
+  // The core is slow to take the data, so the port's requests stay in flight for longer.
+  virtual void hold(size_t port, Cycles time) = 0;
+};
+
+class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
+ public:
+  GlobalMemory(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip);
 
   void begin_launch(L2Cache& l2);
 
-  // A port carries one transfer at a time, in one part or several. Its `owner` awaits this for a part to end.
-  void open(size_t port, const Transfer& transfer);
-  void start(size_t port, Process& owner, Bytes bytes, double port_bytes_per_cycle);
-  bool is_busy(size_t port) const { return ports_[port].owner != nullptr; }
-  // The core is slow to take the data, so the port's requests stay in flight for longer.
-  void hold(size_t port, Cycles time) { ports_[port].answered_at += time.real(); }
-
-  // Of the transfer, once a part has ended.
-  Cycles latency(size_t port) const { return whole_cycles(ports_[port].latency); }
-  Limit limit(size_t port) const { return ports_[port].limit; }
-  const Traffic& traffic(size_t port) const { return ports_[port].cost.traffic; }
+  void open(size_t port, const Transfer& transfer) override;
+  void carry(size_t port, Cycles start, Bytes bytes, double port_bytes_per_cycle, Waiter& owner) override;
+  const Progress* progress(size_t port) const override;
+  void hold(size_t port, Cycles time) override { ports_[port].answered_at += time.real(); }
 
  private:
   struct Port {
-    Transfer transfer;
-    bool is_looked_up = false;
-    TransferCost cost;
-    Process* owner = nullptr;
+    Waiter* owner = nullptr;
     Bytes part;
-    Limit limit = Limit::Own;  // for most of the part
     double bytes_per_cycle = 0;
     double latency = 0;
     double answered_at = 0;  // when its requests so far will have been answered, one window after another
+    bool is_looked_up = false;
+    Progress progress;
+    TransferCost cost;
+    Transfer transfer;
   };
 
   struct Active {
@@ -47,18 +60,25 @@ class GlobalMemory : public Process {
     double foreign;
     double missed;
   };
+  using Start = std::pair<Cycles, size_t>;
 
-  void run() override;
+  void end_parts();
+  void start_parts();
   void admit_waiting();
   Active as_active(size_t index) const;
   double least_cycles(size_t index);
 
+  const Clock& clock_;
   const ChipSpec& chip_;
+  Alarm change_;  // a part starts or ends
+  Alarm end_of_cycle_;
+  bool is_in_cycle_ = false;  // between those two
   L2Cache* l2_ = nullptr;
   FairShare bandwidth_;
   std::vector<Port> ports_;
+  std::priority_queue<Start, std::vector<Start>, std::greater<>> starts_;
   std::vector<size_t> waiting_;
-  std::vector<FairShare::Flow> finished_;
+  std::vector<FairShare::Ended> finished_;
   std::vector<Active> active_;
 };
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "isa/machine/region.hpp"
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 
 namespace ascsim::models {
 
@@ -49,24 +49,34 @@ class L2Cache {
   void restore(std::span<const HeldLine> contents);
 
  private:
-  // A line's number in the order of arrival, from 1, and its last core, from 1. 0 is a line that was never there.
-  struct Line {
-    uint64_t arrival : 56;
-    uint64_t core : 8;
-  };
   static constexpr int kPageShift = 9;
-  using Page = std::array<Line, size_t{1} << kPageShift>;
+  static constexpr size_t kPageLines = size_t{1} << kPageShift;
+
+  // Until L2 first drops a line, this says all about one. It is small, so that the host's cache holds many.
+  struct Tag {
+    uint8_t core = 0;  // that used it last, from 1
+    bool has_come : 1 = false;
+    bool is_written : 1 = false;  // since it came
+  };
+  struct Page {
+    std::array<Tag, kPageLines> tags;
+    std::array<uint64_t, kPageLines> arrivals;  // numbered from 1
+  };
+  struct Line {
+    Tag& tag;
+    uint64_t& arrival;
+  };
 
   struct KnownPage {
     int64_t number = -1;
     Page* page = nullptr;
   };
 
-  Line& line_at(int64_t number);
+  Line line_at(int64_t number);
   Page& page_at(int64_t number);
-  bool holds(const Line& line) const { return line.arrival != 0 && arrivals_ - line.arrival < dirty_.size(); }
-  void fetch(Line& line, bool writes, Lookup& lookup);
-  void bring_in(Line& line, Lookup& lookup);
+  bool holds(Line line) const { return line.tag.has_come && arrivals_ - line.arrival < dirty_.size(); }
+  void touch(Line line, bool writes, Lookup& lookup);
+  void bring_in(Line line, Lookup& lookup);
 
   L2Start start_;
   int line_shift_;

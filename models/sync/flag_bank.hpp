@@ -2,47 +2,68 @@
 #pragma once
 
 #include <array>
-#include <memory>
-#include <optional>
+#include <vector>
 
-#include "models/cause.hpp"
+#include "models/clock.hpp"
+#include "models/sync/signal.hpp"
+#include "models/sync/sync_rules.hpp"
 
 namespace ascsim::models {
 
-// A signal is recorded when it is sent, with the time at which it arrives.
-struct Signal {
-  EventId sender;
-  Cause arrives;
-};
-
-class FlagBank {
+// A flag has one pipe that raises it and one that lowers it, and they take turns. So either may be ahead of the other.
+class FlagIf : public virtual sc_core::sc_interface {
  public:
-  static constexpr int kIds = 8;
-  // Inserted flags have as many ids again, after those, so that they never meet the kernel's own.
-  static constexpr int kIdsWithInserted = 2 * kIds;
-
-  struct Flag {
-    std::optional<Signal> raised;
-    std::optional<EventId> last_taker;
-    Cause taken;
+  struct Change {
+    Signal signal;  // who changed the flag, and why it was no sooner
+    Cycles time;    // from when the other pipe sees it
   };
 
-  Flag& flag(isa::Pipe source, isa::Pipe destination, int id) {
-    std::unique_ptr<Flag>& flag = flags_[isa::index_of(source)][isa::index_of(destination)][static_cast<size_t>(id)];
-    if (!flag) flag = std::make_unique<Flag>();
-    return *flag;
+  // `flag` is a flag_number(). The change that gave the flag that value, or null while it has the other.
+  virtual Change* await(size_t flag, bool raised, Waiter& waiter) = 0;
+  virtual void flip(size_t flag, Change change) = 0;
+};
+
+class FlagBank final : public sc_core::sc_module, public FlagIf {
+ public:
+  explicit FlagBank(const sc_core::sc_module_name& name) : sc_module(name) {}
+
+  void begin_launch() {
+    used_.clear();
+    places_.assign(kFlagsOfCore, 0);
   }
 
-  static constexpr bool pair_exists(isa::CoreKind core, isa::Pipe a, isa::Pipe b) {
-    const auto joins = [&](isa::Pipe x, isa::Pipe y) { return (a == x && b == y) || (a == y && b == x); };
-    return a != b && has_pipe(core, a) && has_pipe(core, b) && !joins(isa::Pipe::Cube, isa::Pipe::Mte3);
+  Change* await(size_t flag, bool raised, Waiter& waiter) override {
+    Flag& state = state_of(flag);
+    if (state.is_raised == raised) return &state.last;
+    state.waiter = &waiter;
+    return nullptr;
+  }
+
+  void flip(size_t flag, Change change) override {
+    Flag& state = state_of(flag);
+    state.is_raised = !state.is_raised;
+    state.last = std::move(change);
+    wake_and_forget(state.waiter);
   }
 
  private:
-  template <typename T>
-  using PerPipe = std::array<T, isa::kPipeCount>;
+  struct Flag {
+    Change last;
+    Waiter* waiter = nullptr;
+    bool is_raised = false;
+  };
 
-  PerPipe<PerPipe<std::array<std::unique_ptr<Flag>, kIdsWithInserted>>> flags_ = {};  // a kernel uses few
+  Flag& state_of(size_t flag) {
+    if (places_[flag] == 0) {
+      used_.emplace_back();
+      places_[flag] = static_cast<uint16_t>(used_.size());
+    }
+    return used_[places_[flag] - 1U];
+  }
+
+  // A kernel uses few flags, and those stay close together in the host's cache.
+  std::vector<Flag> used_;
+  std::vector<uint16_t> places_;  // in those, from 1
 };
 
 }  // namespace ascsim::models

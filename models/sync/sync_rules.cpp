@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "models/sync/buffer_mutexes.hpp"
-#include "models/sync/cross_core_flags.hpp"
-
 namespace ascsim::models {
 namespace {
 
@@ -36,8 +33,8 @@ std::optional<SyncProblem> check_sync(const isa::Sync& sync, isa::CoreKind core,
   switch (sync.kind) {
     case SyncKind::SetFlag:
     case SyncKind::WaitFlag:
-      if (!peer || !FlagBank::pair_exists(core, *pipe, *peer)) return no_such_pipe(core, "pair of pipes");
-      return check_id(sync.id, sync.is_inserted() ? FlagBank::kIdsWithInserted : FlagBank::kIds);
+      if (!peer || !has_flags_between(core, *pipe, *peer)) return no_such_pipe(core, "pair of pipes");
+      return check_id(sync.id, sync.is_inserted() ? kFlagIdsWithInserted : kFlagIds);
     case SyncKind::Barrier:
       if (on_scalar) return SyncProblem{"PIPE_S has no barrier", "remove it: the scalar unit orders its own work"};
       return std::nullopt;
@@ -56,14 +53,14 @@ std::optional<SyncProblem> check_sync(const isa::Sync& sync, isa::CoreKind core,
     case SyncKind::SetIntraBlock:
     case SyncKind::WaitIntraBlock:
       if (architecture != isa::Architecture::A5) return needs_a5();
-      return check_id(sync.id, CrossCoreFlags::kIds * (core == isa::CoreKind::Cube ? 2 : 1));
+      return check_id(sync.id, kSignalIds * (core == isa::CoreKind::Cube ? 2 : 1));
     case SyncKind::GetBuffer:
     case SyncKind::ReleaseBuffer:
       if (architecture != isa::Architecture::A5)
         return SyncProblem{"only A5 has mutexes", "use set_flag and wait_flag"};
       if (sync.mode != 0 && sync.mode != 1)
         return SyncProblem{fmt::format("a mutex has no mode {}", sync.mode), "use mode 0 or 1"};
-      return check_id(sync.id, BufferMutexes::kIds);
+      return check_id(sync.id, kMutexIds);
   }
   return std::nullopt;
 }

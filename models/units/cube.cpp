@@ -5,69 +5,68 @@
 
 namespace ascsim::models {
 
-QueuedUnit::Occupancy Cube::occupy(Operation& operation) {
-  const auto& work = std::get<isa::CubeWork>(operation.part->work);
-  operation.event.flops = work.flops;
-  const auto width = static_cast<size_t>(std::countr_zero(static_cast<uint64_t>(size_of(work.input))));
-  const Cycles multiplying =
-      whole_cycles(static_cast<double>(work.fractal_products) * spec().cube.cycles_per_fractal[width]);
-  const Cycles start = now() + spec().cube.issue;
-  const Cycles free = operation.part->unit_flag == isa::UnitFlag::Off ? start + multiplying
-                                                                      : write_blocks(operation, start, multiplying);
-  return {free, free + spec().cube.drain};
+std::optional<Blocked> Cube::blocked() const {
+  std::optional<Blocked> waiting = Pipe::blocked();
+  if (waiting) waiting->l0c_address = awaited_address_;
+  return waiting;
 }
 
-Cycles Cube::write_blocks(Operation& operation, Cycles start, Cycles multiplying) {
-  Unit& fixpipe = core_.unit(isa::Pipe::Fix);
-  Event& event = operation.event;
-  const bool marks_readable = operation.part->unit_flag == isa::UnitFlag::Flip;
-  const isa::Region& result = operation.footprint().front();
-  event.stall = Stall::UnitFlag;
-  // A further step of K finds the blocks as the step before left them.
-  if (!marks_readable && last_.version == core_.unit_flags.version() && last_.result.has_bytes_of(result)) {
-    operation.values_after = last_.values_after;
-    event.stall_begin = event.stall_end = start;
-    return start + multiplying;
-  }
-  core_.unit_flags.collect(result, bits_);
+std::optional<Pipe::Occupancy> Cube::begin_work() {
+  const isa::Part& part = running_.part();
+  const auto& work = std::get<isa::CubeWork>(part.work);
+  const auto width = static_cast<size_t>(std::countr_zero(static_cast<uint64_t>(size_of(work.input))));
+  multiplying_ = whole_cycles(static_cast<double>(work.fractal_products) * chip_.cube.cycles_per_fractal[width]);
+  first_writable_ = start_ = now_ + chip_.cube.issue;
+  const Cycles unhindered = start_ + multiplying_;
+  if (part.unit_flag == isa::UnitFlag::Off) return Occupancy{unhindered, unhindered + chip_.cube.drain};
 
-  // Time runs in 1 / blocks of a cycle from `start`, so that each block takes a whole number of steps.
-  const int64_t blocks = std::ssize(bits_);
-  int64_t elapsed = 0;
-  const auto time = [&] { return start + Cycles(isa::ceil_div(elapsed, blocks)); };
-  const Cause writing = Cause().then(activity_of(event), {});
-  DeferredCause going_on(free_);
-  std::optional<uint64_t> last_store;
-  for (UnitFlags::Bit* bit : bits_) {
-    if (bit->readable) {
-      fixpipe.wake(&core_.unit_flags);
-      awaited_l0c_ = core_.unit_flags.address_of(bit);
-      free_ = going_on.get();
-      block_until(operation, Stall::UnitFlag, &core_.unit_flags, [&] { return !bit->readable; });
-    }
-    if (const int64_t writable = (bit->since.time() - start).count() * blocks; writable > elapsed) {
-      elapsed = writable;
-      event.waker = id_on(isa::Pipe::Fix, bit->flipped_by);
-      going_on = {bit->since.get(), writing};
-    }
-    if (bit == bits_.front()) {
-      event.stall_begin = start;
-      event.stall_end = time();
-    }
-    elapsed += multiplying.count();
-    last_store = std::max(last_store, bit->flipped_by);
-    if (!marks_readable) continue;
-    *bit = {true, going_on.until(std::max(time() + spec().cube.drain, now() + Cycles(1))), now(), event.id.sequence};
-  }
-  free_ = going_on.get();
-  operation.values_after = id_on(isa::Pipe::Fix, last_store);
-  if (marks_readable) fixpipe.wake(&core_.unit_flags);
-  last_ = {marks_readable ? -1 : core_.unit_flags.version(), result, operation.values_after};
-  if (marks_readable) core_.unit_flags.note_flip();
+  running_.stall = Stall::UnitFlag;
+  const isa::Region& result = part.footprint.front();
+  if (part.unit_flag != isa::UnitFlag::Flip && last_version_ == l0c->version() && last_result_.has_bytes_of(result))
+    return end_blocks(unhindered);
+  last_result_ = result;
+  l0c->collect(result, bits_);
+  next_bit_ = 0;
+  elapsed_ = 0;
+  last_store_ = {};
+  going_on_ = DeferredCause(free_);
+  return bits_.empty() ? end_blocks(unhindered) : go_on();
+}
 
-  const Cycles free = std::max(time(), now());
-  event.stalled = free - start - multiplying;
-  return free;
+std::optional<Pipe::Occupancy> Cube::go_on() {
+  const bool marks_readable = running_.part().unit_flag == isa::UnitFlag::Flip;
+  const size_t first = next_bit_;
+  for (; next_bit_ < bits_.size() && !bits_[next_bit_]->readable; ++next_bit_) {
+    UnitFlagIf::Bit& bit = *bits_[next_bit_];
+    now_ = std::max(now_, bit.decided);
+    if (const int64_t writable = (bit.since - start_).count() * std::ssize(bits_); writable > elapsed_) {
+      elapsed_ = writable;
+      running_.waker = bit.flipped_by;
+      going_on_ = DeferredCause(bit.cause.until(bit.since), doing());
+    }
+    if (next_bit_ == 0) first_writable_ = written_by();
+    elapsed_ += multiplying_.count();
+    last_store_ = std::max(last_store_, bit.flipped_by);
+    if (marks_readable)
+      bit = {std::max(written_by() + chip_.cube.drain, now_ + Cycles(1)), now_, running_.id, going_on_, true};
+  }
+  free_ = going_on_.get();
+
+  const bool is_written = next_bit_ == bits_.size(), has_flipped = marks_readable && next_bit_ > first;
+  last_version_ = marks_readable ? -1 : l0c->version();
+  if (!is_written) {
+    awaited_address_ = l0c->await(*bits_[next_bit_], *this);
+    if (has_flipped) log->write(record::Handshake{running_, running_.started, {}});
+  }
+  if (has_flipped) l0c->note_flips();
+  if (!is_written) return std::nullopt;
+  return end_blocks(std::max(written_by(), now_));
+}
+
+Pipe::Occupancy Cube::end_blocks(Cycles free) {
+  if (last_store_) log->write(record::Handshake{running_, running_.started, last_store_});
+  log->write(record::Stalled{lane_, start_, first_writable_, free - start_ - multiplying_});
+  return {free, free + chip_.cube.drain};
 }
 
 }  // namespace ascsim::models

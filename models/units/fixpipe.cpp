@@ -3,93 +3,118 @@
 #include <algorithm>
 
 namespace ascsim::models {
-namespace {
 
-// Blocks whose times are known move as one transfer, up to this many. That bounds how late the cube learns of them.
-constexpr size_t kLongestRun = 64;
+std::optional<Blocked> FixPipe::blocked() const {
+  std::optional<Blocked> waiting = Pipe::blocked();
+  if (waiting) waiting->l0c_address = awaited_address_;
+  return waiting;
+}
 
-}  // namespace
-
-QueuedUnit::Occupancy FixPipe::occupy(Operation& operation) {
-  const auto& work = std::get<isa::MoveWork>(operation.part->work);
-  const double element_bytes = work.bytes.real() / static_cast<double>(std::max<int64_t>(work.elements, 1));
-  const double rate = std::min(spec().paths[isa::index_of(work.path)].bytes_per_cycle,
-                               spec().fixpipe_elements_per_cycle * element_bytes) *
-                      static_cast<double>(work.destinations) / static_cast<double>(work.passes);
-  set_up(operation);
-  if (operation.part->unit_flag == isa::UnitFlag::Off) {
-    end_limit(operation, carry(operation, work.bytes, rate));
+std::optional<Pipe::Occupancy> FixPipe::begin_work() {
+  const isa::MoveWork& move = work();
+  const double element_bytes = move.bytes.real() / static_cast<double>(std::max<int64_t>(move.elements, 1));
+  bytes_per_cycle_ = std::min(chip_.paths[isa::index_of(move.path)].bytes_per_cycle,
+                              chip_.fixpipe_elements_per_cycle * element_bytes) *
+                     static_cast<double>(move.destinations) / static_cast<double>(move.passes);
+  set_up();
+  if (running_.part().unit_flag == isa::UnitFlag::Off) {
+    start_carrying(move.bytes, bytes_per_cycle_);
   } else {
-    follow_cube(operation, work, rate);
+    running_.stall = Stall::UnitFlag;
+    l0c->collect(*std::ranges::find(running_.part().footprint, isa::Space::L0c, &isa::Region::space), bits_);
+    first_ = 0;
+    step_ = Step::AwaitBlock;
+    last_product_ = {};
+    stalled_ = {lane_};
   }
-  return finish(operation);
+  return go_on();
 }
 
-void FixPipe::follow_cube(Operation& operation, const isa::MoveWork& work, double bytes_per_cycle) {
-  core_.unit_flags.collect(*std::ranges::find(operation.footprint(), isa::Space::L0c, &isa::Region::space), bits_);
-  const auto bytes_before = [&](size_t block) {
-    return Bytes(work.bytes.count() * static_cast<int64_t>(block) / std::ssize(bits_));
-  };
-  Event& event = operation.event;
-  event.stall = Stall::UnitFlag;
-
-  for (size_t first = 0; first < bits_.size();) {
-    const Cycles asked = now();
-    awaited_l0c_ = core_.unit_flags.address_of(bits_[first]);
-    block_until(operation, Stall::UnitFlag, &core_.unit_flags, [&] { return bits_[first]->readable; });
-    sleep_until(bits_[first]->since.time());
-    event.stalled += now() - asked;
-    if (now() > asked) {
-      event.waker = id_on(isa::Pipe::Cube, bits_[first]->flipped_by);
-      resume(operation, bits_[first]->since.get());
-    }
-    if (first == 0) {
-      event.stall_begin = asked;
-      event.stall_end = now();
-    }
-
-    // What the cube decides in this very cycle is left out, so that it does not matter which unit ran first.
-    size_t end = first + 1;
-    while (end < std::min(bits_.size(), first + kLongestRun) && bits_[end]->readable && bits_[end]->decided < now())
-      ++end;
-    carry_run(operation, Bits(bits_).subspan(first, end - first), bytes_before(end) - bytes_before(first),
-              bytes_per_cycle);
-    first = end;
+std::optional<Pipe::Occupancy> FixPipe::go_on() {
+  if (running_.stall != Stall::UnitFlag) {
+    const std::optional<Limit> limit = carried();
+    if (!limit) return std::nullopt;
+    end_limit(*limit);
+    return end_move();
   }
+  while (first_ < bits_.size()) {
+    if (!(step_ == Step::AwaitBlock ? await_block() : step_ == Step::StartRun ? start_run() : end_run()))
+      return std::nullopt;
+    step_ = step_ == Step::AwaitBlock ? Step::StartRun : step_ == Step::StartRun ? Step::EndRun : Step::AwaitBlock;
+  }
+  log->write(stalled_);
+  return end_move();
 }
 
-void FixPipe::carry_run(Operation& operation, Bits run, Bytes bytes, double bytes_per_cycle) {
+bool FixPipe::await_block() {
+  const UnitFlagIf::Bit& bit = *bits_[first_];
+  if (!bit.readable) {
+    awaited_address_ = l0c->await(bit, *this);
+    return false;
+  }
+  const Cycles asked = now_;
+  if (bit.since > asked) {
+    now_ = bit.since;
+    stalled_.in_all += now_ - asked;
+    running_.waker = bit.flipped_by;
+    free_ = bit.cause.until(now_);
+    free_.go_on(doing(), now_);
+  }
+  if (first_ == 0) {
+    stalled_.first_begin = asked;
+    stalled_.first_end = now_;
+  }
+  return true;
+}
+
+bool FixPipe::start_run() {
+  // What the cube decides in this very cycle is left out, so that it does not matter which unit ran first.
+  const size_t limit = std::min(bits_.size(), first_ + kLongestRun);
+  size_t end = first_ + 1;
+  while (end < limit && bits_[end]->readable && bits_[end]->decided < now_) ++end;
+  const bool cube_may_lag = end < limit && !bits_[end]->readable;
+  if (cube_may_lag && !is_in_present()) return false;
+
   // With a free port, each block is read when both it and FixPipe are ready.
-  const Cycles start = now();
-  const double unhindered = bytes.real() / bytes_per_cycle;
-  std::array<double, kLongestRun> read_by{};
+  const auto bytes_before = [&](size_t block) {
+    return Bytes(work().bytes.count() * static_cast<int64_t>(block) / std::ssize(bits_));
+  };
+  const Bytes bytes = bytes_before(end) - bytes_before(first_);
+  const double unhindered = bytes.real() / bytes_per_cycle_, each = unhindered / static_cast<double>(end - first_);
+  const ShortId followed = last_product_;
   double paced = 0;
-  std::optional<uint64_t> last_product;
-  for (size_t i = 0; i < run.size(); ++i) {
-    paced = std::max(paced, (run[i]->since.time() - start).real()) + unhindered / static_cast<double>(run.size());
-    read_by[i] = paced;
-    last_product = std::max(last_product, run[i]->flipped_by);
+  read_by_.clear();
+  for (size_t block = first_; block < end; ++block) {
+    paced = std::max(paced, (bits_[block]->since - now_).real()) + each;
+    read_by_.push_back(paced);
+    last_product_ = std::max(last_product_, bits_[block]->flipped_by);
   }
-  operation.values_after = std::max(operation.values_after, id_on(isa::Pipe::Cube, last_product));
-  operation.event.stalled += Cycles(std::llround(paced - unhindered));
+  if (last_product_ != followed) log->write(record::Handshake{running_, running_.started, last_product_});
+  stalled_.in_all += Cycles(std::llround(paced - unhindered));
+  run_start_ = now_;
+  start_carrying(bytes, bytes.real() / paced);
+  return true;
+}
 
-  // Other cores' traffic can stretch that schedule.
-  const Limit limit = carry(operation, bytes, bytes.real() / paced);
-  const bool flips = operation.part->unit_flag == isa::UnitFlag::Flip;
-  const double stretch = paced > 0 ? (now() - start).real() / paced : 0;
-  Cycles read = start;
-  const Cause reading = Cause().then(activity_of(operation.event, Activity::Kind::Pipe, limit), {});
+bool FixPipe::end_run() {
+  const std::optional<Limit> limit = carried();
+  if (!limit) return false;
+
+  // Other cores' traffic can have stretched the schedule.
+  const double stretch = read_by_.back() > 0 ? (now_ - run_start_).real() / read_by_.back() : 0;
+  const bool flips = running_.part().unit_flag == isa::UnitFlag::Flip;
   DeferredCause going_on(free_);
-  for (size_t i = 0; i < run.size(); ++i) {
-    if (run[i]->since.time() > read) going_on = {run[i]->since.get(), reading};
-    read = start + whole_cycles(read_by[i] * stretch);
-    if (flips) *run[i] = {false, going_on.until(read), now(), operation.event.id.sequence};
+  Cycles read = run_start_;
+  for (const double unstretched : read_by_) {
+    UnitFlagIf::Bit& bit = *bits_[first_++];
+    if (bit.since > read) going_on = DeferredCause(bit.cause.until(bit.since), doing(Activity::Kind::Pipe, *limit));
+    read = run_start_ + whole_cycles(unstretched * stretch);
+    if (flips) bit = {read, now_, running_.id, going_on, false};
   }
   free_ = going_on.get();
-  end_limit(operation, limit);
-  if (!flips) return;
-  core_.unit_flags.note_flip();
-  core_.unit(isa::Pipe::Cube).wake(&core_.unit_flags);
+  end_limit(*limit);
+  if (flips) l0c->note_flips();
+  return true;
 }
 
 }  // namespace ascsim::models

@@ -1,24 +1,42 @@
 // FixPipe: drains L0C through its converters, and under the unit flag follows the cube block by block.
 #pragma once
 
-#include <span>
-
-#include "models/units/mte.hpp"
+#include "models/buffers/l0c.hpp"
+#include "models/units/mover.hpp"
 
 namespace ascsim::models {
 
-class FixPipe : public Mte {
+class FixPipe final : public Mover {
  public:
-  FixPipe(const sc_core::sc_module_name& name, CoreState& core) : Mte(name, core, isa::Pipe::Fix) {}
+  sc_core::sc_port<UnitFlagIf> l0c{"l0c"};
+
+  FixPipe(const sc_core::sc_module_name& name, const UnitPlace& place) : Mover(name, place, isa::Pipe::Fix) {}
+
+  std::optional<Blocked> blocked() const override;
 
  private:
-  using Bits = std::span<UnitFlags::Bit* const>;
+  // Blocks whose times are known move as one transfer, up to this many. That bounds how late the cube learns of them.
+  static constexpr size_t kLongestRun = 64;
 
-  Occupancy occupy(Operation& operation) override;
-  void follow_cube(Operation& operation, const isa::MoveWork& work, double bytes_per_cycle);
-  void carry_run(Operation& operation, Bits run, Bytes bytes, double bytes_per_cycle);
+  enum class Step : uint8_t { AwaitBlock, StartRun, EndRun };
 
-  std::vector<UnitFlags::Bit*> bits_;
+  std::optional<Occupancy> begin_work() override;
+  std::optional<Occupancy> go_on() override;
+
+  // Each says whether it is done.
+  bool await_block();
+  bool start_run();
+  bool end_run();
+
+  double bytes_per_cycle_ = 0;
+  std::vector<UnitFlagIf::Bit*> bits_;
+  size_t first_ = 0;  // of the run
+  Step step_ = Step::AwaitBlock;
+  Cycles run_start_;
+  std::vector<double> read_by_;  // for each block of the run, from its start and with a free port
+  ShortId last_product_;
+  record::Stalled stalled_;
+  int64_t awaited_address_ = 0;
 };
 
 }  // namespace ascsim::models

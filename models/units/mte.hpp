@@ -1,27 +1,24 @@
 // The memory transfer engines MTE1, MTE2 and MTE3.
 #pragma once
 
-#include "models/units/queued_unit.hpp"
+#include "models/buffers/l1.hpp"
+#include "models/units/mover.hpp"
 
 namespace ascsim::models {
 
-class Mte : public QueuedUnit {
+class Mte final : public Mover {
  public:
-  Mte(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe) : QueuedUnit(name, core, pipe) {}
+  // For MTE1 and MTE2 of a cube core.
+  sc_core::sc_port<L1If, 1, sc_core::SC_ZERO_OR_MORE_BOUND> l1{"l1"};
 
- protected:
-  Occupancy occupy(Operation& operation) override;
-
-  // The stages of a move: its set-up, its bytes at up to a given rate, and the latency that later moves overlap.
-  void set_up(const Operation& operation);
-  // The bytes count as the work of what set their pace, which is returned, until end_limit().
-  Limit carry(const Operation& operation, Bytes bytes, double bytes_per_cycle);
-  void end_limit(const Operation& operation, Limit limit);
-  Occupancy finish(Operation& operation) const;
+  Mte(const sc_core::sc_module_name& name, const UnitPlace& place, isa::Pipe pipe) : Mover(name, place, pipe) {}
 
  private:
-  size_t port() const { return lane_of(core_.id, pipe_); }
-  void carry_through_l1(const Operation& operation, const isa::Region& l1, Bytes bytes, double bytes_per_cycle);
+  std::optional<Occupancy> begin_work() override;
+  std::optional<Occupancy> go_on() override;
+
+  std::optional<L1If::Side> side_in_l1_;  // of the running move
+  bool has_carried_ = false;
 };
 
 }  // namespace ascsim::models

@@ -1,121 +1,95 @@
-// The scalar unit: it runs the kernel's code, and issues each call in order into the queue of its pipe.
+// The scalar unit: it issues a kernel's instructions in order into the queues of the pipes. It is the core's one
+// thread, as the kernel's code needs a stack.
 #pragma once
 
-#include <csetjmp>
 #include <functional>
 
-#include "isa/executor.hpp"
-#include "models/units/queued_unit.hpp"
+#include "models/buffers/buffer.hpp"
+#include "models/units/pipe.hpp"
 
 namespace ascsim::models {
 
-class Scalar : public Unit, private isa::Executor {
+class Scalar final : public Unit {
  public:
-  Scalar(const sc_core::sc_module_name& name, CoreState& core);
+  static constexpr size_t kStackBytes = size_t{1} << 20;
 
-  void begin_launch() override;
+  // What any call that waits throws once the launch is given up.
+  struct Abandoned {};
+
+  sc_core::sc_port<PipeIf, 0> pipes{"pipes"};
+  sc_core::sc_port<StorageIf, 0> buffers{"buffers"};
+
+  Scalar(const sc_core::sc_module_name& name, const UnitPlace& place) : Unit(name, place, isa::Pipe::Scalar) {}
+
+  void begin_launch(std::optional<uint64_t> jitter_seed) override;
   std::optional<Blocked> blocked() const override;
+  void abandon() override;
+  void wake() override;
+  Cycles last_activity() const override { return is_running_ ? running_.started : now_; }
 
-  // Runs `program` from now on, and calls `on_finish` once all of the core's pipes have drained after it.
-  void start_block(const Program& program, const isa::CoreRegisters& registers, const Cause& dispatched,
+  // Runs the kernel from now on, and calls `on_finish` once all of the core's pipes have drained after it.
+  void start_block(Kernel& kernel, const isa::CoreRegisters& registers, const Cause& dispatched,
                    std::function<void()> on_finish);
-  // Of when the last of the core's pipes drains.
+  // Why the last of the core's pipes drains no sooner.
   Cause core_drained() const;
+  int64_t block() const { return registers_.block_idx; }
 
-  // Between launches no core's statics are in place, and no kernel code may call in.
-  static void leave_kernel_code();
+  // The rest is for the kernel.
+  CoreId core() const { return core_of_lane(lane_); }
+  Cycles time() const { return now_; }
+  // Numbers the core's events in program order.
+  uint64_t next_sequence() const { return sequence_; }
+  ShortId take_id(isa::Pipe pipe) {
+    return {lane_ + isa::index_of(pipe) - isa::index_of(isa::Pipe::Scalar), sequence_++};
+  }
 
-  // For a signal handler: gives up the running kernel. Returns if this thread is not in kernel code.
-  static void escape_from_kernel(int signal);
-  // The same, if no kernel code has made a call for long. It is called twice in each runaway limit's time.
-  static void escape_if_spinning(uintptr_t address, size_t hash_of_registers);
+  void charge_call() {
+    ++unlogged_calls_;
+    charge(chip_.scalar.issue);
+  }
+  // For the further instructions of a call, and for writes to registers.
+  void charge_inner(int64_t instructions) { charge(instructions * chip_.scalar.inner_issue); }
+
+  // An instruction for the scalar unit itself starts in SystemC's present, and a sync for it also ends there.
+  void issue(Ticket ticket);
+  // Returns when SystemC's time has reached the unit's own.
+  void meet_simulation();
+  [[noreturn]] void stand_still();
 
  private:
-  struct CallInIssue {
-    const isa::Invocation& invocation;
-    const CallOrigin& origin;
-    std::string_view name;
-    void* result;  // for its last step
-    bool has_begun = false;
-    bool has_guessed = false;  // its lowering has read a value that this run does not compute
-  };
+  void charge(Cycles time) {
+    now_ += time;
+    unlogged_time_ += time;
+  }
 
-  void run() override;
-  bool run_kernel(const Program& program);
-  void enter_kernel_code();
-  template <typename Body>
-  void outside_kernel(Body&& body);
-  void forget_kernel_code();
-  bool look_ahead();
-  void follow_alone();
-  isa::AddressRange around_ub() const;
-  CallOrigin origin_of(isa::Site site, bool needs_place = false);
-  void refuse_pointer(const std::string& reason);
-  [[noreturn]] void refuse(const Event& event, const std::string& reason,
-                           RequestError::Kind kind = RequestError::Kind::Invalid);
+  void end_of_elaboration() override;
+  bool is_in_present() override;
+  [[noreturn]] void thread();
+  void run_block();
+  void sleep();
 
-  void issue(const isa::Definition& definition, const void* record, isa::Site site, void* result) override;
-  uint64_t read_register(isa::Register which) override;
-  void synchronise(const isa::Sync& sync) override;
-  uint64_t read_system_counter() override;
-  void note_core_identity_read() override;
-  const char* exchange_stage(const char* name) override { return std::exchange(stage_, name); }
-  void follow_pointer(const isa::PlainAccess& access) override;
-  void insert_flags() override;
-  uint32_t new_tile(isa::Space space, uint32_t bytes, isa::Site declared) override;
-  void retain_tile(uint32_t stand_in) override;
-  void release_tile(uint32_t stand_in) override;
-  void reserve_bytes(isa::Space space, uint32_t first, uint32_t bytes, isa::Site declared) override;
+  void enqueue(const Ticket& ticket, PipeIf& pipe);
+  void wait_for_room(PipeIf& pipe, int64_t slots, const Ticket& held);
+  void note_held_up(const Ticket& held, Cycles until, ShortId waker);
+  void run_here(const Ticket& ticket);
+  void wait_for_pipes();
+  PipeIf::Drained wait_until_idle(PipeIf& pipe);
+  void log_issue_run();
 
-  Assembler& assembler();
-  void issue_assembled(MoreCalls more);
-  void issue_call(const isa::Invocation& call, const CallOrigin& origin);
-  void issue_steps(std::span<const isa::Step> steps, CallInIssue& call);
-  void account_for_guesses(const isa::Form& form, const CallInIssue& call);
-  void issue_part(const isa::SharedPart& part, const CallInIssue& call);
-  void report(const isa::Form& form, const CallOrigin& origin);
-  Event event_of(std::string_view name, const CallOrigin& origin) const;
-  void check_modes_left_set();
-  void issue_sync(const isa::Sync& sync, const CallOrigin& origin);
-
-  Operation& new_operation(EventKind kind, isa::Site site);
-  Operation& new_call(EventKind kind, const CallOrigin& origin);
-  void watch(const Operation& operation);
-  [[noreturn]] void stop_runaway(Runaway::Kind kind);
-  bool prepare(Operation& operation);
-  void charge_issue();
-  void charge_inner_issue(int64_t instructions);
-  void note_issue(const Event& call);
-  void retire_issue_run();
-  void start_here(Operation& operation);
-  void enqueue(Operation& operation, isa::Pipe pipe);
-  void wait_for_room(const QueuedUnit& unit, int64_t most_slots, const Event& call);
-  void access_memory(Operation& operation, bool is_for_kernel);
-  void wait_for_pipes(Operation& operation, std::span<const isa::Pipe> pipes);
-  QueuedUnit* queued_unit(isa::Pipe pipe) const;
-
-  const Program* program_ = nullptr;
-  isa::CoreRegisters registers_;
-  isa::SharedConfiguration configuration_;
-  Event mode_setter_;  // the call that last changed a mode which outlasts the block
-  std::function<void()> on_finish_;
-  std::vector<std::byte> statics_;
-  std::jmp_buf kernel_exit_ = {};
-  isa::AddressRange stack_;  // the part that kernel code may use
-  const char* stage_ = nullptr;
-  std::unique_ptr<Assembler> assembler_;
-  Event last_call_;
-  int64_t last_polled_ = 0;
-  bool has_flushed_ = false;  // since its last access
-
-  // The scalar unit runs ahead of the simulation until it has to wait; this is its own time.
-  Cycles time_;
-  int64_t unretired_calls_ = 0;
-  Cycles unretired_time_;
-  uint64_t scalar_reads_done_ = 0;
+  std::array<PipeIf*, isa::kPipeCount> by_pipe_ = {};  // null for those that this kind of core lacks
   uint64_t sequence_ = 0;
-  Operation* held_up_ = nullptr;      // its waits on a full queue, while more may follow
-  const Event* held_call_ = nullptr;  // the call that a full queue has no room for
+  uint32_t unlogged_calls_ = 0;
+  int issued_since_meeting_ = 0;
+  Cycles unlogged_time_;
+  std::optional<record::Span> held_up_;  // its waits on a full queue, while more may follow
+  const Ticket* held_ = nullptr;         // the instruction that a full queue has no room for
+
+  std::unique_ptr<sc_core::sc_event> resume_;
+  bool is_waiting_ = false;
+  bool is_abandoned_ = false;
+  Kernel* kernel_ = nullptr;
+  isa::CoreRegisters registers_;
+  std::function<void()> on_finish_;
 };
 
 }  // namespace ascsim::models

@@ -1,80 +1,76 @@
-// What the scalar unit and the queued pipes share: flags, cross-core signals, and the record of each wait.
+// What the scalar unit and the pipes share: a clock of their own, the syncs, and the record of each instruction.
 #pragma once
 
-#include "models/core_state.hpp"
-#include "models/jitter.hpp"
+#include "models/chips/chip_spec.hpp"
+#include "models/launch.hpp"
+#include "models/log.hpp"
+#include "models/sync/buffer_mutexes.hpp"
+#include "models/sync/ffts.hpp"
+#include "models/sync/flag_bank.hpp"
+#include "models/units/jitter.hpp"
 
 namespace ascsim::models {
 
-class Unit : public Process {
+// What a unit is built with.
+struct UnitPlace {
+  Clock& clock;
+  const ChipSpec& chip;
+  CoreId core;
+};
+
+class Unit : public sc_core::sc_module, public Waiter {
  public:
-  virtual void begin_launch();
+  sc_core::sc_port<LogIf> log{"log"};
+  sc_core::sc_port<FlagIf> flags{"flags"};
+  sc_core::sc_port<MutexIf> mutexes{"mutexes"};
+  sc_core::sc_port<CrossCoreIf> cross_core{"cross_core"};
 
-  // When all the work that this unit has started will have finished, and the last of it.
-  Cycles drained_at() const { return drained_at_; }
-  const Cause& drained() const { return drained_; }
-  const std::optional<EventId>& latest() const { return latest_; }
+  virtual void begin_launch(std::optional<uint64_t> jitter_seed);
 
-  // What it waits for, if only another unit can end the wait.
+  // These are for a launch in which nothing can move any more.
   virtual std::optional<Blocked> blocked() const;
+  virtual void abandon() = 0;
+  virtual Cycles last_activity() const { return std::max(now_, drained_at_); }
 
  protected:
-  Unit(const sc_core::sc_module_name& name, CoreState& core, isa::Pipe pipe, size_t stack_bytes);
+  Unit(const sc_core::sc_module_name& name, const UnitPlace& place, isa::Pipe pipe);
 
-  const ChipSpec& spec() const { return core_.chip.spec; }
+  // Whether SystemC's time has reached the unit's own. If not, the unit is woken when it has.
+  virtual bool is_in_present() = 0;
 
-  // Runs a Sync operation from now until it lets the unit go on.
-  void run_sync(Operation& operation);
-  void finish_sync(Operation& operation);
+  void start(const Ticket& ticket);
+  // False if the sync has to wait for another unit. It is tried again when this one is woken.
+  bool try_sync();
+  // Logs the running instruction, which is complete at `done`.
+  void finish(Cycles done);
+  void cut_off();
 
-  // Awaits changes of `subject` until `ready()`. If that never happens, the operation is retired as unfinished.
-  template <typename Ready>
-  void block_until(Operation& operation, Stall reason, const void* subject, Ready ready) {
-    if (ready()) return;
-    operation.event.stall = reason;
-    blocked_on_ = &operation;
-    try {
-      while (!ready()) await(subject);
-    } catch (const Abandoned&) {
-      retire_unfinished();
-      throw;
-    }
-    blocked_on_ = nullptr;
+  Doing doing(Activity::Kind kind = Activity::Kind::Pipe, Limit limit = Limit::Own) const {
+    return {&running_.label(), lane_, kind, limit};
   }
 
-  // Closes the event of an operation that started at `event.started` and is finished at `done`.
-  void retire(Operation& operation, Cycles done);
-
-  // The instruction goes on from `ready`.
-  void resume(const Operation& operation, const Cause& ready, Limit limit = Limit::Own) {
-    free_ = ready.then(activity_of(operation.event, Activity::Kind::Pipe, limit), ready.time());
-  }
-
-  std::optional<EventId> id_on(isa::Pipe pipe, std::optional<uint64_t> sequence) const {
-    return sequence ? std::optional(EventId{core_.id, pipe, *sequence}) : std::nullopt;
-  }
-
-  Cause free_;  // of when the unit can go on
+  Clock& clock_;
+  const ChipSpec& chip_;
+  const uint16_t lane_;
+  bool is_running_ = false;
+  Cycles now_;         // never behind SystemC's while the unit has work
+  Cycles drained_at_;  // when all that it has started will be complete
+  Cause free_;         // why the unit could not go on sooner
   Cause drained_;
-  CoreState& core_;
-  const isa::Pipe pipe_;
+  ShortId latest_;  // its last instruction that took time
+  record::Finished running_;
   Jitter jitter_;
-  int64_t awaited_l0c_ = 0;  // while it waits on the unit flag
 
  private:
-  Signal signal_after_earlier_work(const Operation& operation, Activity::Kind kind) const;
-  void receive(Operation& operation, const Signal& signal);
-  void set_flag(Operation& operation);
-  void wait_flag(Operation& operation);
-  void signal_cores(Operation& operation);
-  void wait_for_cores(Operation& operation);
-  void wait_for_releases(Operation& operation);
-  void release_buffer(Operation& operation);
-  void retire_unfinished();
-
-  Cycles drained_at_;
-  std::optional<EventId> latest_;
-  Operation* blocked_on_ = nullptr;
+  Signal signal_after_earlier_work(Activity::Kind kind) const;
+  void receive(const Signal& signal);
+  bool set_flag();
+  bool wait_flag();
+  bool signal_cores();
+  bool wait_for_cores();
+  bool wait_for_releases();
+  bool release_buffer();
+  void pass_barrier();
 };
 
 }  // namespace ascsim::models

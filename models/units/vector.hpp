@@ -1,16 +1,20 @@
 // The vector unit: repeats of 256 bytes through a pipeline that takes time to fill and to drain.
 #pragma once
 
-#include "models/units/queued_unit.hpp"
+#include "models/buffers/ub.hpp"
+#include "models/units/pipe.hpp"
 
 namespace ascsim::models {
 
-class Vector : public QueuedUnit {
+class Vector final : public Pipe {
  public:
-  Vector(const sc_core::sc_module_name& name, CoreState& core) : QueuedUnit(name, core, isa::Pipe::Vector) {}
+  sc_core::sc_port<UbIf> ub{"ub"};
+
+  Vector(const sc_core::sc_module_name& name, const UnitPlace& place) : Pipe(name, place, isa::Pipe::Vector) {}
 
  private:
-  Occupancy occupy(Operation& operation) override;
+  std::optional<Occupancy> begin_work() override;
+  Instruction::Cost cost_of(const isa::Part& part);
 
   isa::Region::Extent last_result_ = {};
 };

@@ -6,17 +6,14 @@
 namespace ascsim::sim {
 namespace {
 
-using models::Call;
-using models::MoreCalls;
-
-class Assembler : public models::Assembler {
+class AutomaticAssembler : public Assembler {
  public:
-  Assembler(const models::ChipSpec& chip, isa::CoreKind core, bool is_mixed, OwnFlags own, AutomaticLog& log)
+  AutomaticAssembler(const models::ChipSpec& chip, isa::CoreKind core, bool is_mixed, OwnFlags own, AutomaticLog& log)
       : log_(log), placement_(chip, log), inserter_(chip, core, is_mixed, own, log) {}
 
   void insert_flags() override { log_.inserts_flags = inserts_flags_ = true; }
 
-  uint32_t new_tile(isa::Space space, isa::Bytes size, const models::CallOrigin& declared) override {
+  uint32_t new_tile(isa::Space space, isa::Bytes size, const CallOrigin& declared) override {
     return placement_.new_tile(space, size, declared);
   }
   void retain_tile(uint32_t stand_in) override { placement_.retain(stand_in); }
@@ -48,10 +45,10 @@ class Assembler : public models::Assembler {
 
 }  // namespace
 
-std::unique_ptr<models::Assembler> make_assembler(const models::ChipSpec& chip, isa::CoreKind core, bool is_mixed,
-                                                  bool replaces_flags, AutomaticLog& log) {
+std::unique_ptr<Assembler> make_assembler(const models::ChipSpec& chip, isa::CoreKind core, bool is_mixed,
+                                          bool replaces_flags, AutomaticLog& log) {
   auto assembler =
-      std::make_unique<Assembler>(chip, core, is_mixed, replaces_flags ? OwnFlags::Dropped : OwnFlags::Kept, log);
+      std::make_unique<AutomaticAssembler>(chip, core, is_mixed, replaces_flags ? OwnFlags::Dropped : OwnFlags::Kept, log);
   if (replaces_flags) assembler->insert_flags();
   return assembler;
 }

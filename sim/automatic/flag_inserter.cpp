@@ -15,8 +15,6 @@ namespace {
 
 using isa::Pipe;
 using isa::SyncKind;
-using models::Call;
-using models::CallOrigin;
 
 // Far more than the queues of the pipes hold, so an instruction that is older has finished anyway.
 constexpr size_t kCallsHeld = 512;
@@ -194,7 +192,7 @@ void FlagInserter::order(Positions needed, Pipe pipe, const CallOrigin& origin) 
   for (const Pipe from : sources) {
     if (from == pipe || needed[from] <= known(pipe)[from]) continue;
     ++log_.inserted[{line_of(origin), line_of(source_at(needed[from], from).origin), from, pipe}];
-    if (models::FlagBank::pair_exists(core_, from, pipe)) {
+    if (models::has_flags_between(core_, from, pipe)) {
       add_flag(from, needed[from], pipe, origin);
     } else {
       add_barrier(PIPE_ALL, origin);
@@ -208,8 +206,8 @@ void FlagInserter::order(Positions needed, Pipe pipe, const CallOrigin& origin) 
 // An id is set again only after its last wait, so every wait is for an earlier call, and none can hang.
 void FlagInserter::add_flag(Pipe from, int64_t position, Pipe to, const CallOrigin& origin) {
   FlagPair& pair = pairs_[isa::index_of(from)][isa::index_of(to)];
-  const auto turn = static_cast<size_t>(pair.used++ % models::FlagBank::kIds);
-  const int id = models::FlagBank::kIds + static_cast<int>(turn);
+  const auto turn = static_cast<size_t>(pair.used++ % models::kFlagIds);
+  const int id = models::kFlagIds + static_cast<int>(turn);
   const Source source = source_at(position, from);
   const Call set = inserted(SyncKind::SetFlag, isa::cce_number_of(from), isa::cce_number_of(to), id, source.origin);
   if (Held* before = held_at(std::max(position, pair.awaited_at[turn]))) {

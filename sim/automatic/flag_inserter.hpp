@@ -7,12 +7,12 @@
 #include <deque>
 
 #include "isa/machine/form.hpp"
-#include "models/assembler.hpp"
-#include "models/sync/flag_bank.hpp"
+#include "models/sync/sync_rules.hpp"
 #include "sim/automatic/kept_order.hpp"
 #include "sim/automatic/log.hpp"
 #include "sim/checks/races/pipe_hazards.hpp"
 #include "sim/checks/races/region_table.hpp"
+#include "sim/kernel_context/assembler.hpp"
 
 namespace ascsim::sim {
 
@@ -26,46 +26,46 @@ class FlagInserter {
   // Another core reaches these bytes, so their use is ordered with every signal.
   void share(isa::Space space, isa::Region::Extent bytes) { shared_.emplace_back(space, bytes); }
 
-  void add(const models::Call& call);
+  void add(const Call& call);
   // Calls are held back, unless `is_awaited`, so that a set can still be put behind them.
-  std::optional<models::Call> next(bool is_awaited);
+  std::optional<Call> next(bool is_awaited);
 
  private:
   // A call that a flag can follow.
   struct Source {
     int64_t position = 0;
-    models::CallOrigin origin;
+    CallOrigin origin;
     Positions known;  // to be complete when its pipe has got past it
   };
 
   struct Held {
-    models::Call call;
+    Call call;
     std::bitset<isa::kPipeCount> pipes;
     Source source;
-    std::vector<models::Call> sets;  // that follow it
+    std::vector<Call> sets;  // that follow it
   };
 
   // The inserted flags from one pipe to another take their ids in turn.
   struct FlagPair {
     int64_t used = 0;
-    std::array<int64_t, models::FlagBank::kIds> awaited_at = {};
+    std::array<int64_t, models::kFlagIds> awaited_at = {};
   };
 
-  void add_instruction(const models::Call& call, const isa::Form& form, int64_t global);
+  void add_instruction(const Call& call, const isa::Form& form, int64_t global);
   std::vector<isa::Plan> plans_within_reach(const isa::Form& form, int64_t global) const;
-  void order_before(const isa::Plan& plan, const Touch& touch, const models::CallOrigin& origin);
+  void order_before(const isa::Plan& plan, const Touch& touch, const CallOrigin& origin);
   void note_work(const isa::Plan& plan, Touch touch);
-  void add_sync(const models::Call& call, const isa::Sync& sync);
+  void add_sync(const Call& call, const isa::Sync& sync);
   Positions conflicts_of(const isa::Plan& plan, const Touch& touch);
   bool is_seen_by_others(const isa::Region& region) const;
   const KeptOrder::Earlier& kept_before(isa::Pipe pipe) const;
 
-  void order(Positions needed, isa::Pipe pipe, const models::CallOrigin& origin);
-  void add_flag(isa::Pipe from, int64_t position, isa::Pipe to, const models::CallOrigin& origin);
-  void add_barrier(int cce_pipe, const models::CallOrigin& origin);
+  void order(Positions needed, isa::Pipe pipe, const CallOrigin& origin);
+  void add_flag(isa::Pipe from, int64_t position, isa::Pipe to, const CallOrigin& origin);
+  void add_barrier(int cce_pipe, const CallOrigin& origin);
   void pass_barrier(std::optional<isa::Pipe> pipe);
   void learn(isa::Pipe pipe, const Positions& complete);
-  void hold(const models::Call& call, isa::Pipe pipe);
+  void hold(const Call& call, isa::Pipe pipe);
 
   RegionTable& table_of(const isa::Region& region);
   Positions& known(isa::Pipe pipe) { return known_[isa::index_of(pipe)]; }
@@ -89,7 +89,7 @@ class FlagInserter {
 
   int64_t position_ = 0;  // of the last call
   std::deque<Held> held_;
-  std::deque<models::Call> due_;  // sets that go before all that is held
+  std::deque<Call> due_;  // sets that go before all that is held
   std::array<Source, isa::kPipeCount> last_issued_;
 };
 

@@ -13,7 +13,6 @@ namespace {
 
 using isa::Region;
 using isa::Space;
-using models::kFirstStandIn;
 
 // A stand-in is the tile's slot, and below that an offset.
 constexpr int kOffsetBits = 20;
@@ -69,7 +68,7 @@ Placement::Buffer& Placement::buffer(Space space) {
   return *buffer;
 }
 
-uint32_t Placement::new_tile(Space space, isa::Bytes size, const models::CallOrigin& declared) {
+uint32_t Placement::new_tile(Space space, isa::Bytes size, const CallOrigin& declared) {
   if (size.count() > 1 << kOffsetBits) {
     throw RequestError(fmt::format("{}: this tile of {} bytes does not fit in {}", position(declared.site),
                                    size.count(), name_of(space)));
@@ -126,7 +125,7 @@ void Placement::reserve(Space space, Region::Extent bytes, isa::Site declared) {
   in.map.take(bytes);
 }
 
-void Placement::add(const models::Call& call) {
+void Placement::add(const Call& call) {
   Queued& queued = queue_.emplace_back(Queued{call});
   const auto* invocation = std::get_if<isa::Invocation>(&call.what);
   if (invocation == nullptr) return;
@@ -172,9 +171,9 @@ void Placement::note_access(Queued& queued, Region region, bool discards_values)
   if (region.access != isa::Access::Read) use.writes = use.writes ? hull_of(*use.writes, region) : region;
 }
 
-std::optional<models::Call> Placement::next(models::MoreCalls more) {
-  has_ended_ = more == models::MoreCalls::Never;
-  const bool can_wait = more == models::MoreCalls::MayCome && !slots_.empty();
+std::optional<Call> Placement::next(MoreCalls more) {
+  has_ended_ = more == MoreCalls::Never;
+  const bool can_wait = more == MoreCalls::MayCome && !slots_.empty();
   if (queue_.empty() || (can_wait && queue_.size() < lookahead_)) return std::nullopt;
 
   Queued& front = queue_.front();
@@ -199,7 +198,7 @@ std::optional<models::Call> Placement::next(models::MoreCalls more) {
           !tile.written || covers(*use.writes, *tile.written) ? *use.writes : hull_of(*tile.written, *use.writes);
     if (--tile.queued_uses == 0 && (tile.holders == 0 || has_ended_)) unplace(tile);
   }
-  std::optional<models::Call> call = front.call;
+  std::optional<Call> call = front.call;
   queue_.pop_front();
   return call;
 }
@@ -262,7 +261,7 @@ void Placement::unplace(Tile& tile) {
   std::erase_if(in.placed, [&](const TilePointer& other) { return other.get() == &tile; });
 }
 
-std::string Placement::explain_overflow(const Tile& tile, models::MoreCalls more) {
+std::string Placement::explain_overflow(const Tile& tile, MoreCalls more) {
   const Buffer& in = buffer(tile.space);
   std::map<std::pair<int64_t, int64_t>, std::string> rows;
   for (const auto& [bytes, site] : in.reserved) rows[bytes] = "fixed, by " + position(site);
@@ -286,7 +285,7 @@ std::string Placement::explain_overflow(const Tile& tile, models::MoreCalls more
   add_row(reached, capacity, "free");
   if (capacity - taken >= tile.size.count())
     return text + "enough is free, but not in one piece: use the large tile first, or give the tiles addresses";
-  if (more == models::MoreCalls::AfterThese)
+  if (more == MoreCalls::AfterThese)
     return text +
            "scalar code reads a value before ascsim sees the last use of these: declare each where it is needed, in a "
            "scope of its own";

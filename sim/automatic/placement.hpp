@@ -6,10 +6,10 @@
 #include <memory>
 
 #include "isa/machine/form.hpp"
-#include "models/assembler.hpp"
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 #include "sim/automatic/buffer_map.hpp"
 #include "sim/automatic/log.hpp"
+#include "sim/kernel_context/assembler.hpp"
 
 namespace ascsim::sim {
 
@@ -18,14 +18,14 @@ class Placement {
  public:
   Placement(const models::ChipSpec& chip, AutomaticLog& log) : chip_(chip), log_(log) {}
 
-  uint32_t new_tile(isa::Space space, isa::Bytes size, const models::CallOrigin& declared);
+  uint32_t new_tile(isa::Space space, isa::Bytes size, const CallOrigin& declared);
   void retain(uint32_t stand_in);
   void release(uint32_t stand_in);
   void reserve(isa::Space space, isa::Region::Extent bytes, isa::Site declared);
 
-  void add(const models::Call& call);
+  void add(const Call& call);
   // With real addresses.
-  std::optional<models::Call> next(models::MoreCalls more);
+  std::optional<Call> next(MoreCalls more);
 
  private:
   // One line of the source may declare several, as an array does.
@@ -60,7 +60,7 @@ class Placement {
   };
 
   struct Queued {
-    models::Call call;
+    Call call;
     // By operand, and then the tiles that only an address in the record points into, as those of an intrinsic.
     std::vector<TileUse> uses = {};
   };
@@ -80,7 +80,7 @@ class Placement {
   bool place(const TilePointer& tile);
   bool holds_no_value(const Tile& tile) const;
   void unplace(Tile& tile);
-  std::string explain_overflow(const Tile& tile, models::MoreCalls more);
+  std::string explain_overflow(const Tile& tile, MoreCalls more);
 
   static constexpr size_t kUsualLookahead = 256, kLongestLookahead = 1 << 15;
 

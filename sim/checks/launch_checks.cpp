@@ -10,51 +10,46 @@ namespace ascsim::sim {
 
 using models::EventKind;
 
-LaunchChecks::LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, const models::Launch& launch,
-                           RunChecks& run)
+LaunchChecks::LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, const Launch& launch, RunChecks& run)
     : chip_(chip),
       memory_(memory),
       run_(run),
-      operands_(chip, (launch.vector ? launch.vector : launch.cube).value_or(models::Program{}).freed_ub, memory,
+      operands_(chip, (launch.vector ? launch.vector : launch.cube).value_or(CoreCode{}).freed_ub, memory,
                 run.findings),
       flags_(chip.cores, run.options.no_checks ? nullptr : &run.findings),
       unit_flags_(run.options.no_checks ? nullptr : &run.findings) {
   if (!run.options.no_checks) thorough_.emplace(chip, memory, launch.cube && launch.vector, run);
 }
 
-// A rehearsal of a poll is over as soon as the simulation moves on, however that comes about.
-LaunchChecks::~LaunchChecks() {
+// A rehearsal of a poll follows the code of one core, and must not let the simulation move on.
+void LaunchChecks::on_code_end() {
   if (run_.polls.is_rehearsing()) run_.polls.end_rehearsal();
 }
 
-bool LaunchChecks::admit(const models::Operation& operation) {
+bool LaunchChecks::admit(const Operation& operation) {
   if (run_.polls.is_rehearsing()) {
     run_.polls.follow(operation);
     return false;
   }
-  if (operation.event.kind == EventKind::Sync) {
-    flags_.on_issue(operation.event);
-  } else if (!operands_.admit(operation)) {
-    has_dropped_ = true;
-    return false;
-  }
-  if (!thorough_) return true;
-  thorough_->order.on_issue(operation.event);
-  if (operation.event.kind == EventKind::Work) thorough_->pitches.on_issue(operation);
-  return true;
+  const bool may_run = operands_.admit(operation);
+  has_dropped_ = has_dropped_ || !may_run;
+  return may_run;
 }
 
-void LaunchChecks::on_effect(const models::Operation& operation) {
-  if (run_.polls.is_rehearsing()) run_.polls.end_rehearsal();
+void LaunchChecks::on_issue(const Issue& issue) {
+  const bool is_sync = !issue.instruction->part;
+  if (is_sync) flags_.on_issue(issue);
+  if (!thorough_) return;
+  thorough_->order.on_issue(issue.id);
+  if (!is_sync && issue.id.core.kind() == isa::CoreKind::Cube) thorough_->pitches.on_issue(issue);
+}
+
+void LaunchChecks::on_effect(const Operation& operation) {
   const models::Event& event = operation.event;
   if (event.kind == EventKind::Sync) {
-    flags_.on_effect(event);
-  } else {
-    if (event.id.pipe == isa::Pipe::Cube || event.id.pipe == isa::Pipe::Fix) unit_flags_.on_effect(operation);
-    for (const isa::Region& region : operation.footprint()) {
-      const bool is_stored = region.space == isa::Space::Gm && region.access != isa::Access::Read && !region.empty();
-      if (is_stored && !operation.has_values) memory_.note_skipped_values(region.extent());
-    }
+    flags_.on_effect(*operation.instruction, event.id);
+  } else if (event.id.pipe == isa::Pipe::Cube || event.id.pipe == isa::Pipe::Fix) {
+    unit_flags_.on_effect(operation);
   }
   if (!thorough_) return;
   thorough_->order.begin(operation);
@@ -67,7 +62,6 @@ void LaunchChecks::on_effect(const models::Operation& operation) {
 }
 
 void LaunchChecks::on_block_end(const models::Event& block) {
-  if (run_.polls.is_rehearsing()) run_.polls.end_rehearsal();
   flags_.on_block_end(block);
   if (thorough_) thorough_->races.on_block_end(block);
 }
@@ -99,7 +93,7 @@ void LaunchChecks::on_flag_misuse(const models::Event& event, const std::string&
   has_lost_order_ = true;
 }
 
-void LaunchChecks::conclude(const models::LaunchResult& result, std::string_view kernel) {
+void LaunchChecks::conclude(const LaunchResult& result, std::string_view kernel) {
   Findings& findings = run_.findings;
   // A sync that does not exist orders nothing, and the races that follow from that would only hide the cause.
   if (thorough_ && !has_lost_order_) thorough_->races.log().report(memory_, flags_, chip_.architecture, findings);

@@ -1,17 +1,18 @@
 // Shows one launch to every check.
 #pragma once
 
-#include "models/launch.hpp"
 #include "sim/checks/memory/fractal_pitches.hpp"
 #include "sim/checks/memory/garbage.hpp"
 #include "sim/checks/memory/operand_checks.hpp"
 #include "sim/checks/races/races.hpp"
 #include "sim/checks/sync/unit_flag_ledger.hpp"
+#include "sim/kernel_context/launch.hpp"
+#include "sim/monitor.hpp"
 
 namespace ascsim::sim {
 
 inline int64_t runaway_limit_of(const RunOptions& options) {
-  return static_cast<int64_t>(options.runaway_limit.value_or(models::kDefaultRunawayLimit));
+  return static_cast<int64_t>(options.runaway_limit.value_or(kDefaultRunawayLimit));
 }
 
 // What the checks keep from one launch to the next.
@@ -26,13 +27,12 @@ struct RunChecks {
   Polls polls;
 };
 
-class LaunchChecks : public models::Monitor {
+class LaunchChecks : public Monitor {
  public:
-  LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, const models::Launch& launch, RunChecks& run);
-  ~LaunchChecks() override;
+  LaunchChecks(const models::ChipSpec& chip, DeviceMemory& memory, const Launch& launch, RunChecks& run);
 
   // Reports what can be judged only at the end.
-  void conclude(const models::LaunchResult& result, std::string_view kernel);
+  void conclude(const LaunchResult& result, std::string_view kernel);
 
   bool has_dropped_an_instruction() const { return has_dropped_; }
 
@@ -51,13 +51,13 @@ class LaunchChecks : public models::Monitor {
     FractalPitches pitches;
   };
 
-  models::PlaceId locate(const models::CallStack& calls, isa::Site& site) override {
-    return run_.places.locate(calls, site);
-  }
-  bool admit(const models::Operation& operation) override;
-  bool holds_values(const isa::Region& region) const override { return memory_.holds_values(region.extent()); }
-  void on_values_skipped(const isa::Region& region) override { memory_.note_skipped_values(region.extent()); }
-  void on_effect(const models::Operation& operation) override;
+  models::PlaceId locate(const CallStack& calls, isa::Site& site) override { return run_.places.locate(calls, site); }
+  bool admit(const Operation& operation) override;
+  bool is_sound(isa::Pipe pipe, const isa::Region& region) override { return operands_.is_sound(pipe, region); }
+  bool wants_every_call() const override { return run_.polls.is_rehearsing(); }
+  void on_code_end() override;
+  void on_issue(const Issue& issue) override;
+  void on_effect(const Operation& operation) override;
   void on_block_end(const models::Event& block) override;
   void on_core_identity_read() override;
   void on_problem(const models::Event& event, const isa::Problem& problem) override;

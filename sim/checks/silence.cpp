@@ -6,18 +6,18 @@
 #include <charconv>
 
 #include "isa/errors.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 
 namespace ascsim::sim {
 
 Silence Silence::parse(std::string_view text) {
   const size_t first = text.find(':'), last = text.rfind(':');
-  const std::string name = models::lower_case(text.substr(0, first));
+  const std::string name = lower_case(text.substr(0, first));
   const auto* const known = std::ranges::find(kFindingKindNames, name);
   if (known == kFindingKindNames.end()) {
-    throw RequestError(fmt::format(
-        "--silence: there is no kind of finding '{}'; the nearest is '{}'", name,
-        models::nearest_name(name, std::vector<std::string>(kFindingKindNames.begin(), kFindingKindNames.end()))));
+    throw RequestError(
+        fmt::format("--silence: there is no kind of finding '{}'; the nearest is '{}'", name,
+                    nearest_name(name, std::vector<std::string>(kFindingKindNames.begin(), kFindingKindNames.end()))));
   }
   Silence silence{static_cast<FindingKind>(known - kFindingKindNames.begin())};
   if (!can_be_silenced(silence.kind)) {

@@ -9,7 +9,7 @@
 
 namespace ascsim::sim {
 
-Finding explain_crash(const models::Crash& crash, std::string_view kernel) {
+Finding explain_crash(const Crash& crash, std::string_view kernel) {
   const bool has_line = crash.last_call.line != 0;
   Finding finding{
       FindingKind::OutOfBounds,
@@ -25,31 +25,30 @@ Finding explain_crash(const models::Crash& crash, std::string_view kernel) {
   return finding;
 }
 
-Finding explain_runaway(const models::Runaway& runaway, int64_t limit, Places& places, const Findings& findings) {
+Finding explain_runaway(const Runaway& runaway, int64_t limit, Places& places, const Findings& findings) {
   const models::Event& call = runaway.last_call;
   Finding finding{.kind = FindingKind::Runaway,
                   .headline = fmt::format("{} (block {}) was stopped, ", call.id.core.name(), call.block),
                   .fix = "check the loop's condition",
                   .marks = {{call.id, call.begin}}};
   switch (runaway.kind) {
-    case models::Runaway::Kind::Polls:
-      finding.headline +=
-          fmt::format("as it polls a word that no core will change: none did anything else during {} polls",
-                      limit / models::kCallsPerPoll);
+    case Runaway::Kind::Polls:
+      finding.headline += fmt::format(
+          "as it polls a word that no core will change: none did anything else during {} polls", limit / kCallsPerPoll);
       finding.fix = "make sure that some core writes the awaited value to that address, and that its block is running";
       break;
-    case models::Runaway::Kind::Calls:
+    case Runaway::Kind::Calls:
       finding.headline += fmt::format(
           "as during {} calls no block ended and no new global memory was reached, and its code would not end within "
           "{} times as many",
-          limit, models::kLookAhead);
+          limit, kLookAhead);
       break;
-    case models::Runaway::Kind::CallsOnValues:
+    case Runaway::Kind::CallsOnValues:
       finding.headline +=
           fmt::format("as during {} calls of that core no block ends and no new global memory is reached",
-                      limit * models::kPatienceWithValues);
+                      limit * kPatienceWithValues);
       break;
-    case models::Runaway::Kind::Spins:
+    case Runaway::Kind::Spins:
       finding.headline += "as its scalar code loops without making any call";
       finding.fix += "; a loop that polls must read through a volatile pointer, after a dcci";
       for (const uintptr_t address : {runaway.address, isa::kernel_code_at(runaway.address)}) {

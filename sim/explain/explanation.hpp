@@ -1,7 +1,7 @@
 // Why a run takes the time that it does: its critical path and its other figures, grouped as an engineer reads them.
 #pragma once
 
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 #include "sim/checks/finding.hpp"
 #include "sim/checks/source/source_files.hpp"
 #include "traces/launch_record.hpp"

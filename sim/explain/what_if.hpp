@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 
 namespace ascsim::sim {
 

@@ -11,7 +11,7 @@
 
 #include "isa/errors.hpp"
 #include "isa/machine/simd/simd.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 #include "sim/files/output_file.hpp"
 
 namespace ascsim::sim {
@@ -112,7 +112,7 @@ DataFile::DataFile(const std::filesystem::path& path) {
 
   std::string magic(kNpyMagic.size(), '\0');
   stream_.read(magic.data(), std::ssize(magic));
-  const std::string extension = models::lower_case(path.extension().string());
+  const std::string extension = lower_case(path.extension().string());
   if (magic == kNpyMagic) {
     header_ = read_header(stream_);
   } else if (extension == ".npy" || extension == ".npz") {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 #include "traces/launch_record.hpp"
 
 namespace ascsim::sim {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "ascsim/float16.hpp"
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 #include "runtime/rt.h"
 #include "sim/host/acl_state.hpp"
 

@@ -71,7 +71,7 @@ Task& enqueue(AclState& state, StreamId stream, std::string_view what) {
                             : found == state.streams.end() ? fmt::format("the stream at {}", stream)
                                                            : fmt::format("stream {}", found->second.number);
   return state.checks.order().enqueue(stream, fmt::format("{} on {}", what, where),
-                                      are_checks_on() ? host_calls() : models::CallStack{});
+                                      are_checks_on() ? host_calls() : CallStack{});
 }
 
 aclError await(AclState& state, const StreamMoment& moment, aclError on_hang) {

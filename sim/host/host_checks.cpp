@@ -21,10 +21,10 @@ Extent slot_of(const Located& place) { return {place.allocation->address, place.
 }  // namespace
 
 // Host code has no frame pointers to follow, so this takes the tables that exceptions use.
-models::CallStack host_calls() {
-  models::CallStack calls;
+CallStack host_calls() {
+  CallStack calls;
   const auto add_frame = [](_Unwind_Context* frame, void* list) {
-    auto& found = *static_cast<models::CallStack*>(list);
+    auto& found = *static_cast<CallStack*>(list);
     int is_interrupted = 0;
     const uintptr_t address = _Unwind_GetIPInfo(frame, &is_interrupted);
     // What lies above a signal's frame is its handler. A return address is one past the instruction that it stands for.
@@ -36,9 +36,9 @@ models::CallStack host_calls() {
   return calls;
 }
 
-void report(const Misuse& misuse, const models::CallStack& calls) {
+void report(const Misuse& misuse, const CallStack& calls) {
   Finding finding{.kind = misuse.kind, .headline = misuse.headline, .fix = misuse.fix, .severity = misuse.severity};
-  std::vector<models::CallStack> stacks = {calls};
+  std::vector<CallStack> stacks = {calls};
   finding.sites.emplace_back();
   if (misuse.other) {
     stacks.push_back(misuse.other->calls);
@@ -80,8 +80,7 @@ OtherCall HostChecks::as_other_call(const Conflict& conflict) {
                                             describe(conflict.bytes.extent()))};
 }
 
-void HostChecks::report_unfinished(const std::string& subject, const Conflict& conflict,
-                                   const models::CallStack& calls) {
+void HostChecks::report_unfinished(const std::string& subject, const Conflict& conflict, const CallStack& calls) {
   conflict.task->was_blamed = true;
   report({fmt::format("{}, which {} may not have {} yet", subject, conflict.task->description,
                       conflict.bytes.access == Access::Read ? "read" : "written"),
@@ -148,7 +147,7 @@ void HostChecks::close_memory() {
 
 // The bytes may be in the slack, which is closed along with the rest of its page.
 bool HostChecks::is_sound_pinned_access(const Located& place, Extent bytes, std::optional<Access> access,
-                                        const models::CallStack& calls) {
+                                        const CallStack& calls) {
   // Only a write is stopped on a page that may be read. Elsewhere it may be a read, which has fewer conflicts.
   if (!access && busy_pages_.may_be_read(bytes.first)) access = Access::Write;
   const std::vector<Conflict> conflicts = order_.conflicts(use_of(place, bytes, access.value_or(Access::Read)));
@@ -160,7 +159,7 @@ bool HostChecks::is_sound_pinned_access(const Located& place, Extent bytes, std:
 }
 
 // A wrong access opens its whole allocation, so that a loop over it is one fault and not thousands.
-bool HostChecks::admit_host_access(Extent bytes, std::optional<Access> access, const models::CallStack& calls) {
+bool HostChecks::admit_host_access(Extent bytes, std::optional<Access> access, const CallStack& calls) {
   const std::optional<Located> place = locate(bytes.first);
   if (!place) return false;
   const DeviceMemory::Allocation& allocation = *place->allocation;

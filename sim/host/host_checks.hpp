@@ -13,7 +13,7 @@ namespace ascsim::sim {
 
 // An earlier call that has a part in a misuse.
 struct OtherCall {
-  models::CallStack calls;
+  CallStack calls;
   std::string note;
 };
 
@@ -26,9 +26,9 @@ struct Misuse {
 };
 
 // The calls of host code that led here, through any signal handler.
-models::CallStack host_calls();
+CallStack host_calls();
 
-void report(const Misuse& misuse, const models::CallStack& calls = host_calls());
+void report(const Misuse& misuse, const CallStack& calls = host_calls());
 
 // False until a session is open.
 bool are_checks_on();
@@ -67,22 +67,22 @@ class HostChecks {
 
   // Host code has tried these bytes and was kept out. This reports what is wrong with that, and opens them. It returns
   // false if it was not ascsim that kept it out. If the kind of access is not known, the bytes are only its first.
-  bool admit_host_access(Extent bytes, std::optional<isa::Access> access, const models::CallStack& calls);
+  bool admit_host_access(Extent bytes, std::optional<isa::Access> access, const CallStack& calls);
   // The same for a kernel, whose own checks do the reporting.
   bool admit_kernel_access(int64_t address);
 
  private:
-  void report_unfinished(const std::string& subject, const Conflict& conflict, const models::CallStack& calls);
+  void report_unfinished(const std::string& subject, const Conflict& conflict, const CallStack& calls);
   bool is_sound_pinned_access(const Located& place, Extent bytes, std::optional<isa::Access> access,
-                              const models::CallStack& calls);
+                              const CallStack& calls);
   std::string describe(Extent bytes);
   OtherCall as_other_call(const Conflict& conflict);
 
   StreamOrder order_;
   DeviceMemory pinned_{Bytes(INT64_MAX)};
   BusyPages busy_pages_;
-  std::set<models::CallStack> stacks_;  // a loop's calls share one
-  std::unordered_map<const void*, const models::CallStack*> ends_;
+  std::set<CallStack> stacks_;  // a loop's calls share one
+  std::unordered_map<const void*, const CallStack*> ends_;
 };
 
 }  // namespace ascsim::sim

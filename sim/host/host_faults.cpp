@@ -4,8 +4,8 @@
 
 #include <csignal>
 
-#include "models/crash_guard.hpp"
 #include "sim/host/acl_state.hpp"
+#include "sim/kernel_context/crash_guard.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -46,7 +46,7 @@ bool open_address(const void* pointer) {
   if (is_kernel_running) {
     is_open = state.checks.admit_kernel_access(address);
   } else {
-    const models::CallStack calls = host_calls();
+    const CallStack calls = host_calls();
     run_on_large_stack([&] { is_open = state.checks.admit_host_access({address, address + 1}, std::nullopt, calls); });
   }
   errno = saved_errno;
@@ -89,7 +89,7 @@ void admit_buffer(const void* data, size_t bytes, isa::Access access) {
 }
 
 KernelAccesses::KernelAccesses() {
-  models::CrashGuard::set_opener(open_address);
+  CrashGuard::set_opener(open_address);
   is_kernel_running = true;
 }
 

@@ -180,7 +180,7 @@ void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arg
   run_or_refuse([&] { launch_in_own_run(kernel, blocks, arguments); });
 }
 
-void report_host_finding(Finding finding, std::span<const models::CallStack> stacks) {
+void report_host_finding(Finding finding, std::span<const CallStack> stacks) {
   Session& session = device_session();
   session.add_host_finding(std::move(finding), stacks);
   if (&session == own_session) run_or_refuse(report_news);

@@ -18,7 +18,7 @@ Session& device_session();
 void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arguments);
 
 // As Session::add_host_finding. The process's own run prints it at once.
-void report_host_finding(Finding finding, std::span<const models::CallStack> stacks);
+void report_host_finding(Finding finding, std::span<const CallStack> stacks);
 
 // The host reads device memory. A program that never does so after a launch cannot have checked its values.
 void note_read_of_device_memory();

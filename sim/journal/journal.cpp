@@ -11,7 +11,7 @@
 #include <functional>
 
 #include "isa/machine/simd/simd.hpp"
-#include "models/host_threads.hpp"
+#include "sim/host_threads.hpp"
 #include "sim/journal/archive.hpp"
 #include "sim/options/trace_choice.hpp"
 #include "sim/run/interruption.hpp"
@@ -49,7 +49,7 @@ void append_bare(const fs::path& journal, EntryHead head) {
 
 // The size is filled in last, so that an entry which a kill cuts short seems to reach past the end of the file.
 void append(const fs::path& journal, EntryKind kind, const std::function<void(std::ostream&)>& write_bytes) {
-  const models::SignalsHeldBack held;  // a signal's own entry must not land inside this one
+  const SignalsHeldBack held;  // a signal's own entry must not land inside this one
   std::ofstream file(journal, std::ios::binary | std::ios::in | std::ios::ate);
   const std::streamoff start = file.tellp();
   EntryHead head{.kind = kind, .size = INT64_MAX};

@@ -9,9 +9,9 @@
 #include <sstream>
 
 #include "isa/errors.hpp"
-#include "models/chip_catalog.hpp"
+#include "isa/spelling.hpp"
+#include "models/chips/chip_catalog.hpp"
 #include "models/memory/l2_cache.hpp"
-#include "models/spelling.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -30,7 +30,7 @@ struct Assignment {
   void to(Words& field) const { field.emplace_back(text); }
 
   void to(bool& field) const {
-    const std::string word = models::lower_case(text);
+    const std::string word = lower_case(text);
     field = word == "1" || word == "true" || word == "on" || word == "yes";
     if (!field && word != "0" && word != "false" && word != "off" && word != "no")
       throw RequestError(fmt::format("{} is '{}', but must be 1 or 0", spelling, text));
@@ -102,7 +102,7 @@ models::ChipSpec RunOptions::load_chip() const {
 }
 
 models::L2Start RunOptions::l2_start() const {
-  const std::string name = models::lower_case(l2);
+  const std::string name = lower_case(l2);
   if (name == "cold") return models::L2Start::Cold;
   if (name.empty() || name == "warm") return models::L2Start::Warm;
   throw RequestError(fmt::format("--l2 is '{}', but must be warm or cold", l2));

@@ -11,7 +11,7 @@
 #include <variant>
 #include <vector>
 
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 
 namespace ascsim::models {
 enum class L2Start : uint8_t;

@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "isa/errors.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -22,8 +22,7 @@ std::optional<Number> number_in(std::string_view spaced) {
 
 std::set<int> parse_cores(std::string_view list, int count) {
   std::set<int> cores;
-  std::istringstream items(models::lower_case(std::string(list)) == "all" ? fmt::format("0-{}", count - 1)
-                                                                          : std::string(list));
+  std::istringstream items(lower_case(std::string(list)) == "all" ? fmt::format("0-{}", count - 1) : std::string(list));
   for (std::string item; std::getline(items, item, ',');) {
     const size_t dash = item.find('-');
     const int first = number_in<int>(item.substr(0, dash)).value_or(-1);

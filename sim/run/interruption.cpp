@@ -9,7 +9,7 @@
 #include <cstring>
 #include <iostream>
 
-#include "models/stop_request.hpp"
+#include "sim/kernel_context/stop_request.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -62,7 +62,7 @@ void request_stop(int signal, siginfo_t* origin, void* /*context*/) {
   if (is_interrupted()) return;
   first_signal_time = Clock::now();
   first_signal = signal;
-  models::is_stop_requested = true;
+  is_stop_requested = true;
   const int saved_errno = errno;
   if (child_to_tell != 0 && origin->si_code != SI_KERNEL) kill(child_to_tell, signal);
   errno = saved_errno;

@@ -5,10 +5,10 @@
 #include <fstream>
 #include <sstream>
 
-#include "models/host_threads.hpp"
 #include "sim/files/gzip.hpp"
 #include "sim/files/output_file.hpp"
 #include "sim/files/profiler_csv.hpp"
+#include "sim/host_threads.hpp"
 #include "sim/run/summary_json.hpp"
 #include "sim/terminal_width.hpp"
 #include "traces/chrome_trace.hpp"
@@ -54,7 +54,7 @@ traces::Timeline timeline_of(const RunRecord& record) {
 void write_drawings(const RunRecord& record, const Summary& summary, const std::string& summary_text,
                     const std::filesystem::path& folder) {
   const RunOptions& options = record.options;
-  models::ParallelWork tracing(options.no_trace ? 0 : 1, [&](size_t) {
+  ParallelWork tracing(options.no_trace ? 0 : 1, [&](size_t) {
     OutputFile file(folder / trace_file_name(options));
     write_trace(file, record, summary.facts.is_program);
   });

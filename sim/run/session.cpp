@@ -6,12 +6,12 @@
 #include <cstdlib>
 
 #include "isa/machine/simd/target.hpp"
-#include "models/chip.hpp"
-#include "models/host_threads.hpp"
-#include "models/spelling.hpp"
-#include "models/stop_request.hpp"
+#include "isa/spelling.hpp"
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
+#include "sim/host_threads.hpp"
+#include "sim/kernel_context/execution.hpp"
+#include "sim/kernel_context/stop_request.hpp"
 #include "sim/options/trace_choice.hpp"
 #include "sim/out_of_memory.hpp"
 #include "sim/run/interruption.hpp"
@@ -25,9 +25,9 @@ Session* open_session = nullptr;
 // A launch that is interrupted during its rehearsal has not begun. It runs for a moment, to have a start to show.
 class BriefStart : public models::Listener {
  public:
-  BriefStart() { models::is_stop_requested = false; }
+  BriefStart() { is_stop_requested = false; }
   void on_event(const models::Event& /*event*/) override {
-    if (--events_left_ == 0) models::is_stop_requested = true;
+    if (--events_left_ == 0) is_stop_requested = true;
   }
 
  private:
@@ -58,9 +58,9 @@ Session::Session(models::ChipSpec chip, RunOptions options)
     throw std::logic_error(
         "a simulation is open already; create a Simulation before any launch or aclrtMalloc, and one at a time");
   if (const char* target = std::getenv("ASCSIM_SIMD"); target != nullptr && *target != '\0')
-    isa::simd::choose_target(models::lower_case(target));
-  models::configure_chip(record_.chip);
-  models::set_host_threads(record_.options.threads);
+    isa::simd::choose_target(lower_case(target));
+  configure_chip(record_.chip);
+  set_host_threads(record_.options.threads);
   start_recording();
   open_session = this;
 }
@@ -101,18 +101,19 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   LaunchRecord record{kernel.name, blocks, next_begin_};
   traces::SourceProfile profile;
   const RunOptions& options = record_.options;
-  models::Launch launch{.cube = kernel.cube,
-                        .vector = kernel.vector,
-                        .blocks = blocks,
-                        .arguments = arguments,
-                        .begin = next_begin_,
-                        .compute_values = !options.timing_only,
-                        .locates_calls = !options.no_checks,
-                        .jitter_seed = options.jitter,
-                        .runaway_limit = runaway_limit_of(options),
-                        .l2 = &l2_,
-                        .listeners = listeners_,
-                        .always_assembles = options.auto_sync};
+  Launch launch{.cube = kernel.cube,
+                .vector = kernel.vector,
+                .blocks = blocks,
+                .arguments = arguments,
+                .begin = next_begin_,
+                .compute_values = !options.timing_only,
+                .locates_calls = !options.no_checks,
+                .jitter_seed = options.jitter,
+                .runaway_limit = runaway_limit_of(options),
+                .l2 = &l2_,
+                .memory = &memory_,
+                .listeners = listeners_,
+                .always_assembles = options.auto_sync};
   launch.make_assembler = [&](isa::CoreKind core) {
     return make_assembler(chip(), core, kernel.cube && kernel.vector, options.auto_sync, record_.automatic);
   };
@@ -125,9 +126,14 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   launch.listeners.insert(launch.listeners.end(), {&record.usage, &profile});
   if (record_.recording) launch.listeners.push_back(record_.recording.get());
 
-  const models::LaunchResult result = models::run_on_chip(launch);
+  Execution execution(launch);
+  const LaunchResult result = execution.run_to_end();
   next_begin_ = result.end + models::whole_cycles(chip().launch.gap_us * chip().clock_mhz);
   if (result.refusal) throw RequestError(*result.refusal);
+  if (result.first_read && !std::exchange(has_told_of_values_, true)) {
+    fmt::print(stderr, "ascsim: {}:{} reads a value, so --timing-only computes those of each launch that does\n",
+               result.first_read->file, result.first_read->line);
+  }
   if (!is_l2_known && l2_.has_overflowed() && !is_interrupted()) {
     fmt::print(stderr,
                "ascsim: warning: the rehearsal of {} died, so its time counts too many hits in L2; free memory, or use "
@@ -164,7 +170,7 @@ void Session::add_to_record(LaunchRecord launch) {
   for (const auto& [call, cycles] : last_times_.critical_path) keep_source(call.file);
 }
 
-void Session::add_host_finding(Finding finding, std::span<const models::CallStack> stacks) {
+void Session::add_host_finding(Finding finding, std::span<const CallStack> stacks) {
   if (options().no_checks) return;
   for (size_t i = 0; i < stacks.size(); ++i)
     finding.sites[i] = checks_->places.host_site(stacks[i], std::move(finding.sites[i].note));

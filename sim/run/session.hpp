@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "models/call_stack.hpp"
-#include "models/launch.hpp"
 #include "models/memory/l2_cache.hpp"
+#include "sim/call_stack.hpp"
 #include "sim/device_memory.hpp"
+#include "sim/kernel_context/launch.hpp"
 #include "sim/run/record.hpp"
 
 namespace ascsim::sim {
@@ -26,8 +26,8 @@ inline constexpr int64_t kMaxBlocks = 65535;
 // A kernel with code for both kinds of core takes a whole AI core for each block.
 struct KernelCode {
   std::string name;
-  std::optional<models::Program> cube;
-  std::optional<models::Program> vector;
+  std::optional<CoreCode> cube;
+  std::optional<CoreCode> vector;
 };
 
 struct RunChecks;
@@ -54,7 +54,7 @@ class Session {
   void launch(const KernelCode& kernel, int64_t blocks, void* const* arguments);
 
   // A fault of the host program, between launches. Each site takes its line and callers from the stack of its index.
-  void add_host_finding(Finding finding, std::span<const models::CallStack> stacks);
+  void add_host_finding(Finding finding, std::span<const CallStack> stacks);
 
   const models::ChipSpec& chip() const { return record_.chip; }
   const RunOptions& options() const { return record_.options; }
@@ -99,6 +99,7 @@ class Session {
   std::unique_ptr<RunChecks> checks_;
   std::chrono::steady_clock::time_point opened_ = std::chrono::steady_clock::now();
   Cycles next_begin_;
+  bool has_told_of_values_ = false;
   LaunchOutcome worst_outcome_ = LaunchOutcome::Finished;
 };
 

@@ -2,7 +2,7 @@
 
 #include "isa/machine/simd/simd.hpp"
 #include "isa/machine/simd/target.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 #include "tests/support/bench.hpp"
 #include "tests/support/catch.hpp"
 
@@ -22,7 +22,7 @@ TEST_CASE("ASCSIM_SIMD chooses among the host's targets, and refuses any other")
   for (const std::string& name : std::vector<std::string>(names.rbegin(), names.rend())) {
     setenv("ASCSIM_SIMD", name.c_str(), 1);
     const Bench bench;
-    const std::string used = models::lower_case(simd::target_name());
+    const std::string used = lower_case(simd::target_name());
     CHECK((used == "emu128" ? "scalar" : used) == name);
   }
   unsetenv("ASCSIM_SIMD");

@@ -63,8 +63,8 @@ struct Surgery {
 Surgery* surgery = nullptr;
 
 [[gnu::always_inline]] inline Place place_of(isa::Site site) {
-  models::CallStack calls;
-  models::capture_calls(isa::running_core.stack, calls);
+  sim::CallStack calls;
+  sim::capture_calls(isa::running_core.stack, calls);
   return surgery->places.lines(surgery->places.locate(calls, site));
 }
 

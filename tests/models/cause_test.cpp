@@ -9,6 +9,14 @@ namespace {
 using models::Cause;
 using models::Cycles;
 
+// An activity on that line.
+models::Doing line(int number) {
+  static std::array<models::Label, 10> labels;
+  models::Label& label = labels.at(static_cast<size_t>(number));
+  label.site.line = number;
+  return {&label};
+}
+
 // Each step as its line, its beginning and its end.
 using Steps = std::vector<std::array<int64_t, 3>>;
 
@@ -22,22 +30,21 @@ Steps steps_of(const Cause& cause) {
 TEST_CASE("A chain keeps the links that it shares with one that was dropped") {
   Cause kept;
   {
-    const Cause fork = Cause(Cycles(5)).then({.line = 1}, Cycles(10));
-    kept = fork.then({.line = 2}, Cycles(30));
-    const Cause dropped = fork.then({.line = 3}, Cycles(15)).then({.line = 4}, Cycles(20));
+    const Cause fork = Cause(Cycles(5)).then(line(1), Cycles(10));
+    kept = fork.then(line(2), Cycles(30));
+    const Cause dropped = fork.then(line(3), Cycles(15)).then(line(4), Cycles(20));
     CHECK(steps_of(dropped) == Steps{{1, 5, 10}, {3, 10, 15}, {4, 15, 20}});
   }
   Cause reuser;
-  for (int i = 1; i <= 10; ++i) reuser = reuser.then({.line = 9}, Cycles(i));
+  for (int i = 1; i <= 10; ++i) reuser = reuser.then(line(9), Cycles(i));
   CHECK(steps_of(reuser).size() == 10);
   CHECK(steps_of(kept) == Steps{{1, 5, 10}, {2, 10, 30}});
 }
 
 TEST_CASE("A deferred cause gives the chain that it stands for") {
-  const Cause before = Cause().then({.line = 1}, Cycles(10));
-  const Cause model = Cause().then({.line = 7}, Cycles(500));
-  CHECK(steps_of(models::DeferredCause(before, model).until(Cycles(25)).get()) == Steps{{1, 0, 10}, {7, 10, 25}});
-  CHECK(steps_of(models::DeferredCause(before).until(Cycles(12)).get()) == Steps{{1, 0, 12}});
+  const Cause before = Cause().then(line(1), Cycles(10));
+  CHECK(steps_of(models::DeferredCause(before, line(7)).until(Cycles(25))) == Steps{{1, 0, 10}, {7, 10, 25}});
+  CHECK(steps_of(models::DeferredCause(before).until(Cycles(12))) == Steps{{1, 0, 12}});
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 // The built-in chips, and chip files.
 #include "isa/errors.hpp"
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/scratch_folder.hpp"
 

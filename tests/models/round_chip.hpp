@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 #include "tests/support/bench.hpp"
 
 namespace ascsim::test {

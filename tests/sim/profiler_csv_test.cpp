@@ -134,7 +134,7 @@ TEST_CASE("PipeUtilization.csv tells the scalar unit's waits apart") {
 
 TEST_CASE("A kernel's name stays text in the profiler's CSVs") {
   sim::Session session(round_chip(), {});
-  session.launch({.name = "=add<\"a\", 2>", .vector = models::Program{[](void* const* /*arguments*/) {}}}, 1, nullptr);
+  session.launch({.name = "=add<\"a\", 2>", .vector = sim::CoreCode{[](void* const* /*arguments*/) {}}}, 1, nullptr);
   CHECK_THAT(sim::op_summary_csv(session.chip(), session.launches()), Mentions(R"(,"'=add<""a"", 2>",)"));
   CHECK_THAT(sim::pipe_utilization_csv(session.chip(), session.launches()), Mentions(R"(,"'=add<""a"", 2>")"));
 }

@@ -52,7 +52,7 @@ TEST_CASE("Each block runs with fresh statics of its own") {
     }
     results.push_back(counter);
   };
-  const models::Program program{entry, as_writable_bytes(std::span(&counter, 1)), as_bytes(std::span(&initial, 1))};
+  const sim::CoreCode program{entry, as_writable_bytes(std::span(&counter, 1)), as_bytes(std::span(&initial, 1))};
   sim::Session session(round_chip({"cores=1"}), {});
   session.launch({.name = "count", .vector = program}, 4, nullptr);
   std::ranges::sort(results);

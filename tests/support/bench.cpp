@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 
 namespace ascsim::test {
 namespace {
 
 template <size_t Index>
-std::optional<models::Program> program_for(const Body& body) {
+std::optional<sim::CoreCode> program_for(const Body& body) {
   if (!body) return std::nullopt;
-  return models::Program{.entry = [](void* const* arguments) { (*static_cast<Body*>(arguments[Index]))(); }};
+  return sim::CoreCode{.entry = [](void* const* arguments) { (*static_cast<Body*>(arguments[Index]))(); }};
 }
 
 template <typename Predicate>

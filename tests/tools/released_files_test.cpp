@@ -1,5 +1,5 @@
 // Files that ascsim 0.2.0 wrote must keep opening. They are never written again: a new release adds a folder.
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/source_folder.hpp"

@@ -3,7 +3,7 @@
 
 #include <boost/algorithm/string.hpp>
 
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/source_folder.hpp"

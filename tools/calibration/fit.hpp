@@ -3,7 +3,7 @@
 
 #include <ostream>
 
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 #include "tools/calibration/trials.hpp"
 
 namespace ascsim::calibration {

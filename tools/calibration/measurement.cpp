@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "isa/decoding.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 #include "tools/calibration/measurement_table.hpp"
 
 namespace ascsim::calibration {
@@ -46,7 +46,7 @@ class Cells {
   template <typename Enum, size_t Count>
   Enum choice(const std::string& column, const std::array<std::string_view, Count>& names, Enum fallback) const {
     if (text(column).empty()) return fallback;
-    const auto found = std::ranges::find(names, models::lower_case(text(column)));
+    const auto found = std::ranges::find(names, lower_case(text(column)));
     if (found == names.end()) refuse(column, fmt::format("one of {}", fmt::join(names, ", ")));
     return static_cast<Enum>(found - names.begin());
   }

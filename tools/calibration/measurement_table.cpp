@@ -9,7 +9,7 @@
 #include <span>
 
 #include "isa/errors.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 #include "traces/text/markup.hpp"
 
 namespace ascsim::calibration {
@@ -21,7 +21,7 @@ const std::vector<std::string> kTextColumns = {"run",     "family", "name",     
 
 // A header may be written as a comment.
 std::string column_name(const std::string& heading) {
-  std::string name = models::lower_case(boost::trim_left_copy_if(heading, boost::is_any_of("# ")));
+  std::string name = lower_case(boost::trim_left_copy_if(heading, boost::is_any_of("# ")));
   std::ranges::replace_if(name, boost::is_any_of(" -"), '_');
   return name;
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/host_threads.hpp"
+#include "sim/host_threads.hpp"
 #include "sim/run/terminal_summary.hpp"
 #include "tools/run/request_words.hpp"
 #include "tools/run/worker.hpp"
@@ -65,7 +65,7 @@ std::vector<Simulated> run_trials(std::span<const Trial> trials) {
       throw RequestError(fmt::format("{} '{}' cannot run: {}", row.family, row.name, error.what()));
     }
   };
-  models::in_parallel(trials.size(), run_one, models::usable_processors());
+  sim::in_parallel(trials.size(), run_one, sim::usable_processors());
   return results;
 }
 

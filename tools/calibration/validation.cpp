@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 
 namespace ascsim::calibration {
 namespace {

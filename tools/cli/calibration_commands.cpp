@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "isa/errors.hpp"
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 #include "sim/checks/finding.hpp"
 #include "sim/files/json.hpp"
 #include "sim/files/output_file.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 
 namespace ascsim::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "models/chip_catalog.hpp"
+#include "models/chips/chip_catalog.hpp"
 #include "sim/run/interruption.hpp"
 #include "sim/run/result.hpp"
 #include "tools/cli/calibration_commands.hpp"

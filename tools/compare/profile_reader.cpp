@@ -6,7 +6,7 @@
 #include <span>
 
 #include "isa/errors.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 #include "tools/calibration/csv.hpp"
 #include "tools/calibration/table_numbers.hpp"
 #include "tools/compare/readers.hpp"
@@ -19,7 +19,7 @@ using calibration::CsvRow;
 
 // Without case, spaces and the brackets of a Chinese keyboard, which releases and people vary.
 std::string key_of(std::string_view name) {
-  std::string key = models::lower_case(name);
+  std::string key = lower_case(name);
   std::erase_if(key, [](char letter) { return letter == ' ' || letter == '_'; });
   boost::replace_all(key, "（", "(");
   boost::replace_all(key, "）", ")");

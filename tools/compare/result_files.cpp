@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "isa/decoding.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 #include "tools/compare/readers.hpp"
 
 namespace ascsim::compare {
@@ -94,7 +94,7 @@ Result read_profile(const fs::path& csv) {
 Result read_path(const fs::path& path) {
   if (!fs::exists(path)) throw RequestError(fmt::format("'{}' does not exist", path.string()));
   if (!fs::is_directory(path)) {
-    const std::string name = models::lower_case(path.filename().string());
+    const std::string name = lower_case(path.filename().string());
     if (name == "trace.json" || name == "trace.json.gz" || name.ends_with(".html"))
       throw RequestError(fmt::format("'{}' is only a part of a result; name its folder", path.string()));
     return name.ends_with(".json") ? read_run(path) : read_profile(path);

@@ -7,7 +7,7 @@ install(TARGETS ascsim_preload LIBRARY DESTINATION lib)
 install(DIRECTORY isa/include/ DESTINATION include/ascsim/device)
 install(DIRECTORY sim/include/ DESTINATION include/ascsim/host)
 install(DIRECTORY kernels/fa kernels/matmul kernels/probes kernels/softmax DESTINATION share/ascsim/kernels)
-install(DIRECTORY models/chips DESTINATION share/ascsim)
+install(DIRECTORY models/chips DESTINATION share/ascsim FILES_MATCHING PATTERN *.json PATTERN socs.json EXCLUDE)
 install(FILES README.md README.zh-CN.md CHANGELOG.md LICENSE DESTINATION share/doc/ascsim)
 install(DIRECTORY docs DESTINATION share/doc/ascsim)
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "isa/errors.hpp"
-#include "models/spelling.hpp"
+#include "isa/spelling.hpp"
 
 namespace ascsim::runner {
 
@@ -40,7 +40,7 @@ void reject_leftovers(CLI::App& command, const std::string& path) {
                        is_option          ? "option"
                        : path == "ascsim" ? "command"
                                           : "built-in kernel",
-                       word, models::nearest_name(word, known), path));
+                       word, nearest_name(word, known), path));
   }
   for (CLI::App* chosen : command.get_subcommands()) reject_leftovers(*chosen, path + " " + chosen->get_name());
 }

@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include "isa/errors.hpp"
+#include "isa/spelling.hpp"
 #include "kernels/builtin.hpp"
 #include "kernels/option_rules.hpp"
-#include "models/spelling.hpp"
 #include "tools/compiler/compile_options.hpp"
 #include "tools/run/parsing.hpp"
 
@@ -125,7 +125,7 @@ std::optional<Request> parse_program(bool compiles, Span words, std::ostream& ou
   return Request{sim::Program{rest}, options};
 }
 
-bool is_pto(const std::string& word) { return models::lower_case(word).ends_with(".pto"); }
+bool is_pto(const std::string& word) { return lower_case(word).ends_with(".pto"); }
 
 bool names_a_source(Span words) {
   const auto is_first = [&](const auto& kernel) { return kernel->name == words.front(); };

@@ -57,6 +57,23 @@ void clear_if_unused(const fs::path& folder, const sim::Result& result, const si
   if (!written.empty()) sim::hand_over(folder, written, inputs);
 }
 
+// A launch computes the values that it reads where it can. Where those were skipped long before, all runs again. A
+// command under `exec` may do anything, so it is never run twice unasked.
+sim::Outcome simulate(Case& one, sim::RunOptions& options, const sim::Request& request, const Plan& plan,
+                      const Audience& audience) {
+  const bool may_run_again = options.timing_only && !std::holds_alternative<sim::Program>(request.subject);
+  try {
+    sim::Outcome outcome = one.simulate(options, plan.inputs, audience);
+    if (!may_run_again || !outcome.failure || outcome.failure->kind != RequestError::Kind::NeedsValues) return outcome;
+  } catch (const RequestError& error) {
+    if (!may_run_again || error.kind() != RequestError::Kind::NeedsValues) throw;
+  }
+  audience.messages
+      << "ascsim: the kernel reads a value that --timing-only has skipped, so it runs again with values\n";
+  options.timing_only = false;
+  return one.simulate(options, plan.inputs, audience);
+}
+
 void run_cases(const sim::Request& request, const Audience& audience, sim::Result& result) {
   const Plan plan = plan_for(request, audience);
   const fs::path shared = plan.options.out.empty() ? "ascsim-out" : plan.options.out;
@@ -68,7 +85,7 @@ void run_cases(const sim::Request& request, const Audience& audience, sim::Resul
     Case& one = *plan.cases[i];
     sim::RunOptions options = plan.options;
     options.out = folders[i];
-    sim::Outcome outcome = one.simulate(options, plan.inputs, audience);
+    sim::Outcome outcome = simulate(one, options, request, plan, audience);
     for (const sim::Outcome::Part& part : outcome.parts) audience.messages << sim::format_findings(part.unshown);
     // What the first run found is kept, whatever becomes of the reruns.
     result.failure = outcome.failure ? outcome.failure : answer_by_reruns(outcome, one, options, audience.messages);

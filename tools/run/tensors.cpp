@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <map>
 
+#include "isa/spelling.hpp"
 #include "kernels/comparison.hpp"
-#include "models/host_threads.hpp"
-#include "models/spelling.hpp"
 #include "sim/files/matrix_file.hpp"
+#include "sim/host_threads.hpp"
 #include "tools/run/seeded_bits.hpp"
 
 namespace ascsim::runner {
@@ -27,7 +27,7 @@ std::map<std::string, std::string> files_by_tensor(const kernels::Workload& work
   std::map<std::string, std::string> files;
   for (const std::string& input : inputs) {
     const size_t equals = input.find('=');
-    const std::string name = models::lower_case(input.substr(0, equals));
+    const std::string name = lower_case(input.substr(0, equals));
     if (equals == std::string::npos || std::ranges::find(names, name) == names.end()) {
       throw RequestError(
           fmt::format("--in takes NAME=FILE, where NAME is one of {}, not '{}'", fmt::join(names, ", "), input));
@@ -53,7 +53,7 @@ void require_host_memory(const kernels::Workload& workload) {
 void fill_uniform(const Tensor& tensor) {
   const float amplitude = tensor.amplitude;
   const int64_t rows_at_once = isa::ceil_div(1 << 18, tensor.cols);
-  models::in_parallel(static_cast<size_t>(isa::ceil_div(tensor.rows, rows_at_once)), [&](size_t part) {
+  sim::in_parallel(static_cast<size_t>(isa::ceil_div(tensor.rows, rows_at_once)), [&](size_t part) {
     const int64_t first = static_cast<int64_t>(part) * rows_at_once;
     SeededBits bits(tensor.name, first * tensor.cols);
     std::vector<float> values(static_cast<size_t>(tensor.cols));
@@ -70,7 +70,13 @@ void prepare_tensors(kernels::Workload& workload, sim::DeviceMemory& memory, con
                      bool has_values) {
   const auto files = files_by_tensor(workload, inputs);
   for (Tensor& tensor : workload.tensors) tensor.data = memory.allocate(tensor.name, tensor.bytes());
-  if (!has_values) return;
+  if (!has_values) {
+    for (const Tensor& tensor : workload.tensors) {
+      if (tensor.role != Tensor::Role::Workspace)
+        memory.note_skipped_values(sim::extent_of(tensor.data, static_cast<size_t>(tensor.bytes().count())));
+    }
+    return;
+  }
 
   require_host_memory(workload);
   for (const Tensor& tensor : workload.tensors) {

@@ -8,10 +8,10 @@
 #include <map>
 
 #include "isa/decoding.hpp"
+#include "isa/spelling.hpp"
 #include "isa/text/kernel.hpp"
 #include "isa/text/limits.hpp"
 #include "isa/text/scalars.hpp"
-#include "models/spelling.hpp"
 #include "sim/files/npy.hpp"
 #include "tools/run/case.hpp"
 #include "tools/run/pto_data.hpp"
@@ -50,8 +50,8 @@ std::string show(const text::TextError& error, const std::string& path, std::str
 
   std::string message = error.what();
   if (const auto* unknown = dynamic_cast<const text::UnknownOperation*>(&error)) {
-    message += fmt::format("; the nearest is '{}'",
-                           models::nearest_name(unknown->name().substr(0, kWidth), text::operation_names()));
+    message +=
+        fmt::format("; the nearest is '{}'", nearest_name(unknown->name().substr(0, kWidth), text::operation_names()));
   }
   return fmt::format("{}:{}:{}: error: {}\n  {}{}\n  {}^", path, line_number, column, message, excerpt,
                      source.size() > first + kWidth ? "..." : "", std::string(at - first + (first > 0 ? 3 : 0), ' '));
@@ -196,7 +196,7 @@ class TextWorkload : public kernels::Workload {
     if (prints_json_) diverted.emplace();
     text::Launch launch(kernel_, arguments_);
     const auto program = [&](isa::CoreKind kind) {
-      return kernel_.runs_on(kind) ? std::optional(models::Program{text::Launch::enter}) : std::nullopt;
+      return kernel_.runs_on(kind) ? std::optional(sim::CoreCode{text::Launch::enter}) : std::nullopt;
     };
     void* const arguments[] = {&launch};
     session.launch({kernel_.name(), program(isa::CoreKind::Cube), program(isa::CoreKind::Vector)}, blocks_, arguments);

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "isa/errors.hpp"
-#include "models/host_threads.hpp"
+#include "sim/host_threads.hpp"
 #include "sim/options/trace_choice.hpp"
 #include "tools/run/parsing.hpp"
 
@@ -71,7 +71,7 @@ void add_winner_options(CLI::App& app, sim::RunOptions& options) {
 std::optional<Request> parse_request(std::span<const std::string> words, std::ostream& out) {
   CLI::App app("Run every combination of the options' values, rank them by time, and check the winner", "ascsim sweep");
   app.footer(footer())->allow_extras()->option_defaults()->take_last();
-  std::string jobs = std::to_string(models::usable_processors()), shard = "1/1", folder;
+  std::string jobs = std::to_string(sim::usable_processors()), shard = "1/1", folder;
   Command merged;
   sim::RunOptions winner_options;
   app.add_option("--jobs", jobs, "Points at a time; by default one for each processor")->type_name("N");

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <vector>
 
-#include "models/host_threads.hpp"
+#include "sim/host_threads.hpp"
 
 namespace ascsim::sweep {
 namespace {
@@ -45,7 +45,7 @@ void for_each_in_parallel(std::span<const size_t> points, size_t jobs, std::ostr
     ++done;
     show();
   };
-  models::in_parallel(points.size(), take_point, jobs);
+  sim::in_parallel(points.size(), take_point, jobs);
 }
 
 }  // namespace ascsim::sweep

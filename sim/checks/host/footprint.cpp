@@ -4,7 +4,7 @@
 
 namespace ascsim::sim {
 
-void note_footprint(const models::Operation& operation, DeviceMemory& memory) {
+void note_footprint(const Operation& operation, DeviceMemory& memory) {
   for (const isa::Region& region : operation.footprint()) {
     if (region.space != isa::Space::Gm || region.empty()) continue;
     if (region.role != isa::Role::Indexed) {

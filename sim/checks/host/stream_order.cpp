@@ -82,7 +82,7 @@ class StreamOrder::Backlog {
 StreamOrder::StreamOrder() = default;
 StreamOrder::~StreamOrder() = default;
 
-Task& StreamOrder::enqueue(StreamId stream, std::string description, const models::CallStack& calls) {
+Task& StreamOrder::enqueue(StreamId stream, std::string description, const CallStack& calls) {
   std::unique_ptr<Backlog>& backlog = backlogs_[stream];
   if (!backlog) backlog = std::make_unique<Backlog>();
   ends_[stream][stream] = ++last_number_;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "models/call_stack.hpp"
+#include "sim/call_stack.hpp"
 #include "sim/device_memory.hpp"
 
 namespace ascsim::sim {
@@ -20,7 +20,7 @@ struct Task {
   StreamId stream = nullptr;
   int64_t number = 0;  // rises through all streams
   std::string description;
-  models::CallStack calls;
+  CallStack calls;
   bool was_blamed = false;  // a finding says that the host did not wait for it
 };
 
@@ -37,7 +37,7 @@ class StreamOrder {
   StreamOrder();
   ~StreamOrder();
 
-  Task& enqueue(StreamId stream, std::string description, const models::CallStack& calls);
+  Task& enqueue(StreamId stream, std::string description, const CallStack& calls);
   void note_use(const Task& task, const UsedBytes& use);
 
   // The end of what has been put on the stream, or on all of them.

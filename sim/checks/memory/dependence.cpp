@@ -18,7 +18,7 @@ bool is_result(const isa::Region& region) {
 
 }  // namespace
 
-bool Dependence::prepare_memory(const models::Operation& operation) {
+bool Dependence::prepare_memory(const Operation& operation) {
   for (int part = 0; issuer_ == nullptr && part < models::kCoresPerAiCore; ++part) {
     isa::CoreMemory& core = cores_[static_cast<size_t>(part)];
     core = {chip_.architecture, {}, {cores_.data(), &cores_[1], &cores_[2]}};
@@ -45,7 +45,7 @@ bool Dependence::prepare_memory(const models::Operation& operation) {
   return true;
 }
 
-std::vector<std::byte> Dependence::run(const models::Operation& operation, const std::vector<RegionPart>& changed) {
+std::vector<std::byte> Dependence::run(const Operation& operation, const std::vector<RegionPart>& changed) {
   const auto footprint = operation.footprint();
   for (const isa::Region& region : footprint) {
     region.for_each_burst(
@@ -66,7 +66,7 @@ std::vector<std::byte> Dependence::run(const models::Operation& operation, const
   return results;
 }
 
-std::vector<RegionPart> Dependence::follow(const models::Operation& operation, const std::vector<RegionPart>& sources) {
+std::vector<RegionPart> Dependence::follow(const Operation& operation, const std::vector<RegionPart>& sources) {
   std::vector<std::byte> ordinary, poisoned;
   try {
     if (!prepare_memory(operation)) return {};

@@ -4,9 +4,9 @@
 // for each instruction and no real values, and it knows that a product's spare rows do not spoil the others.
 #pragma once
 
-#include "models/chip_spec.hpp"
-#include "models/memory/mapping.hpp"
-#include "models/operation.hpp"
+#include "models/buffers/mapping.hpp"
+#include "models/chips/chip_spec.hpp"
+#include "sim/operation.hpp"
 
 namespace ascsim::sim {
 
@@ -21,12 +21,12 @@ class Dependence {
   explicit Dependence(const models::ChipSpec& chip) : chip_(chip) {}
 
   // Empty, too, where made-up data cannot tell, as with indices.
-  std::vector<RegionPart> follow(const models::Operation& operation, const std::vector<RegionPart>& sources);
+  std::vector<RegionPart> follow(const Operation& operation, const std::vector<RegionPart>& sources);
 
  private:
-  bool prepare_memory(const models::Operation& operation);
+  bool prepare_memory(const Operation& operation);
   // The bytes of the written regions, one after the other.
-  std::vector<std::byte> run(const models::Operation& operation, const std::vector<RegionPart>& changed);
+  std::vector<std::byte> run(const Operation& operation, const std::vector<RegionPart>& changed);
   std::byte* at(const isa::Region& region, int64_t address) const {
     return issuer_->of(region.owner).at(region.space, address);
   }

@@ -11,9 +11,9 @@ namespace {
 
 using isa::Space;
 
-const isa::TileOperand* tile_of(const models::Operation& operation, const isa::Region& region) {
-  const auto found = std::ranges::find(operation.part->tiles, region.tile, &isa::TileOperand::number);
-  return found == operation.part->tiles.end() ? nullptr : &*found;
+const isa::TileOperand* tile_of(const Issue& issue, const isa::Region& region) {
+  const auto found = std::ranges::find(issue.instruction->part->tiles, region.tile, &isa::TileOperand::number);
+  return found == issue.instruction->part->tiles.end() ? nullptr : &*found;
 }
 
 // The rows or columns that the pitch of a tile stands for.
@@ -42,17 +42,17 @@ std::string fix_for(const isa::TileOperand& tile, const Side& side) {
 
 }  // namespace
 
-void FractalPitches::on_issue(const models::Operation& operation) {
-  for (const isa::Region& region : operation.footprint()) {
+void FractalPitches::on_issue(const Issue& issue) {
+  for (const isa::Region& region : issue.instruction->part->footprint) {
     if (region.space < Space::L0a || region.space > Space::L0c) continue;
-    region.access == isa::Access::Read ? check_read(operation, region) : note_write(operation, region);
+    region.access == isa::Access::Read ? check_read(issue, region) : note_write(issue, region);
   }
 }
 
-void FractalPitches::note_write(const models::Operation& operation, const isa::Region& region) {
+void FractalPitches::note_write(const Issue& issue, const isa::Region& region) {
   Written write{region.space, region.base};
-  if (const isa::TileOperand* tile = tile_of(operation, region); tile != nullptr && tile->address == region.base) {
-    write = {region.space, region.base, tile->rows, tile->cols, 0, operation.event.place};
+  if (const isa::TileOperand* tile = tile_of(issue, region); tile != nullptr && tile->address == region.base) {
+    write = {region.space, region.base, tile->rows, tile->cols, 0, issue.instruction->label->place};
     const Side side = side_of(*tile);
     const int64_t all = int64_t{tile->rows} * tile->cols * size_of(tile->type);
     // A load that fills the tile has laid it out by its capacity.
@@ -61,17 +61,17 @@ void FractalPitches::note_write(const models::Operation& operation, const isa::R
     if (region.space == Space::L0c && region.burst > region.repetitions[0].stride)
       write.pitch = region.repetitions[0].stride;
   }
-  std::vector<Written>& known = written_[static_cast<size_t>(operation.event.id.core.ai_core)];
+  std::vector<Written>& known = written_[static_cast<size_t>(issue.id.core.ai_core)];
   const auto old = std::ranges::find_if(
       known, [&](const Written& other) { return other.space == write.space && other.address == write.address; });
   (old == known.end() ? known.emplace_back(write) : *old) = write;
 }
 
-void FractalPitches::check_read(const models::Operation& operation, const isa::Region& region) {
-  const isa::TileOperand* tile = tile_of(operation, region);
+void FractalPitches::check_read(const Issue& issue, const isa::Region& region) {
+  const isa::TileOperand* tile = tile_of(issue, region);
   const int64_t pitch = region.repetitions[0].stride;
   if (tile == nullptr || pitch == 0 || region.extent().end - tile->address <= pitch) return;
-  const std::vector<Written>& known = written_[static_cast<size_t>(operation.event.id.core.ai_core)];
+  const std::vector<Written>& known = written_[static_cast<size_t>(issue.id.core.ai_core)];
   const auto write = std::ranges::find_if(known, [&](const Written& other) {
     return other.space == tile->space && other.address == tile->address && other.rows == tile->rows &&
            other.cols == tile->cols;
@@ -80,7 +80,7 @@ void FractalPitches::check_read(const models::Operation& operation, const isa::R
 
   // An operand whose fractals are all alike, such as a matrix of ones, takes no harm.
   const Severity severity = tile->space == Space::L0c ? Severity::Error : Severity::Warning;
-  const models::Event& event = operation.event;
+  const models::Event event = issue.event();
   const Side side = side_of(*tile);
   has_found_any_ = true;
   findings_.add(

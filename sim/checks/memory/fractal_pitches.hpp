@@ -2,8 +2,8 @@
 // them reads otherwise than the other has written.
 #pragma once
 
-#include "models/launch.hpp"
 #include "sim/checks/findings.hpp"
+#include "sim/operation.hpp"
 
 namespace ascsim::sim {
 
@@ -12,7 +12,7 @@ class FractalPitches {
   FractalPitches(int cores, Findings& findings) : written_(static_cast<size_t>(cores)), findings_(findings) {}
 
   // For all work, in program order.
-  void on_issue(const models::Operation& operation);
+  void on_issue(const Issue& issue);
   bool has_found_any() const { return has_found_any_; }
 
  private:
@@ -26,8 +26,8 @@ class FractalPitches {
     models::PlaceId place = models::PlaceId::Unknown;
   };
 
-  void note_write(const models::Operation& operation, const isa::Region& region);
-  void check_read(const models::Operation& operation, const isa::Region& region);
+  void note_write(const Issue& issue, const isa::Region& region);
+  void check_read(const Issue& issue, const isa::Region& region);
 
   std::vector<std::vector<Written>> written_;  // for each AI Core
   Findings& findings_;

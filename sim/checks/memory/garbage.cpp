@@ -53,7 +53,7 @@ Garbage::Bits Garbage::bits_of(const Event& event, const Region& region) {
   return {&*allocation->written, allocation->address};
 }
 
-void Garbage::on_work(const models::Operation& operation) {
+void Garbage::on_work(const Operation& operation) {
   const Event& event = operation.event;
   const auto footprint = operation.footprint();
   SourceId source = 0;
@@ -103,7 +103,7 @@ std::optional<Region::Extent> Garbage::first_gap(const Event& event, const Regio
   return std::nullopt;
 }
 
-std::vector<RegionPart> Garbage::all_gaps(const models::Operation& operation) {
+std::vector<RegionPart> Garbage::all_gaps(const Operation& operation) {
   std::vector<RegionPart> gaps;
   for (size_t index = 0; index < operation.footprint().size(); ++index) {
     const Region& region = operation.footprint()[index];
@@ -121,7 +121,7 @@ std::vector<RegionPart> Garbage::all_gaps(const models::Operation& operation) {
 }
 
 // A loop over ragged tiles asks the same question on every pass.
-const std::vector<RegionPart>& Garbage::spoilt_results(const models::Operation& operation) {
+const std::vector<RegionPart>& Garbage::spoilt_results(const Operation& operation) {
   const auto footprint = operation.footprint();
   if (std::ranges::count(footprint, Space::Gm, &Region::space) != 0) {
     return last_results_ = dependence_.follow(operation, all_gaps(operation));

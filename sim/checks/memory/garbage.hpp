@@ -12,7 +12,7 @@ class Garbage {
  public:
   Garbage(const models::ChipSpec& chip, DeviceMemory& memory);
 
-  void on_work(const models::Operation& operation);
+  void on_work(const Operation& operation);
   const GarbageOutputs& outputs() const { return outputs_; }
 
  private:
@@ -37,8 +37,8 @@ class Garbage {
   Buffer& buffer_of(const models::Event& event, const isa::Region& region);
   Bits bits_of(const models::Event& event, const isa::Region& region);
   std::optional<isa::Region::Extent> first_gap(const models::Event& event, const isa::Region& region);
-  std::vector<RegionPart> all_gaps(const models::Operation& operation);
-  const std::vector<RegionPart>& spoilt_results(const models::Operation& operation);
+  std::vector<RegionPart> all_gaps(const Operation& operation);
+  const std::vector<RegionPart>& spoilt_results(const Operation& operation);
 
   SourceId source_of(const models::Event& event, const isa::Region& region, isa::Region::Extent gap);
   SourceId add_source(const GarbageSource& source);

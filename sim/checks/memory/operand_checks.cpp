@@ -13,7 +13,20 @@ bool is_scalar(const models::Event& event) { return event.id.pipe == isa::Pipe::
 
 }  // namespace
 
-bool OperandChecks::admit(const models::Operation& operation) {
+bool OperandChecks::is_sound(isa::Pipe pipe, const isa::Region& region) {
+  if (region.empty()) return !faults_on_address(pipe, region);
+  if (region.base % region.alignment != 0) return false;
+  const isa::Region::Extent extent = region.extent();
+  if (region.space != isa::Space::Gm) {
+    const Bytes size = region.space == isa::Space::Ub ? ub_of_kernel_ : chip_.capacity[isa::index_of(region.space)];
+    return extent.first >= 0 && extent.end <= size.count();
+  }
+  if (memory_.reach(extent, region.access) != DeviceMemory::Reach::Inside) return false;
+  memory_.addresses().open_widely(extent);
+  return true;
+}
+
+bool OperandChecks::admit(const Operation& operation) {
   return std::ranges::all_of(operation.footprint(), [&](const isa::Region& region) {
     if (region.empty()) return is_addressable(operation.event, region);
     return (is_inside(operation.event, region) && is_aligned(operation.event, region));
@@ -21,10 +34,14 @@ bool OperandChecks::admit(const models::Operation& operation) {
 }
 
 // The vector unit checks an operand's address even if it has no repeat to run.
+bool OperandChecks::faults_on_address(isa::Pipe pipe, const isa::Region& empty) const {
+  return pipe == isa::Pipe::Vector && chip_.architecture == isa::Architecture::A2A3 && empty.space == isa::Space::Ub &&
+         empty.base >= chip_.capacity[isa::index_of(empty.space)].count();
+}
+
 bool OperandChecks::is_addressable(const models::Event& event, const isa::Region& region) {
+  if (!faults_on_address(event.id.pipe, region)) return true;
   const int64_t size = chip_.capacity[isa::index_of(region.space)].count();
-  const bool is_checked = event.id.pipe == isa::Pipe::Vector && chip_.architecture == isa::Architecture::A2A3;
-  if (!is_checked || region.space != isa::Space::Ub || region.base < size) return true;
   findings_.add(FindingKind::Operand, event,
                 fmt::format("issues an instruction with no elements at byte {} of UB, which has {}; a board faults on "
                             "the address all the same",

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -41,15 +41,15 @@ SharedClock Order::share(const EventId& id) {
   return shared;
 }
 
-void Order::on_issue(const Event& event) {
-  if (event.id.pipe == isa::Pipe::Scalar) return;
-  Pipe& pipe = pipe_of(event.id);
-  if (pipe.last_heard && pipe.last_heard == core_of(event.id.core).shared) return;
-  pipe.last_heard = share({event.id.core, isa::Pipe::Scalar});
-  pipe.from_scalar.push_back({event.id.sequence, pipe.last_heard});
+void Order::on_issue(const EventId& id) {
+  if (id.pipe == isa::Pipe::Scalar) return;
+  Pipe& pipe = pipe_of(id);
+  if (pipe.last_heard && pipe.last_heard == core_of(id.core).shared) return;
+  pipe.last_heard = share({id.core, isa::Pipe::Scalar});
+  pipe.from_scalar.push_back({id.sequence, pipe.last_heard});
 }
 
-void Order::begin(const models::Operation& operation) {
+void Order::begin(const Operation& operation) {
   const EventId& id = operation.event.id;
   Pipe& pipe = pipe_of(id);
   for (; !pipe.from_scalar.empty() && pipe.from_scalar.front().from_sequence <= id.sequence;
@@ -69,14 +69,14 @@ void Order::follow_handshake(const EventId& id, const EventId& partner) {
   clock.learn(stamp_of(partner));
 }
 
-void Order::finish(const models::Operation& operation) {
+void Order::finish(const Operation& operation) {
   const Event& event = operation.event;
   if (event.kind == models::EventKind::Work) return finish_work(operation);
   finish_sync(event);
   if (event.id.pipe == isa::Pipe::Scalar) core_of(event.id.core).shared.reset();
 }
 
-void Order::finish_work(const models::Operation& operation) {
+void Order::finish_work(const Operation& operation) {
   const EventId& id = operation.event.id;
   Pipe& pipe = pipe_of(id);
   const Stamp before{Strand::of(id.core, id.pipe), std::exchange(pipe.work_count, stamp_of(id).count)};
@@ -96,7 +96,7 @@ void Order::finish_work(const models::Operation& operation) {
 void Order::finish_sync(const Event& event) {
   const auto mutex = [&]() -> VectorClock& {
     std::vector<VectorClock>& mutexes = core_of(event.id.core).mutexes;
-    if (mutexes.empty()) mutexes.resize(models::BufferMutexes::kIds, VectorClock(event.id.core.ai_core));
+    if (mutexes.empty()) mutexes.resize(models::kMutexIds, VectorClock(event.id.core.ai_core));
     return mutexes[static_cast<size_t>(event.sync.id)];
   };
   switch (event.sync.kind) {

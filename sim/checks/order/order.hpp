@@ -4,9 +4,9 @@
 #include <deque>
 #include <unordered_map>
 
-#include "models/operation.hpp"
-#include "models/sync/buffer_mutexes.hpp"
+#include "models/sync/sync_rules.hpp"
 #include "sim/checks/order/redundancy.hpp"
+#include "sim/operation.hpp"
 
 namespace ascsim::sim {
 
@@ -17,11 +17,11 @@ class Order {
   Order(int ai_cores, Redundancy& redundancy);
 
   // In program order: what the scalar unit has waited for comes before all that it issues afterwards.
-  void on_issue(const models::Event& event);
+  void on_issue(const models::EventId& id);
 
   // Around an operation's effect. In between, clock() is what was complete when the operation began.
-  void begin(const models::Operation& operation);
-  void finish(const models::Operation& operation);
+  void begin(const Operation& operation);
+  void finish(const Operation& operation);
 
   const VectorClock& clock(const models::EventId& id) { return pipe_of(id).clock; }
   SharedClock share(const models::EventId& id);
@@ -69,7 +69,7 @@ class Order {
   void join(VectorClock& clock, const VectorClock& other, Suspect through = Suspect::None);
 
   void follow_handshake(const models::EventId& id, const models::EventId& partner);
-  void finish_work(const models::Operation& operation);
+  void finish_work(const Operation& operation);
   void finish_sync(const models::Event& event);
   void pass_barrier(const models::Event& event);
   void send(const models::Event& event);

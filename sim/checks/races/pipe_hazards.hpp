@@ -1,7 +1,7 @@
 // When two instructions of one pipe need a barrier. A pipe starts them in order, but lets them overlap.
 #pragma once
 
-#include "models/chip_spec.hpp"
+#include "models/chips/chip_spec.hpp"
 #include "sim/checks/races/touch.hpp"
 
 namespace ascsim::sim {

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
-#include "models/rehearsal.hpp"
+#include "sim/kernel_context/rehearsal.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -28,7 +29,7 @@ uint64_t mask_of(const isa::Region& word) { return UINT64_MAX >> (64 - 8 * width
 
 }  // namespace
 
-void Polls::examine_fresh_read(const models::Operation& read) {
+void Polls::examine_fresh_read(const Operation& read) {
   Line& line = lines_[read.event.place];
   if (!is_rehearsing() && !line.is_examined) examine(line, read, std::nullopt);
   if (is_rehearsing() || line.kind != Kind::Polls) return;
@@ -36,13 +37,13 @@ void Polls::examine_fresh_read(const models::Operation& read) {
 }
 
 // A loop may not wait for any value on one pass and do so on the next, so a line gets a few more chances.
-void Polls::examine_racing_read(const models::Operation& read, std::optional<uint64_t> overwritten) {
+void Polls::examine_racing_read(const Operation& read, std::optional<uint64_t> overwritten) {
   Line& line = lines_[read.event.place];
   if (is_rehearsing() || line.kind != Kind::Reads) return;
   if (std::ranges::count(std::array{1, 4, 16, 64}, ++line.racing_reads) != 0) examine(line, read, overwritten);
 }
 
-void Polls::examine(Line& line, const models::Operation& read, std::optional<uint64_t> overwritten) {
+void Polls::examine(Line& line, const Operation& read, std::optional<uint64_t> overwritten) {
   const isa::Region& word = read.footprint().front();
   const uint64_t now = value_of(word);
   const bool is_first_read = !std::exchange(line.is_examined, true);
@@ -63,7 +64,7 @@ void Polls::examine(Line& line, const models::Operation& read, std::optional<uin
   }
 }
 
-bool Polls::would_wait(const models::Operation& read, std::span<const uint64_t> likely, LapsByValue& tried) {
+bool Polls::would_wait(const Operation& read, std::span<const uint64_t> likely, LapsByValue& tried) {
   const isa::Region& word = read.footprint().front();
   const uint64_t now = value_of(word), far = mask_of(word) / 4 + 1;
 
@@ -83,7 +84,7 @@ bool Polls::would_wait(const models::Operation& read, std::span<const uint64_t> 
 
 // A wait either accepts a value or goes on for as long as it may. A loop that counts to the value has lengths in
 // between, and they lie where the length starts to differ from that for the present value.
-bool Polls::counts_to_value(const models::Operation& read, LapsByValue& tried) {
+bool Polls::counts_to_value(const Operation& read, LapsByValue& tried) {
   const isa::Region& word = read.footprint().front();
   constexpr uint64_t kStride = 15, kFarthestCount = 1 << 24;  // each probe is a fork, so the search is kept short
   const uint64_t now = value_of(word), mask = mask_of(word);
@@ -117,7 +118,7 @@ bool Polls::counts_to_value(const models::Operation& read, LapsByValue& tried) {
 }
 
 // A reader that gives up goes on with the value from before the write, and so is not ordered by it.
-bool Polls::gives_up(Retry& retry, const models::Operation& read) {
+bool Polls::gives_up(Retry& retry, const Operation& read) {
   const isa::Region& word = read.footprint().front();
   if (word.base != retry.address) return false;
   int64_t& tries = retry.tries[read.event.id.core.index()];
@@ -129,23 +130,23 @@ bool Polls::gives_up(Retry& retry, const models::Operation& read) {
   return tries == retry.most_tries;
 }
 
-const Polls::Laps& Polls::try_briefly(const models::Operation& read, uint64_t value, LapsByValue& tried) {
+const Polls::Laps& Polls::try_briefly(const Operation& read, uint64_t value, LapsByValue& tried) {
   const auto [entry, is_new] = tried.try_emplace(value & mask_of(read.footprint().front()));
   if (is_new) entry->second = try_value(read, value, kShortTrialCalls, kShortTrialLaps, {});
   return entry->second;
 }
 
-Polls::Laps Polls::try_value(const models::Operation& read, uint64_t value, int64_t most_calls, int64_t most_laps,
+Polls::Laps Polls::try_value(const Operation& read, uint64_t value, int64_t most_calls, int64_t most_laps,
                              Laps if_too_slow) {
   if (is_rehearsing()) return {};
-  if (const auto answer = models::begin_rehearsal(kLongestTrial)) return models::answer_or(*answer, if_too_slow);
+  if (const auto answer = begin_rehearsal(kLongestTrial)) return answer_or(*answer, if_too_slow);
   const isa::Region& word = read.footprint().front();
   std::memcpy(address_of(word), &value, width_of(word));
   trial_ = Trial{.word = word, .place = read.event.place, .calls_left = most_calls, .most_laps = most_laps};
   return {};
 }
 
-void Polls::follow(const models::Operation& call) {
+void Polls::follow(const Operation& call) {
   Trial& trial = *trial_;
   if (--trial.calls_left == 0 || trial.laps.all == trial.most_laps) {
     trial.laps.outlasts_trial = trial.laps.all >= kFewestLapsOfWait;
@@ -173,6 +174,6 @@ void Polls::follow(const models::Operation& call) {
   call.part->compute(call.memory_of_call());
 }
 
-void Polls::end_rehearsal() const { models::end_rehearsal_with(trial_->laps); }
+void Polls::end_rehearsal() const { end_rehearsal_with(trial_->laps); }
 
 }  // namespace ascsim::sim

@@ -6,7 +6,7 @@
 #include <set>
 #include <span>
 
-#include "models/operation.hpp"
+#include "sim/operation.hpp"
 
 namespace ascsim::sim {
 
@@ -18,13 +18,13 @@ class Polls {
   }
 
   // Both take a scalar read of global memory that is about to get its value. They return in each rehearsal as well.
-  void examine_fresh_read(const models::Operation& read);
+  void examine_fresh_read(const Operation& read);
   // `overwritten` is what the word held before the write that the read races with.
-  void examine_racing_read(const models::Operation& read, std::optional<uint64_t> overwritten);
+  void examine_racing_read(const Operation& read, std::optional<uint64_t> overwritten);
 
   // In a rehearsal every call goes to follow() and is then dropped, so no other core gets a turn.
   bool is_rehearsing() const { return trial_.has_value(); }
-  void follow(const models::Operation& call);
+  void follow(const Operation& call);
   [[noreturn]] void end_rehearsal() const;
 
  private:
@@ -66,13 +66,12 @@ class Polls {
     std::set<std::pair<isa::Space, int64_t>> first_lap;  // the addresses that it used
   };
 
-  void examine(Line& line, const models::Operation& read, std::optional<uint64_t> overwritten);
-  bool would_wait(const models::Operation& read, std::span<const uint64_t> likely, LapsByValue& tried);
-  bool counts_to_value(const models::Operation& read, LapsByValue& tried);
-  bool gives_up(Retry& retry, const models::Operation& read);
-  const Laps& try_briefly(const models::Operation& read, uint64_t value, LapsByValue& tried);
-  Laps try_value(const models::Operation& read, uint64_t value, int64_t most_calls, int64_t most_laps,
-                 Laps if_too_slow);
+  void examine(Line& line, const Operation& read, std::optional<uint64_t> overwritten);
+  bool would_wait(const Operation& read, std::span<const uint64_t> likely, LapsByValue& tried);
+  bool counts_to_value(const Operation& read, LapsByValue& tried);
+  bool gives_up(Retry& retry, const Operation& read);
+  const Laps& try_briefly(const Operation& read, uint64_t value, LapsByValue& tried);
+  Laps try_value(const Operation& read, uint64_t value, int64_t most_calls, int64_t most_laps, Laps if_too_slow);
 
   std::map<models::PlaceId, Line> lines_;
   std::optional<Trial> trial_;

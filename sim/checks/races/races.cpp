@@ -10,7 +10,6 @@ namespace {
 
 using isa::Region;
 using isa::ScalarRoute;
-using models::Operation;
 
 // A write of up to so much may be a signal to a core that polls it.
 constexpr isa::Bytes kLargestSignal(512);

@@ -14,7 +14,7 @@ class Races {
   Races(const models::ChipSpec& chip, bool is_mixed, Order& order, Redundancy& redundancy, Polls& polls);
 
   // Between Order::begin and Order::finish.
-  void on_work(const models::Operation& operation);
+  void on_work(const Operation& operation);
   void on_block_end(const models::Event& block);
   void on_core_identity_read() { knows_cores_ = true; }
 
@@ -39,16 +39,16 @@ class Races {
   };
 
   Core& core_of(models::CoreId id);
-  Touch touch_of(const models::Operation& operation);
-  void list_accesses(const models::Operation& operation);
-  void add_access(const models::Operation& operation, const isa::Region& region);
+  Touch touch_of(const Operation& operation);
+  void list_accesses(const Operation& operation);
+  void add_access(const Operation& operation, const isa::Region& region);
   void add_cached_access(const models::Event& event, const isa::Region& region);
 
-  void check(const models::Operation& operation, const Access& access, const Touch& touch);
+  void check(const Operation& operation, const Access& access, const Touch& touch);
   bool is_ordered_by_blocks(const Touch& earlier, const Touch& later);
   bool shares_seat(models::CoreId a, models::CoreId b) const { return is_mixed_ ? a.ai_core == b.ai_core : a == b; }
-  void log_race(const models::Operation& operation, const Access& access, const Touch& touch,
-                const TouchedRegion& rival, const Touch& earlier);
+  void log_race(const Operation& operation, const Access& access, const Touch& touch, const TouchedRegion& rival,
+                const Touch& earlier);
   void acquire(const Touch& reader, const TouchedRegion& entry, const Touch& write);
   void record(const Access& access, Touch touch, bool may_poll);
 

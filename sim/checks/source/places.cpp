@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "isa/machine/hash.hpp"
 #include "sim/checks/source/source_files.hpp"
 
 namespace ascsim::sim {
@@ -17,15 +16,9 @@ bool is_in_library(const SourceLine& line) {
 
 }  // namespace
 
-size_t Places::HashOfCall::operator()(const Call& call) const {
-  uint64_t addresses = 0;
-  for (const uintptr_t address : call.stack) addresses = addresses * 31 + address;
-  return isa::hash_of(call.line, addresses);
-}
-
-models::PlaceId Places::locate(const models::CallStack& calls, isa::Site& site) {
-  const auto [found, is_new] = calls_.try_emplace({site.file, site.line, calls});
-  if (is_new) found.value() = resolve(calls, site);
+models::PlaceId Places::locate(const CallStack& calls, isa::Site& site) {
+  const auto [found, is_new] = calls_.try_emplace({site.file, site.line, {calls.begin(), calls.end()}});
+  if (is_new) found->second = resolve(calls, site);
   const models::PlaceId place = found->second;
   if (site.line == 0) site = {lines(place).front().file.c_str(), lines(place).front().line};
   return place;
@@ -33,7 +26,7 @@ models::PlaceId Places::locate(const models::CallStack& calls, isa::Site& site) 
 
 models::PlaceId Places::locate(uintptr_t address) { return resolve({address + 1}, {}); }
 
-models::PlaceId Places::resolve(const models::CallStack& calls, const isa::Site& site) {
+models::PlaceId Places::resolve(const CallStack& calls, const isa::Site& site) {
   std::vector<SourceLine> found;
   bool is_launched = false;
   for (const uintptr_t return_address : calls) {
@@ -56,7 +49,7 @@ FindingSite Places::site(models::PlaceId place, std::string note) const {
   return {all.front(), {all.begin() + 1, all.end()}, std::move(note)};
 }
 
-FindingSite Places::host_site(const models::CallStack& calls, std::string note) {
+FindingSite Places::host_site(const CallStack& calls, std::string note) {
   std::vector<SourceLine> found;
   for (const uintptr_t return_address : calls)
     std::ranges::remove_copy_if(debug_lines_.lines_at(return_address - 1), std::back_inserter(found), is_in_library);

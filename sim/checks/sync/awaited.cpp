@@ -63,19 +63,20 @@ class Explanation {
     awaited_.text = fmt::format("{} to set that flag", cce_name_of(source));
     if (flag.sets_issued > flag.sets_run && is_held(core_, source)) {
       awaited_.text += ", but the set is queued behind that pipe's own wait";
-      return add_line(*flag.last_set, set + " is queued, and cannot run");
+      return add_line(flag.last_set->event(), set + " is queued, and cannot run");
     }
     awaited_.text += fmt::format(": this is wait {}, and the kernel has issued {}", flag.waits_run + 1,
                                  plural(flag.sets_issued, "set"));
-    if (flag.last_set) add_line(*flag.last_set, "the flag was last set here");
+    if (flag.last_set) add_line(flag.last_set->event(), "the flag was last set here");
     const bool is_still_issuing = event_.id.pipe == Pipe::Scalar || is_held(core_, Pipe::Scalar);
     awaited_.fix =
         fmt::format("add {} before line {}, on every path and for every pass of a loop", set, event_.site.line);
     if (is_still_issuing) awaited_.fix += ", or move a later one up";
-    for (int id = 0; id < models::FlagBank::kIds; ++id) {
+    for (int id = 0; id < models::kFlagIds; ++id) {
       const FlagLedger::Account& other = chip_.flags.flag(core_, source, event_.id.pipe, id);
       if (!flag.last_set && other.waits_issued == 0 && other.last_set) {
-        add_line(*other.last_set, fmt::format("nothing waits for this set, which has id {}; was it meant?", id));
+        add_line(other.last_set->event(),
+                 fmt::format("nothing waits for this set, which has id {}; was it meant?", id));
       }
     }
   }
@@ -90,7 +91,7 @@ class Explanation {
   void explain_mutex() {
     awaited_.text = fmt::format("the last rls_buf of id {} before it in the program to run", event_.sync.id);
     for (const Pipe pipe : isa::kPipes) {
-      const std::unique_ptr<models::Event>& release = chip_.flags.mutex(core_, event_.sync.id).last_set;
+      const auto& release = chip_.flags.mutex(core_, event_.sync.id).last_set;
       if (pipe != event_.id.pipe && (pipe != Pipe::Scalar || (release && release->id.pipe == pipe)))
         is_held(core_, pipe);
     }
@@ -126,22 +127,22 @@ class Explanation {
       if (core_.part == 0) return {{{ai_core, 1 + id / kIds}, id % kIds}};
       return {{{ai_core, 0}, id + (core_.part - 1) * kIds}};
     }
-    const std::unique_ptr<models::Event>& own = chip_.flags.signal(core_, false, id).last_set;
+    const auto& own = chip_.flags.signal(core_, false, id).last_set;
     std::vector<std::pair<CoreId, int>> all;
-    if (own && own->sync.mode == 0) {
+    if (own && own->label->sync.mode == 0) {
       for (const CoreId core : chip_.cores) {
         if (core.kind() == core_.kind()) all.emplace_back(core, id);
       }
       return all;
     }
-    if (core_.part == 0 || (own && own->sync.mode == 1)) return {{{ai_core, 1}, id}, {{ai_core, 2}, id}};
+    if (core_.part == 0 || (own && own->label->sync.mode == 1)) return {{{ai_core, 1}, id}, {{ai_core, 2}, id}};
     return {{{ai_core, 0}, id}};
   }
 
   // The cube reaches its second vector core by ids 16 higher.
   void suggest_twin(CoreId cube, int id) {
     if (const auto& twin = chip_.flags.signal(cube, true, id ^ 16).last_set) {
-      add_line(*twin, fmt::format("this signal goes to the other vector core; this one needs id {}", id));
+      add_line(twin->event(), fmt::format("this signal goes to the other vector core; this one needs id {}", id));
     }
   }
 
@@ -157,7 +158,7 @@ class Explanation {
       const bool is_short = sent.sets_run < number;
       if (is_short || all.size() <= kMostNamed)
         counts.push_back(fmt::format("{} has sent {}", core.name(), sent.sets_run));
-      if (sent.last_set && awaited_.others.empty()) add_line(*sent.last_set, "the signal is sent here");
+      if (sent.last_set && awaited_.others.empty()) add_line(sent.last_set->event(), "the signal is sent here");
       if (!is_short) continue;
       if (!sent.last_set && is_intra_block && core.part == 0) suggest_twin(core, id);
       const bool is_queued = sent.sets_issued > sent.sets_run && is_held(core, sent.last_set->id.pipe);

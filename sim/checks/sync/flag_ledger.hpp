@@ -1,16 +1,26 @@
 // Counts each core's flags, signals and mutexes as they are issued and as they run.
 #pragma once
 
-#include <memory>
+#include <map>
 
 #include "models/launch.hpp"
-#include "models/sync/flag_bank.hpp"
+#include "models/sync/sync_rules.hpp"
 #include "sim/checks/findings.hpp"
+#include "sim/operation.hpp"
 
 namespace ascsim::sim {
 
 class FlagLedger {
  public:
+  struct Sent {
+    const models::Label* label;
+    models::EventId id;
+    int64_t block;
+    models::Cycles time;
+
+    models::Event event() const { return label->event(id, block, time); }
+  };
+
   // Of one flag, or of one id of a core's cross-core signals, since the launch began.
   struct Account {
     int64_t sets_issued = 0;
@@ -18,7 +28,7 @@ class FlagLedger {
     int64_t waits_issued = 0;
     int64_t waits_run = 0;
     int64_t written_off = 0;  // sets that have been reported
-    std::unique_ptr<models::Event> last_set;
+    std::optional<Sent> last_set;
 
     int64_t untaken() const { return sets_issued - waits_issued - written_off; }
   };
@@ -26,8 +36,8 @@ class FlagLedger {
   // Without `findings` it only counts.
   FlagLedger(int ai_cores, Findings* findings);
 
-  void on_issue(const models::Event& sync);
-  void on_effect(const models::Event& sync);
+  void on_issue(const Issue& issue);
+  void on_effect(const models::Instruction& sync, const models::EventId& id);
   void on_block_end(const models::Event& block);
   void on_launch_end(const std::vector<models::UntakenSignals>& untaken) const;
 
@@ -37,14 +47,18 @@ class FlagLedger {
   std::optional<int> unused_id(models::CoreId core, isa::Pipe from, isa::Pipe to) const;
 
  private:
-  using Accounts = std::vector<Account>;
+  // A kernel uses few of a core's accounts, and those stay close together in the host's cache.
+  struct Accounts {
+    std::vector<Account> used;
+    std::vector<uint16_t> places;  // in those, from 1
+  };
 
-  Account* account_of(const models::Event& event);
+  Account* account_of(const models::Instruction& sync, models::CoreId core);
   const Account& account(models::CoreId core, size_t index) const;
 
   Findings* findings_;
   std::vector<Accounts> cores_;
-  std::map<std::pair<models::CoreId, int>, models::Event> last_gets_;
+  std::map<std::pair<models::CoreId, int>, Sent> last_gets_;
 };
 
 }  // namespace ascsim::sim

@@ -12,7 +12,7 @@ std::string UnitFlagLedger::Step::describe() const {
                      flag == isa::UnitFlag::Flip ? "Final" : "Partial");
 }
 
-void UnitFlagLedger::on_effect(const models::Operation& operation) {
+void UnitFlagLedger::on_effect(const Operation& operation) {
   const models::Event& event = operation.event;
   const auto region = std::ranges::find(operation.footprint(), isa::Space::L0c, &isa::Region::space);
   if (region == operation.footprint().end() || region->empty()) return;

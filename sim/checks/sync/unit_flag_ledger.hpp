@@ -5,6 +5,7 @@
 
 #include "models/launch.hpp"
 #include "sim/checks/findings.hpp"
+#include "sim/operation.hpp"
 
 namespace ascsim::sim {
 
@@ -23,7 +24,7 @@ class UnitFlagLedger {
   explicit UnitFlagLedger(Findings* findings) : findings_(findings) {}
 
   // For work on the cube and on FixPipe.
-  void on_effect(const models::Operation& operation);
+  void on_effect(const Operation& operation);
   void on_launch_end(const std::vector<models::Unclaimed>& unclaimed) const;
 
   // The pipe's last step that covered the byte; null if there is none.

@@ -1,0 +1,83 @@
+// A kernel's code with all that is to watch it, and what came of running it.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "ascsim/launch.hpp"
+#include "isa/errors.hpp"
+#include "models/launch.hpp"
+#include "sim/kernel_context/assembler.hpp"
+
+namespace ascsim::sim {
+
+class DeviceMemory;
+class Monitor;
+
+// A kernel's code for one kind of core.
+struct CoreCode {
+  void (*entry)(void* const* arguments) = nullptr;
+  // The code's writable data, and what that holds at the start. Each core runs with a copy of its own.
+  std::span<std::byte> statics;
+  std::span<const std::byte> initial_statics;
+  isa::FreedUb freed_ub = {};
+};
+
+inline constexpr int64_t kDefaultRunawayLimit = 4'000'000;
+inline constexpr int64_t kCallsPerPoll = 40;       // a loop that only polls is stopped that much sooner
+inline constexpr int64_t kLookAhead = 8;           // a loop that would end within so many limits is let run
+inline constexpr int64_t kPatienceWithValues = 4;  // limits for a loop whose end cannot be foreseen
+
+struct Launch {
+  std::optional<CoreCode> cube;
+  std::optional<CoreCode> vector;
+  int64_t blocks = 1;
+  void* const* arguments = nullptr;
+
+  models::Cycles begin;
+  bool compute_values = true;
+  bool locates_calls = true;
+  std::optional<uint64_t> jitter_seed;
+  int64_t runaway_limit = kDefaultRunawayLimit;
+  models::L2Cache* l2 = nullptr;
+  DeviceMemory* memory = nullptr;
+  Monitor* monitor = nullptr;
+  std::vector<models::Listener*> listeners;
+  // For a block that asks for one, or for every block.
+  std::function<std::unique_ptr<Assembler>(isa::CoreKind)> make_assembler;
+  bool always_assembles = false;
+
+  bool is_mixed() const { return cube && vector; }
+};
+
+struct Runaway {
+  enum class Kind : uint8_t { Polls, Calls, CallsOnValues, Spins };
+
+  Kind kind;
+  models::Event last_call;
+  uintptr_t address = 0;  // of the code that spins
+};
+
+// A fatal signal in kernel code.
+struct Crash {
+  models::CoreId core;
+  int64_t block = 0;
+  isa::Site last_call;  // line 0 if there was none
+  int signal = 0;
+};
+
+// Why the kernel's code was given up, if it was.
+struct CodeFailure {
+  std::optional<Runaway> runaway;
+  std::optional<Crash> crash;
+  std::optional<RequestError> refusal;
+};
+
+struct LaunchResult : models::JobResult, CodeFailure {
+  std::optional<isa::Site> first_read;  // that made a launch without values compute them after all
+};
+
+}  // namespace ascsim::sim
