@@ -12,6 +12,8 @@ class LogIf : public virtual sc_core::sc_interface {
   template <typename Kind>
   void write(const Kind& record) {
     if (next_ == end_) turn_page();
+    constexpr int kAhead = 16;  // the reader's processor had the page last
+    __builtin_prefetch(next_ + kAhead, 1);
     std::construct_at(next_++, record);
   }
 

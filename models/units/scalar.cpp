@@ -80,7 +80,7 @@ void Scalar::start_block(Kernel& kernel, const isa::CoreRegisters& registers, co
   registers_ = registers;
   free_ = dispatched;
   on_finish_ = std::move(on_finish);
-  wake();
+  if (std::exchange(is_waiting_, false)) resume_->notify(sc_core::SC_ZERO_TIME);
 }
 
 Cause Scalar::core_drained() const {

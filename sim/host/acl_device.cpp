@@ -4,6 +4,7 @@
 #include "ascsim/float16.hpp"
 #include "models/chips/chip_catalog.hpp"
 #include "runtime/rt.h"
+#include "ascsim/machine/address.hpp"
 #include "sim/host/acl_state.hpp"
 
 namespace ascsim::sim {

@@ -1,9 +1,9 @@
 #include "sim/kernel_context/execution.hpp"
 
 #include "models/chip.hpp"
+#include "sim/huge_pages.hpp"
 #include "sim/kernel_context/crash_guard.hpp"
 #include "sim/kernel_context/host_stack.hpp"
-#include "sim/kernel_context/huge_pages.hpp"
 #include "sim/kernel_context/kernel_context.hpp"
 #include "sim/kernel_context/look_ahead.hpp"
 #include "sim/kernel_context/spin_guard.hpp"

@@ -7,24 +7,15 @@
 #include <span>
 #include <vector>
 
-#include "ascsim/launch.hpp"
 #include "isa/errors.hpp"
 #include "models/launch.hpp"
 #include "sim/kernel_context/assembler.hpp"
+#include "sim/kernel_context/core_code.hpp"
 
 namespace ascsim::sim {
 
 class DeviceMemory;
 class Monitor;
-
-// A kernel's code for one kind of core.
-struct CoreCode {
-  void (*entry)(void* const* arguments) = nullptr;
-  // The code's writable data, and what that holds at the start. Each core runs with a copy of its own.
-  std::span<std::byte> statics;
-  std::span<const std::byte> initial_statics;
-  isa::FreedUb freed_ub = {};
-};
 
 inline constexpr int64_t kDefaultRunawayLimit = 4'000'000;
 inline constexpr int64_t kCallsPerPoll = 40;       // a loop that only polls is stopped that much sooner

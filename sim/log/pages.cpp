@@ -2,6 +2,7 @@
 
 #include "models/buffers/mapping.hpp"
 #include "sim/host_threads.hpp"
+#include "sim/huge_pages.hpp"
 #include "sim/out_of_memory.hpp"
 
 namespace ascsim::sim {
@@ -70,6 +71,7 @@ void LogPages::stop_thread() {
 }
 
 void LogPages::read_pages() {
+  prefer_huge_pages_for_heap();
   for (std::unique_lock lock(mutex_);;) {
     changed_.wait(lock, [&] { return pages_read_ < pages_written_ || is_ending_; });
     if (pages_read_ == pages_written_) return;

@@ -12,7 +12,7 @@
 #include "models/memory/l2_cache.hpp"
 #include "sim/call_stack.hpp"
 #include "sim/device_memory.hpp"
-#include "sim/kernel_context/launch.hpp"
+#include "sim/kernel_context/core_code.hpp"
 #include "sim/run/record.hpp"
 
 namespace ascsim::sim {

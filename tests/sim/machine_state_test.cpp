@@ -81,7 +81,7 @@ TEST_CASE("Without values, no row of a table that was scattered to can be read")
     pipe_barrier(PIPE_ALL);
     ld_dev(&words.back(), 0);
   };
-  CHECK_THROWS_WITH(bench.run_vector(kernel), Mentions("--timing-only computes none"));
+  CHECK_THROWS_WITH(bench.run_vector(kernel), Mentions("--timing-only has skipped"));
 }
 
 TEST_CASE_METHOD(FindingBench, "A scalar read is over once a call may have carried its value") {

@@ -88,11 +88,34 @@ TEST_CASE("An instruction of the other core is refused and the next launch works
   check_healthy_launch(bench);
 }
 
-TEST_CASE("Reading a value is refused when values are skipped") {
+TEST_CASE("A launch that reads a value computes those that it has skipped") {
   Bench bench(round_chip(), Values::Skipped);
-  CHECK_NOTHROW(bench.run_vector([] { tile_at<Slab>().SetValue(0, 1); }));
-  CHECK_THROWS_AS(bench.run_vector([] { tile_at<Slab>().GetValue(0); }), RequestError);
-  CHECK_THROWS_WITH(bench.run_vector([] { tile_at<Slab>().GetValue(0); }), Mentions("--timing-only"));
+  const auto data = bench.allocate<float>(Slab::Numel);
+  data[5] = 21;
+  float read = 0;
+  const auto double_and_read = [&] {
+    load_slab(data);
+    hand_over(PIPE_MTE2, PIPE_V);
+    double_slab();
+    hand_over(PIPE_V, PIPE_S);
+    read = tile_at<Slab>().GetValue(5);
+  };
+  bench.run_vector(double_and_read);
+  CHECK(read == 42);
+
+  // What an earlier launch has skipped is lost.
+  bench.run_vector([&] { store_slab(data); });
+  CHECK_THROWS_WITH(bench.run_vector(double_and_read), Mentions("--timing-only has skipped"));
+}
+
+TEST_CASE("Values that were skipped long before cannot be read") {
+  Bench bench(round_chip(), Values::Skipped);
+  const auto kernel = [] {
+    for (int pass = 0; pass < 20'000; ++pass) double_slab();
+    hand_over(PIPE_V, PIPE_S);
+    tile_at<Slab>().GetValue(0);
+  };
+  CHECK_THROWS_WITH(bench.run_vector(kernel), Mentions("--timing-only has skipped"));
 }
 
 TEST_CASE("Another chip runs with cleared buffers of its own sizes after a deadlock") {
