@@ -7,7 +7,7 @@ target_compile_definitions(ascsim_compiler PUBLIC ASCSIM_VERSION="${PROJECT_VERS
 # The compiler underneath takes the time, not this code.
 target_compile_options(ascsim_compiler PRIVATE -O1)
 if(ASCSIM_SANITIZE)
-  set_source_files_properties(driver.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_SANITIZE)
+  set_source_files_properties(linker.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_SANITIZE)
 endif()
 
 add_executable(ascsim-cc main.cpp)

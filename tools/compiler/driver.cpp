@@ -4,8 +4,7 @@
 
 #include "isa/errors.hpp"
 #include "tools/compiler/dependencies.hpp"
-#include "tools/compiler/host_compiler.hpp"
-#include "tools/compiler/installation.hpp"
+#include "tools/compiler/linker.hpp"
 
 namespace ascsim::compiler {
 namespace {
@@ -51,30 +50,7 @@ void make_objects(const CompileOptions& options, Workshop& workshop) {
   }
 }
 
-// A sanitized simulator needs the sanitizers' runtime in the program that loads it.
-Command sanitizer_flags() {
-#ifdef ASCSIM_SANITIZE
-  return {"-fsanitize=address,undefined"};
-#else
-  return {};
-#endif
-}
-
 }  // namespace
-
-void link(const Command& objects, const CompileOptions& options, const fs::path& output, Workshop& workshop) {
-  const fs::path folder = installation().library.parent_path();
-  // The simulator keeps pointers to a library's kernels and file names, so it must not be unloaded.
-  const Command kind = options.product == Product::SharedLibrary ? Command{"-shared", "-Wl,-z,nodelete"} : Command{};
-  // Otherwise the linker reads all that the simulator's library needs, which doubles its time.
-  const bool has_own_libraries = std::ranges::any_of(options.link_words, [](const std::string& word) {
-    return word.starts_with("-l") || word.find(".so") != std::string::npos;
-  });
-  const Command trust = has_own_libraries ? Command{} : Command{"-Wl,--allow-shlib-undefined"};
-  workshop.run(Command{host_compiler(options.flags + sanitizer_flags())} + options.flags + kind + trust +
-               sanitizer_flags() + objects + options.link_words +
-               Command{"-L" + folder.string(), "-lascsim", "-Xlinker", "-rpath", "-Xlinker", folder, "-o", output});
-}
 
 void run_driver(const Command& words, std::ostream& out, std::ostream& messages) {
   const auto has = [&](std::string_view word) { return std::ranges::count(words, word) != 0; };

@@ -5,10 +5,7 @@
 
 namespace ascsim::compiler {
 
-// Both throw RequestError, after the compiler's own messages have gone to `messages`.
+// Throws RequestError, after the compiler's own messages have gone to `messages`.
 void run_driver(const Command& words, std::ostream& out, std::ostream& messages);
-
-void link(const Command& objects, const CompileOptions& options, const std::filesystem::path& output,
-          Workshop& workshop);
 
 }  // namespace ascsim::compiler

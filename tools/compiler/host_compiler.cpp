@@ -29,14 +29,6 @@ std::vector<fs::path> folders_of_path() {
   return folders;
 }
 
-std::optional<fs::path> find_program(const std::string& name) {
-  if (name.find('/') != std::string::npos) return is_program(name) ? std::optional<fs::path>(name) : std::nullopt;
-  for (const fs::path& folder : folders_of_path()) {
-    if (is_program(folder / name)) return folder / name;
-  }
-  return std::nullopt;
-}
-
 // Starting a clang to ask would take as long as a run from the cache. Its version is in the name of the file behind the
 // links, or else in that of the folder with its own headers.
 bool is_recent_clang(const fs::path& program) {
@@ -67,6 +59,14 @@ bool needs_compilers_library(const std::string& flag) {
 }
 
 }  // namespace
+
+std::optional<fs::path> find_program(const std::string& name) {
+  if (name.find('/') != std::string::npos) return is_program(name) ? std::optional<fs::path>(name) : std::nullopt;
+  for (const fs::path& folder : folders_of_path()) {
+    if (is_program(folder / name)) return folder / name;
+  }
+  return std::nullopt;
+}
 
 std::optional<fs::path> find_clang() {
   for (const fs::path& folder : folders_of_path()) {

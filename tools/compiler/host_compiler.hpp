@@ -16,4 +16,7 @@ std::filesystem::path host_compiler(const Command& flags = {});
 // From the first folder of PATH that has one new enough for ascsim's headers.
 std::optional<std::filesystem::path> find_clang();
 
+// In PATH, unless the name has a slash.
+std::optional<std::filesystem::path> find_program(const std::string& name);
+
 }  // namespace ascsim::compiler

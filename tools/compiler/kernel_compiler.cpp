@@ -10,6 +10,7 @@
 #include "sim/files/digest.hpp"
 #include "tools/compiler/dependencies.hpp"
 #include "tools/compiler/host_compiler.hpp"
+#include "tools/compiler/idle_main.hpp"
 #include "tools/compiler/installation.hpp"
 #include "tools/compiler/instrumentation.hpp"
 #include "tools/compiler/kernel_survey.hpp"
@@ -43,8 +44,7 @@ constexpr std::string_view kDeviceScript = R"(SECTIONS {
 struct Pass {
   Architecture architecture;
   CoreKind core_kind;
-  std::string text;
-  std::string rewritten;
+  Preprocessed text;
   FileSet read;
   std::optional<KernelSurvey> survey;
   bool is_needed = false;
@@ -81,7 +81,12 @@ std::vector<std::string> launches_in(std::string_view text) {
   return places;
 }
 
-bool is_from_clang(const std::string& text) { return text.find("# 1 \"<command line>\"") != std::string::npos; }
+// Our headers come first, so that a build which also names the vendor's still gets them.
+Command compiler_with(const Command& user_flags) {
+  Command compiler = {host_compiler(user_flags)};
+  for (const fs::path& folder : installation().headers) compiler.push_back("-I" + folder.string());
+  return compiler + user_flags + Command{"-fPIC"};
+}
 
 template <typename Step>
 void for_each_in_parallel(std::list<Pass>& passes, Step step) {
@@ -90,44 +95,11 @@ void for_each_in_parallel(std::list<Pass>& passes, Step step) {
   for (auto& pass : running) pass.get();
 }
 
-// clang drops these for preprocessed text, and a call would then spell its file unlike the debug information.
-Command prefix_maps_for_clang(const Command& user_flags) {
-  Command flags;
-  for (const std::string& flag : user_flags) {
-    if (flag.starts_with("-ffile-prefix-map=") || flag.starts_with("-fmacro-prefix-map="))
-      flags.insert(flags.end(), {"-Xclang", "-fmacro-prefix-map" + flag.substr(flag.find('='))});
-  }
-  return flags;
-}
-
-// clang writes what is not ASCII in a line marker as octal escapes, and version 23 refuses to read those back.
-std::string with_plain_file_names(std::string_view text) {
-  std::string plain;
-  plain.reserve(text.size());
-  bool is_in_marker = false;
-  for (size_t at = 0; at < text.size(); ++at) {
-    const std::string_view rest = text.substr(at, 4);
-    if (at == 0 || text[at - 1] == '\n')
-      is_in_marker = rest.size() == 4 && rest.starts_with("# ") && rest[2] >= '0' && rest[2] <= '9';
-    if (is_in_marker && rest.size() == 4 && (rest.starts_with("\\2") || rest.starts_with("\\3"))) {
-      plain += static_cast<char>((rest[1] - '0') * 64 + (rest[2] - '0') * 8 + (rest[3] - '0'));
-      at += 3;
-    } else {
-      plain += text[at];
-      if (is_in_marker && rest.starts_with("\\\\")) plain += text[++at];
-    }
-  }
-  return plain;
-}
-
 class SourceBuild {
  public:
-  SourceBuild(const SourceFile& source, const CompileOptions& options, Workshop& workshop)
-      : source_(source), options_(options), workshop_(workshop), compiler_{host_compiler(options.flags)} {
-    // Our headers come first, so that a build which also names the vendor's still gets them.
-    for (const fs::path& folder : installation().headers) compiler_.push_back("-I" + folder.string());
-    compiler_ = compiler_ + options.flags + Command{"-fPIC"};
-  }
+  SourceBuild(const SourceFile& source, const CompileOptions& options, Workshop& workshop, Headers headers)
+      : source_(source), options_(options), workshop_(workshop), compiler_(compiler_with(options.flags)),
+        text_compiler_(compiler_, options, workshop, headers) {}
 
   FileSet build(const fs::path& object) {
     const bool is_named_device = source_.language == Language::Device;
@@ -135,7 +107,7 @@ class SourceBuild {
     plan_passes();
     for_each_in_parallel(passes_, [this](Pass& pass) { preprocess(pass); });
     const auto holds_device_code = [](const Pass& pass) {
-      return pass.text.find("<<<") != std::string::npos ||
+      return pass.text.whole.find("<<<") != std::string::npos ||
              pass.read.contains(installation().headers[0] / "pto/common/pto_tile.hpp");
     };
     if (!is_named_device && std::ranges::none_of(passes_, holds_device_code)) return build_for_host(object);
@@ -144,34 +116,28 @@ class SourceBuild {
     std::string digests;
     for (Pass& pass : passes_) {
       read.merge(pass.read);
-      digests += digest_of(pass.text);
+      digests += digest_of(pass.text.whole);
     }
-    const uint64_t unit = std::stoull(digest_of(digests).substr(0, 16), nullptr, 16);
+    unit_ = std::stoull(digest_of(digests).substr(0, 16), nullptr, 16);
     for (Pass& pass : passes_) {
-      const std::string launching = rewrite_launches(pass.text, unit, [&](std::string_view kernel, Callee callee) {
-        const bool runs = runs_in(pass, kernel, callee);
-        pass.is_needed = pass.is_needed || runs;
-        return runs;
+      rewrite_launches(pass.text.split.rest, unit_, [&](std::string_view kernel, Callee callee) {
+        return pass.is_needed |= runs_in(pass, kernel, callee);
       });
-      pass.rewritten = rewrite_stage_pragmas(launching);
     }
     const auto needed = std::ranges::find_if(passes_, &Pass::is_needed);
     if (options_.only_checks_syntax) {
       for_each_in_parallel(passes_, [&](const Pass& pass) {
-        if (pass.is_needed || needed == passes_.end()) compile(pass.rewritten, {});
+        if (pass.is_needed || needed == passes_.end()) text_compiler_.compile(pass.text, [&](std::string_view part) { return rewritten_for(pass, part); }, {});
       });
       return read;
     }
     // The host code is that of one pass. It is compiled apart, so that it is not instrumented.
-    const std::string host_text =
-        rewrite_launches(text_for_host(needed == passes_.end() ? passes_.back() : *needed, read), unit,
-                         [](std::string_view, Callee) { return false; });
+    const Preprocessed host_text = text_for_host(needed == passes_.end() ? passes_.back() : *needed, read);
     std::vector<std::future<fs::path>> parts;
     for (const Pass& pass : passes_) {
       if (pass.is_needed) parts.push_back(std::async(std::launch::async, [&] { return build_device_code(pass); }));
     }
-    Command link = {"ld", "-r", "-o", object,
-                    compile(rewrite_stage_pragmas(host_text), line_flags(is_from_clang(host_text), options_.flags))};
+    Command link = {"ld", "-r", "-o", object, build_host_code(host_text)};
     for (auto& part : parts) link.push_back(part.get());
     workshop_.run(link);
     return read;
@@ -182,7 +148,7 @@ class SourceBuild {
     const fs::path list = workshop_.file(".d");
     // Only a preprocessed text tells which compiler this is.
     const Command lines = passes_.empty() ? caller_flags(options_.flags)
-                                          : line_flags(is_from_clang(passes_.front().text), options_.flags);
+                                          : line_flags(passes_.front().text.is_from_clang(), options_.flags);
     workshop_.run(compiler_ + options_.host_standard + lines +
                   Command{"-MD", "-MF", list, "-MT", "object", options_.only_checks_syntax ? "-fsyntax-only" : "-c",
                           "-xc++", source_.path, "-o", object});
@@ -201,26 +167,28 @@ class SourceBuild {
     }
   }
 
-  std::string preprocessed(const Command& macros, FileSet& read) {
+  Preprocessed preprocessed(const Command& macros, FileSet& read) {
     const fs::path text = workshop_.file(".ii"), list = workshop_.file(".d");
     workshop_.run(compiler_ + macros +
                   Command{"-std=gnu++20", "-include", installation().headers[0] / "ascsim/prelude.hpp", "-MD", "-MF",
                           list, "-MT", "object", "-E", "-xc++", source_.path, "-o", text});
     read.merge(parse_dependencies(read_text(list)));
-    return read_text(text);
+    Preprocessed result{.whole = read_text(text)};
+    result.split = split_text(result.whole, installation().headers);
+    return result;
   }
 
   // Launches are rewritten after preprocessing, which finds those in macros and headers too.
   void preprocess(Pass& pass) {
     pass.text = preprocessed(macros_of(pass, Side::Device), pass.read);
-    pass.survey.emplace(pass.text, installation().headers);
+    pass.survey.emplace(pass.text.whole, installation().headers);
   }
 
   // Few sources tell the host from the device, so only those are preprocessed once more.
-  std::string text_for_host(const Pass& pass, FileSet& read) {
+  Preprocessed text_for_host(const Pass& pass, FileSet& read) {
     if (std::ranges::none_of(read, tells_host_from_device)) return pass.text;
-    std::string text = preprocessed(macros_of(pass, Side::Host), read);
-    const std::vector on_host = launches_in(text), on_device = launches_in(pass.text);
+    Preprocessed text = preprocessed(macros_of(pass, Side::Host), read);
+    const std::vector on_host = launches_in(text.split.rest), on_device = launches_in(pass.text.split.rest);
     if (on_host == on_device) return text;
     const auto [host_only, device_only] = std::ranges::mismatch(on_host, on_device);
     throw RequestError(
@@ -259,24 +227,23 @@ class SourceBuild {
     return needs_core(pass.core_kind, on_cube, on_vector);
   }
 
-  fs::path compile(const std::string& text, const Command& flags) {
-    const Command own_flags =
-        is_from_clang(text) ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"} +
-                                  prefix_maps_for_clang(options_.flags)
-                            : Command{"-fno-gnu-unique", "-Wno-attributes"};
-    const fs::path source = workshop_.file(".ii");
-    fs::path object = workshop_.file(".o");
-    write_text(source, with_plain_file_names(text));
-    workshop_.run(compiler_ + own_flags + flags +
-                  Command{"-std=gnu++20", "-fno-strict-aliasing", "-fno-lto", "-ffunction-sections", "-fdata-sections",
-                          "-Wno-unknown-pragmas", options_.only_checks_syntax ? "-fsyntax-only" : "-c", source, "-o",
-                          object});
-    return object;
+  std::string rewritten_for(const Pass& pass, std::string_view text) const {
+    return rewrite_stage_pragmas(rewrite_launches(
+        text, unit_, [&](std::string_view kernel, Callee callee) { return runs_in(pass, kernel, callee); }));
+  }
+
+  fs::path build_host_code(const Preprocessed& text) const {
+    const auto rewrite = [&](std::string_view part) {
+      return rewrite_stage_pragmas(rewrite_launches(part, unit_, [](std::string_view, Callee) { return false; }));
+    };
+    return text_compiler_.compile(text, rewrite, line_flags(text.is_from_clang(), options_.flags));
   }
 
   // The passes give different bodies to functions of one name, so every symbol is made local.
   fs::path build_device_code(const Pass& pass) {
-    const fs::path compiled = compile(pass.rewritten, instrumentation_flags(is_from_clang(pass.text), options_.flags));
+    const auto rewrite = [&](std::string_view part) { return with_idle_main(rewritten_for(pass, part)); };
+    const fs::path compiled =
+        text_compiler_.compile(pass.text, rewrite, instrumentation_flags(pass.text.is_from_clang(), options_.flags));
     const fs::path script = workshop_.file(".ld");
     fs::path object = workshop_.file(".o");
     write_text(script, kDeviceScript);
@@ -290,14 +257,16 @@ class SourceBuild {
   const CompileOptions& options_;
   Workshop& workshop_;
   Command compiler_;
+  TextCompiler text_compiler_;
   std::list<Pass> passes_;
+  uint64_t unit_ = 0;  // tells this source's launches from those of others
 };
 
 }  // namespace
 
 FileSet compile_source(const SourceFile& source, const CompileOptions& options, const fs::path& object,
-                       Workshop& workshop) {
-  return SourceBuild(source, options, workshop).build(object);
+                       Workshop& workshop, Headers headers) {
+  return SourceBuild(source, options, workshop, headers).build(object);
 }
 
 }  // namespace ascsim::compiler

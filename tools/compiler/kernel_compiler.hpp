@@ -4,7 +4,7 @@
 #include <set>
 
 #include "tools/compiler/compile_options.hpp"
-#include "tools/compiler/workshop.hpp"
+#include "tools/compiler/text_compiler.hpp"
 
 namespace ascsim::compiler {
 
@@ -12,6 +12,6 @@ using FileSet = std::set<std::filesystem::path>;
 
 // Returns every file that was read. Throws RequestError.
 FileSet compile_source(const SourceFile& source, const CompileOptions& options, const std::filesystem::path& object,
-                       Workshop& workshop);
+                       Workshop& workshop, Headers headers = Headers::Parsed);
 
 }  // namespace ascsim::compiler

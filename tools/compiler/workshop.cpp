@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <csignal>
 #include <cstring>
 #include <fstream>
 #include <sstream>
@@ -95,12 +96,24 @@ void Workshop::run(const Command& command) {
   const std::string remarks = remarks_on_encodings(text);
 
   const std::lock_guard lock(mutex_);
-  if (!has_failed_ && shown_.insert(text).second) messages_ << text << std::flush;
+  show(text);
   if (ending.is_success()) return;
   has_failed_ = true;
   throw RequestError(fmt::format("{} failed{}", command[0],
                                  ending.signal == 0 ? remarks : fmt::format(": {}", strsignal(ending.signal))),
                      RequestError::Kind::Invalid, first_error_in(text));
+}
+
+std::optional<std::string> Workshop::attempt(const Command& command) {
+  const fs::path log = file(".log");
+  const Ending ending = run_program(command, {.output_file = log, .variables = variables_});
+  if (ending.signal == SIGINT) throw RequestError(fmt::format("{} was interrupted", command[0]));
+  return ending.is_success() ? std::optional(read_text(log)) : std::nullopt;
+}
+
+void Workshop::show(const std::string& text) {
+  const std::lock_guard lock(mutex_);
+  if (!has_failed_ && shown_.insert(text).second) messages_ << text << std::flush;
 }
 
 }  // namespace ascsim::compiler

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <filesystem>
 #include <mutex>
+#include <optional>
 #include <ostream>
 #include <set>
 #include <string_view>
@@ -31,12 +32,18 @@ class Workshop {
   // Shows what the tool printed, unless another pass has said the same or has failed. Throws RequestError if it fails.
   void run(const Command& command);
 
+  // For a shortcut that need not work. Shows nothing, and returns what the tool printed, or nothing if it failed.
+  // Throws RequestError if it cannot be started, or is interrupted.
+  std::optional<std::string> attempt(const Command& command);
+  // Passes on what an attempt printed, as run() would have.
+  void show(const std::string& text);
+
  private:
   std::ostream& messages_;
   std::filesystem::path folder_;
   Command variables_;
   std::atomic<int> files_ = 0;
-  std::mutex mutex_;
+  std::recursive_mutex mutex_;
   std::set<std::string> shown_;
   bool has_failed_ = false;
 };

@@ -22,6 +22,7 @@ namespace fs = std::filesystem;
 constexpr std::array<std::string_view, 7> kFoundNames = {"nothing", "file",     "folder", "listing",
                                                          "other",   "changing", "unseen"};
 constexpr std::string_view kLastLine = "end";
+constexpr int64_t kLargeBytes = 256 << 10;
 
 // Some file systems count time in steps of two seconds, and a second change within one step leaves the stamp alone.
 bool is_old_enough_to_trust(const Stamp& stamp) {
@@ -53,12 +54,14 @@ Stamp stamp_of(const std::string& path) {
   return stat(path.c_str(), &status) == 0 ? stamp_from(status) : Stamp{};
 }
 
-Observation observe(const std::string& path, bool lists_folder) {
+Observation observe(const std::string& path, bool lists_folder, LargeFiles large) {
   const Stamp stamp = stamp_of(path);
   if (stamp == Stamp{}) return {path, Found::Nothing};
   if (stamp.type == S_IFDIR)
     return lists_folder ? Observation{path, Found::Listing, digest_of_names(path)} : Observation{path, Found::Folder};
   const bool is_trusted = is_old_enough_to_trust(stamp);
+  if (large == LargeFiles::GoByStamp && is_trusted && stamp.type == S_IFREG && stamp.bytes >= kLargeBytes)
+    return {path, Found::File, "", stamp};
   const std::optional<std::string> digest = is_trusted ? remembered_digest(path, stamp) : digest_of_file(path);
   return digest ? Observation{path, Found::File, *digest, is_trusted ? stamp : Stamp{}}
                 : Observation{path, Found::Other};

@@ -23,7 +23,7 @@ enum class Found : uint8_t {
 struct Observation {
   std::string path;  // as the run spelled it
   Found found = Found::Nothing;
-  std::string digest;  // of a file's contents, or of a listing's names
+  std::string digest;  // of a file's contents, or of a listing's names; empty if only the stamp tells
   Stamp stamp;         // unless it is zero, a file that still has it need not be read
 
   bool holds() const;
@@ -33,8 +33,11 @@ struct Observation {
 
 using Observations = std::vector<Observation>;
 
+// Reading a compiler's own files takes as long as a small compile. A stamp does as well while a file stays where it is.
+enum class LargeFiles : uint8_t { AreRead, GoByStamp };
+
 Stamp stamp_of(const std::string& path);
-Observation observe(const std::string& path, bool lists_folder = false);
+Observation observe(const std::string& path, bool lists_folder = false, LargeFiles large = LargeFiles::AreRead);
 
 // A line for each. Nothing is parsed from damaged text.
 std::string to_text(const Observations& observations);

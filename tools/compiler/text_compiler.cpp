@@ -1,0 +1,89 @@
+#include "tools/compiler/text_compiler.hpp"
+
+#include <iomanip>
+#include <sstream>
+
+#include "tools/compiler/precompiled_headers.hpp"
+
+namespace ascsim::compiler {
+namespace {
+
+namespace fs = std::filesystem;
+
+// clang drops these for preprocessed text, and a call would then spell its file unlike the debug information.
+Command prefix_maps_for_clang(const Command& user_flags) {
+  Command flags;
+  for (const std::string& flag : user_flags) {
+    if (flag.starts_with("-ffile-prefix-map=") || flag.starts_with("-fmacro-prefix-map="))
+      flags.insert(flags.end(), {"-Xclang", "-fmacro-prefix-map" + flag.substr(flag.find('='))});
+  }
+  return flags;
+}
+
+// clang writes what is not ASCII in a line marker as octal escapes, and version 23 refuses to read those back.
+std::string with_plain_file_names(std::string_view text) {
+  std::string plain;
+  plain.reserve(text.size());
+  bool is_in_marker = false;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const std::string_view rest = text.substr(at, 4);
+    if (at == 0 || text[at - 1] == '\n')
+      is_in_marker = rest.size() == 4 && rest.starts_with("# ") && rest[2] >= '0' && rest[2] <= '9';
+    if (is_in_marker && rest.size() == 4 && (rest.starts_with("\\2") || rest.starts_with("\\3"))) {
+      plain += static_cast<char>((rest[1] - '0') * 64 + (rest[2] - '0') * 8 + (rest[3] - '0'));
+      at += 3;
+    } else {
+      plain += text[at];
+      if (is_in_marker && rest.starts_with("\\\\")) plain += text[++at];
+    }
+  }
+  return plain;
+}
+
+// How g++ is given precompiled headers in preprocessed text.
+std::string pragma_that_loads(const fs::path& headers) {
+  std::ostringstream line;
+  line << "#pragma GCC pch_preprocess " << std::quoted(headers.native()) << '\n';
+  return line.str();
+}
+
+}  // namespace
+
+fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite, const Command& flags) const {
+  const Command own_flags =
+      text.is_from_clang() ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"} +
+                                 prefix_maps_for_clang(options_.flags)
+                           : Command{"-fno-gnu-unique", "-Wno-attributes"};
+  const Command command = compiler_ + own_flags + flags +
+                          Command{"-std=gnu++20", "-fno-strict-aliasing", "-fno-lto", "-ffunction-sections",
+                                  "-fdata-sections", "-Wno-unknown-pragmas"};
+  fs::path object = workshop_.file(".o");
+  if (headers_ == Headers::Parsed || !compile_behind_headers(command, text, rewrite, object))
+    workshop_.run(command + files(rewrite(text.whole), object));
+  return object;
+}
+
+// False if the whole text must be compiled after all: only that gives an error, or a warning within a header, the lines
+// that included it.
+bool TextCompiler::compile_behind_headers(const Command& command, const Preprocessed& text, const Rewrite& rewrite,
+                                          const fs::path& object) const {
+  const bool for_clang = text.is_from_clang();
+  const std::optional<fs::path> headers = precompiled_headers(
+      {command, for_clang, text.split.headers, [&] { return with_plain_file_names(rewrite(text.split.headers)); }});
+  if (!headers) return false;
+  std::string rest = text.split.rest;
+  if (!for_clang) rest.insert(text.split.gap, pragma_that_loads(*headers));
+  const Command loading = for_clang ? Command{"-Xclang", "-include-pch", "-Xclang", *headers} : Command{};
+  const std::optional<std::string> messages = workshop_.attempt(command + loading + files(rewrite(rest), object));
+  if (!messages || messages->find(kIncluderOfHeaders) != std::string::npos) return false;
+  workshop_.show(*messages);
+  return true;
+}
+
+Command TextCompiler::files(std::string_view text, const fs::path& object) const {
+  const fs::path source = workshop_.file(".ii");
+  write_text(source, with_plain_file_names(text));
+  return {options_.only_checks_syntax ? "-fsyntax-only" : "-c", source, "-o", object};
+}
+
+}  // namespace ascsim::compiler
