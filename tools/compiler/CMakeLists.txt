@@ -4,8 +4,9 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(ascsim_compiler STATIC ${sources} ${PROJECT_SOURCE_DIR}/isa/decoding.cpp)
 target_link_libraries(ascsim_compiler PUBLIC ascsim_common ascsim_witness Threads::Threads PRIVATE ICU::uc $<LINK_ONLY:Boost::filesystem>)
 target_compile_definitions(ascsim_compiler PUBLIC ASCSIM_VERSION="${PROJECT_VERSION}")
-# The compiler underneath takes the time, not this code.
+# The compiler underneath takes the time. Of this code, only that which sees every character of the headers counts.
 target_compile_options(ascsim_compiler PRIVATE -O1)
+set_source_files_properties(tokens.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-semantic-interposition")
 if(ASCSIM_SANITIZE)
   set_source_files_properties(linker.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_SANITIZE)
 endif()

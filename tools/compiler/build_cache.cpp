@@ -41,9 +41,10 @@ fs::path build(const CompileOptions& options, const std::string& name, Workshop&
     };
     objects.push_back(cached({words, source.path, "object.o", compile}, workshop));
   }
-  const Command words =
-      options.flags + objects + options.link_words + Command{std::to_string(static_cast<int>(options.product))};
-  const auto link_them = [&](const fs::path& product) { link_quickly(objects, options, product, workshop); };
+  const QuickLink link(options);
+  const Command words = options.flags + objects + options.link_words + link.command() +
+                        Command{std::to_string(static_cast<int>(options.product))};
+  const auto link_them = [&](const fs::path& product) { link.run(objects, product, workshop); };
   return cached({words, objects.front(), name, link_them}, workshop);
 }
 

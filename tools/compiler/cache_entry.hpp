@@ -40,8 +40,8 @@ class CacheEntry {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> lock_;
 };
 
-// Removes the products in the entries of `parent`, finished or not, that were used longest ago. Their users must be able
-// to do without.
+// Removes the products in the entries of `parent`, finished or not, that were used longest ago. Their users must be
+// able to do without.
 void shrink_entries(const std::filesystem::path& parent, uintmax_t bytes_to_keep);
 
 }  // namespace ascsim::compiler

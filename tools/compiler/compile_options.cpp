@@ -154,6 +154,19 @@ bool is_source_name(std::string_view word) {
                   {".cpp", ".cc", ".cxx", ".c++", ".cce", ".asc", ".c"});
 }
 
+Command without_preprocessor_flags(const Command& command) {
+  Command kept;
+  for (size_t at = 0; at < command.size(); ++at) {
+    const std::string_view word = command[at];
+    if (!is_among(word.substr(0, 2), {"-D", "-U", "-I"})) {
+      kept.emplace_back(word);
+    } else if (word.size() == 2) {
+      ++at;
+    }
+  }
+  return kept;
+}
+
 CompileOptions parse_compile_options(const Command& words) { return Parser(words).options; }
 
 }  // namespace ascsim::compiler

@@ -37,6 +37,9 @@ struct CompileOptions {
 
 bool is_source_name(std::string_view word);
 
+// Without -D, -U and -I, which do nothing to preprocessed text or to a link. The points of a sweep differ in them.
+Command without_preprocessor_flags(const Command& command);
+
 // Throws RequestError for a missing file, and for what is not supported.
 CompileOptions parse_compile_options(const Command& words);
 

@@ -29,21 +29,6 @@ std::vector<fs::path> folders_of_path() {
   return folders;
 }
 
-// Starting a clang to ask would take as long as a run from the cache. Its version is in the name of the file behind the
-// links, or else in that of the folder with its own headers.
-bool is_recent_clang(const fs::path& program) {
-  std::error_code ignored;
-  const fs::path file = fs::canonical(program, ignored);
-  const std::string name = file.filename();
-  if (!name.starts_with("clang") || !is_program(file)) return false;
-  if (const size_t dash = name.find('-'); dash != std::string::npos)
-    return std::strtol(&name[dash + 1], nullptr, 10) >= kOldestClang;
-  for (int version = kOldestClang; version <= kNewestClang; ++version) {
-    if (fs::exists(file.parent_path().parent_path() / "lib/clang" / std::to_string(version), ignored)) return true;
-  }
-  return false;
-}
-
 std::optional<fs::path> named_by(const char* variable) {
   const std::string chosen = environment_variable(variable), file = fs::path(chosen).filename();
   // A build may point CXX at this driver, or still at the vendor's.
@@ -66,6 +51,21 @@ std::optional<fs::path> find_program(const std::string& name) {
     if (is_program(folder / name)) return folder / name;
   }
   return std::nullopt;
+}
+
+// Starting a clang to ask would take as long as a run from the cache. Its version is in the name of the file behind the
+// links, or else in that of the folder with its own headers.
+bool is_recent_clang(const fs::path& program) {
+  std::error_code ignored;
+  const fs::path file = fs::canonical(program, ignored);
+  const std::string name = file.filename();
+  if (!name.starts_with("clang") || !is_program(file)) return false;
+  if (const size_t dash = name.find('-'); dash != std::string::npos)
+    return std::strtol(&name[dash + 1], nullptr, 10) >= kOldestClang;
+  for (int version = kOldestClang; version <= kNewestClang; ++version) {
+    if (fs::exists(file.parent_path().parent_path() / "lib/clang" / std::to_string(version), ignored)) return true;
+  }
+  return false;
 }
 
 std::optional<fs::path> find_clang() {

@@ -13,6 +13,8 @@ namespace ascsim::compiler {
 // Throws RequestError if there is none.
 std::filesystem::path host_compiler(const Command& flags = {});
 
+bool is_recent_clang(const std::filesystem::path& program);
+
 // From the first folder of PATH that has one new enough for ascsim's headers.
 std::optional<std::filesystem::path> find_clang();
 

@@ -11,10 +11,10 @@ using Names = std::unordered_set<std::string_view>;
 
 // Those that can stand where a declared name does.
 bool is_keyword(std::string_view word) {
-  return is_among(
-      word, {"__attribute__", "alignas",   "auto",     "bool",   "char",     "class",     "const",  "decltype",
-             "double",        "enum",      "extern",   "float",  "int",      "long",      "short",  "namespace",
-             "noexcept",      "static_assert", "requires", "struct", "template", "typename", "union", "unsigned", "void"});
+  return is_among(word, {"__attribute__", "alignas",   "auto",     "bool",          "char",     "class",  "const",
+                         "decltype",      "double",    "enum",     "extern",        "float",    "int",    "long",
+                         "short",         "namespace", "noexcept", "static_assert", "requires", "struct", "template",
+                         "typename",      "union",     "unsigned", "void"});
 }
 
 bool is_name(std::string_view token) {
@@ -59,15 +59,21 @@ bool has_any(const Tokens& tokens, const Names& names) {
 
 }  // namespace
 
+bool has_lasting_pragma(std::string_view preprocessed) {
+  constexpr std::string_view kPragma = "\n#pragma ";
+  for (size_t at = preprocessed.find(kPragma); at != std::string_view::npos; at = preprocessed.find(kPragma, at + 1)) {
+    const auto is_meant = [&](std::string_view name) {
+      return preprocessed.substr(at + kPragma.size()).starts_with(name);
+    };
+    if (std::ranges::none_of(Words{"unroll", "nounroll", "GCC unroll", "clang loop", "ascsim"}, is_meant)) return true;
+  }
+  return false;
+}
+
 void EarlierCode::add(std::string_view text) {
   const Tokens more = tokenise(text);
   tokens_.insert(tokens_.end(), more.begin(), more.end());
-  constexpr std::string_view kPragma = "\n#pragma ";
-  for (size_t at = text.find(kPragma); at != std::string_view::npos; at = text.find(kPragma, at + 1)) {
-    const std::string_view words = text.substr(at + kPragma.size());
-    has_lasting_pragma_ |= std::ranges::none_of(Words{"unroll", "nounroll", "GCC unroll", "clang loop", "ascsim"},
-                                                [&](std::string_view harmless) { return words.starts_with(harmless); });
-  }
+  has_lasting_pragma_ |= has_lasting_pragma(text);
 }
 
 bool EarlierCode::is_independent_of(std::string_view header) const {

@@ -98,7 +98,10 @@ void for_each_in_parallel(std::list<Pass>& passes, Step step) {
 class SourceBuild {
  public:
   SourceBuild(const SourceFile& source, const CompileOptions& options, Workshop& workshop, Headers headers)
-      : source_(source), options_(options), workshop_(workshop), compiler_(compiler_with(options.flags)),
+      : source_(source),
+        options_(options),
+        workshop_(workshop),
+        compiler_(compiler_with(options.flags)),
         text_compiler_(compiler_, options, workshop, headers) {}
 
   FileSet build(const fs::path& object) {
@@ -120,14 +123,15 @@ class SourceBuild {
     }
     unit_ = std::stoull(digest_of(digests).substr(0, 16), nullptr, 16);
     for (Pass& pass : passes_) {
-      rewrite_launches(pass.text.split.rest, unit_, [&](std::string_view kernel, Callee callee) {
+      rewrite_launches(pass.text.libraries.rest, unit_, [&](std::string_view kernel, Callee callee) {
         return pass.is_needed |= runs_in(pass, kernel, callee);
       });
     }
     const auto needed = std::ranges::find_if(passes_, &Pass::is_needed);
     if (options_.only_checks_syntax) {
       for_each_in_parallel(passes_, [&](const Pass& pass) {
-        if (pass.is_needed || needed == passes_.end()) text_compiler_.compile(pass.text, [&](std::string_view part) { return rewritten_for(pass, part); }, {});
+        if (pass.is_needed || needed == passes_.end())
+          text_compiler_.compile(pass.text, [&](std::string_view part) { return rewritten_for(pass, part); }, {});
       });
       return read;
     }
@@ -174,7 +178,7 @@ class SourceBuild {
                           list, "-MT", "object", "-E", "-xc++", source_.path, "-o", text});
     read.merge(parse_dependencies(read_text(list)));
     Preprocessed result{.whole = read_text(text)};
-    result.split = split_text(result.whole, installation().headers);
+    result.libraries = split_off_libraries(result.whole, installation().headers);
     return result;
   }
 
@@ -188,7 +192,7 @@ class SourceBuild {
   Preprocessed text_for_host(const Pass& pass, FileSet& read) {
     if (std::ranges::none_of(read, tells_host_from_device)) return pass.text;
     Preprocessed text = preprocessed(macros_of(pass, Side::Host), read);
-    const std::vector on_host = launches_in(text.split.rest), on_device = launches_in(pass.text.split.rest);
+    const std::vector on_host = launches_in(text.libraries.rest), on_device = launches_in(pass.text.libraries.rest);
     if (on_host == on_device) return text;
     const auto [host_only, device_only] = std::ranges::mismatch(on_host, on_device);
     throw RequestError(

@@ -1,7 +1,10 @@
 #include "tools/compiler/linker.hpp"
 
 #include <algorithm>
+#include <iomanip>
+#include <sstream>
 
+#include "tools/compiler/cache_entry.hpp"
 #include "tools/compiler/host_compiler.hpp"
 #include "tools/compiler/installation.hpp"
 
@@ -9,6 +12,10 @@ namespace ascsim::compiler {
 namespace {
 
 namespace fs = std::filesystem;
+
+// Stand-ins for the files of a link. clang insists that an input exists, and its link has no other use for this one.
+constexpr const char* kObjects = "/dev/null";
+constexpr const char* kOutput = "ascsim-output";
 
 // A sanitized simulator needs the sanitizers' runtime in the program that loads it.
 Command sanitizer_flags() {
@@ -35,12 +42,35 @@ Command link_command(const Command& linker, const Command& objects, const Compil
          Command{"-L" + folder.string(), "-lascsim", "-Xlinker", "-rpath", "-Xlinker", folder, "-o", output};
 }
 
-// Empty if none is installed. gold comes with most binutils, and lld takes longer to start than the others to link.
+// Empty if none is installed. gold comes with most binutils; lld takes longer to start than the others take to link.
 Command faster_linker() {
   for (const std::string name : {"gold", "mold", "lld"}) {
     if (find_program("ld." + name)) return {"-fuse-ld=" + name};
   }
   return {};
+}
+
+// clang takes longer to start than the linker takes to link, so it is asked once what it would run. Empty if it
+// complains, or does not name exactly one command.
+Command command_behind_clang(const Command& by_clang) {
+  const Command question = without_preprocessor_flags(by_clang) + Command{"-###"};
+  const CacheEntry entry(cache_folder(), by_clang.front(), question, "link.txt");
+  std::optional<fs::path> answer = entry.find();
+  if (!answer) {
+    std::ostringstream unseen;
+    Workshop workshop(unseen);
+    answer = entry.make(by_clang.front(), workshop,
+                        [&](const fs::path& product) { write_text(product, workshop.attempt(question).messages); });
+  }
+  Command command;
+  std::istringstream lines(read_text(*answer));
+  for (std::string line; std::getline(lines, line);) {
+    const bool is_command = line.starts_with(" \"");
+    if ((is_command && !command.empty()) || line.starts_with("clang")) return {};
+    std::istringstream words(is_command ? line : "");
+    for (std::string word; words >> std::quoted(word);) command.push_back(word);
+  }
+  return command;
 }
 
 }  // namespace
@@ -49,11 +79,18 @@ void link(const Command& objects, const CompileOptions& options, const fs::path&
   workshop.run(link_command({}, objects, options, output));
 }
 
-void link_quickly(const Command& objects, const CompileOptions& options, const fs::path& output, Workshop& workshop) {
+QuickLink::QuickLink(const CompileOptions& options) : options_(options) {
   // Linkers differ in how they search libraries, and in their flags.
-  const Command linker = options.link_words.empty() ? faster_linker() : Command{};
-  if (!linker.empty() && workshop.attempt(link_command(linker, objects, options, output)) == "") return;
-  link(objects, options, output, workshop);
+  if (!options.link_words.empty()) return;
+  const Command by_compiler = link_command(faster_linker(), {kObjects}, options, kOutput);
+  command_ = is_recent_clang(by_compiler.front()) ? command_behind_clang(by_compiler) : by_compiler;
+}
+
+void QuickLink::run(const Command& objects, const fs::path& output, Workshop& workshop) const {
+  Command command;
+  for (const std::string& word : command_)
+    command = std::move(command) + (word == kObjects ? objects : Command{word == kOutput ? output.native() : word});
+  if (command.empty() || !workshop.attempt(command).is_clean()) link(objects, options_, output, workshop);
 }
 
 }  // namespace ascsim::compiler

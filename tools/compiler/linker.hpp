@@ -10,8 +10,20 @@ namespace ascsim::compiler {
 void link(const Command& objects, const CompileOptions& options, const std::filesystem::path& output,
           Workshop& workshop);
 
-// The same, but a link of objects alone tries a faster linker first. Any message is still the usual linker's.
-void link_quickly(const Command& objects, const CompileOptions& options, const std::filesystem::path& output,
-                  Workshop& workshop);
+// For the build cache: a link that takes a fraction of the time, where it can be had. Any message is still link()'s.
+class QuickLink {
+ public:
+  // Throws RequestError, or filesystem_error for the cache.
+  explicit QuickLink(const CompileOptions& options);
+
+  // With stand-ins for the files. Empty if there is no quicker way.
+  const Command& command() const { return command_; }
+
+  void run(const Command& objects, const std::filesystem::path& output, Workshop& workshop) const;
+
+ private:
+  const CompileOptions& options_;
+  Command command_;
+};
 
 }  // namespace ascsim::compiler

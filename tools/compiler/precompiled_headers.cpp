@@ -4,7 +4,7 @@
 
 #include "sim/files/digest.hpp"
 #include "tools/compiler/cache_entry.hpp"
-#include "tools/compiler/tokens.hpp"
+#include "tools/compiler/compile_options.hpp"
 
 namespace ascsim::compiler {
 namespace {
@@ -13,56 +13,64 @@ namespace fs = std::filesystem;
 
 constexpr uintmax_t kBytesToKeep = uintmax_t{512} << 20;
 
-// These have done their work in the text, so the points of a sweep over a macro share their headers.
-Command without_preprocessor_flags(const Command& command) {
-  Command kept;
-  for (size_t at = 0; at < command.size(); ++at) {
-    const std::string_view word = command[at];
-    if (!is_among(word.substr(0, 2), {"-D", "-U", "-I"})) {
-      kept.emplace_back(word);
-    } else if (word.size() == 2) {
-      ++at;
-    }
-  }
-  return kept;
-}
-
-// clang would otherwise need the text's file again.
+// Without the embedding, clang would need the text's file again.
 Command precompiling_flags(bool for_clang) {
-  return for_clang ? Command{"-c", "-Xclang", "-emit-pch", "-Xclang", "-fmodules-embed-all-files"}
-                   : Command{"-xc++-header", "-fpreprocessed"};
+  if (!for_clang) return {"-xc++-header", "-fpreprocessed"};
+  return {
+      "-c", "-Xclang", "-emit-pch", "-Xclang", "-fmodules-embed-all-files", "-Xclang", "-fpch-instantiate-templates"};
 }
 
-// A failure may pass, as a full disk does. A warning will not, so it is remembered by an empty product.
-fs::path make(const CacheEntry& entry, const HeaderRequest& request) {
+fs::path headers_folder() { return cache_folder() / "headers"; }
+
+CacheEntry entry_of(const SplitText& split, const HeaderRequest& request) {
+  return {headers_folder(), request.compile.front(),
+          without_preprocessor_flags(request.compile) + Command{digest_of(split.headers)}, "headers.pch"};
+}
+
+// A message about the text would come each time, so it is remembered by an empty product. Other failures may pass.
+fs::path make(const CacheEntry& entry, const SplitText& split, const HeaderRequest& request) {
+  shrink_entries(headers_folder(), kBytesToKeep);
   std::ostringstream unseen;
   Workshop workshop(unseen);
   const fs::path source = workshop.file(".ii");
-  write_text(source, request.text_to_compile());
+  write_text(source, request.rewrite(split.headers));
   return entry.make(source, workshop, [&](const fs::path& product) {
-    const std::optional<std::string> messages =
+    const Attempt attempt =
         workshop.attempt(request.compile + precompiling_flags(request.is_for_clang) + Command{source, "-o", product});
-    if (!messages) throw fs::filesystem_error("", product, std::make_error_code(std::errc::io_error));
-    if (!messages->empty()) fs::resize_file(product, 0);
+    if (attempt.is_clean()) return;
+    write_text(product, "");
+    if (!attempt.has_succeeded && !attempt.mentions(kIncluderOfHeaders))
+      throw fs::filesystem_error("", product, std::make_error_code(std::errc::io_error));
   });
+}
+
+std::optional<PrecompiledHeaders> obtain(const CacheEntry& entry, const SplitText& split,
+                                         const HeaderRequest& request) {
+  const std::optional<fs::path> found = entry.find();
+  const fs::path file = found ? *found : make(entry, split, request);
+  if (fs::is_empty(file)) return std::nullopt;
+  return PrecompiledHeaders{file, split};
+}
+
+// Precompiling takes clang little longer than compiling, so it starts with all headers. g++ takes twice as long, and
+// waits until they come again. So does clang once the user's own headers have changed, as they may be what is edited.
+std::optional<PrecompiledHeaders> choose(const HeaderRequest& request) {
+  const bool is_first_sight = entry_of(request.libraries, request).is_new();
+  if (request.all_headers) {
+    const CacheEntry entry = entry_of(*request.all_headers, request);
+    if (!entry.is_new() || (is_first_sight && request.is_for_clang)) {
+      if (auto headers = obtain(entry, *request.all_headers, request)) return headers;
+    }
+  }
+  if (is_first_sight && !request.is_for_clang) return std::nullopt;
+  return obtain(entry_of(request.libraries, request), request.libraries, request);
 }
 
 }  // namespace
 
-std::optional<fs::path> precompiled_headers(const HeaderRequest& request) {
-  const fs::path folder = cache_folder() / "headers";
+std::optional<PrecompiledHeaders> precompiled_headers(const HeaderRequest& request) {
   try {
-    const CacheEntry entry(folder, request.compile.front(),
-                           without_preprocessor_flags(request.compile) + Command{digest_of(request.text)},
-                           "headers.pch");
-    // g++ takes twice as long to precompile headers as to compile them, so it waits until they come again.
-    if (entry.is_new() && !request.is_for_clang) return std::nullopt;
-    std::optional<fs::path> product = entry.find();
-    if (!product) {
-      shrink_entries(folder, kBytesToKeep);
-      product = make(entry, request);
-    }
-    return fs::is_empty(*product) ? std::nullopt : product;
+    return choose(request);
   } catch (const fs::filesystem_error&) {
     return std::nullopt;
   }

@@ -1,7 +1,9 @@
-// Cuts preprocessed text into the headers of libraries, which seldom change, and the rest, which an edit changes.
+// Cuts preprocessed text into headers, which seldom change, and the rest, which an edit changes.
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 
@@ -17,8 +19,14 @@ struct SplitText {
   size_t gap = 0;       // the start of the line in `rest` where the first header was
 };
 
-// Libraries are system headers and those under `own_headers`. One that follows the user's code is taken only if
-// neither has a name that the other declares.
-SplitText split_text(std::string_view preprocessed, std::span<const std::filesystem::path> own_headers);
+// Makes plain C++ of a text, or of either part of it.
+using Rewrite = std::function<std::string(std::string_view)>;
+
+// Libraries are system headers and those under `own_headers`. A header that follows the user's code is taken only if
+// the two are independent.
+SplitText split_off_libraries(std::string_view preprocessed, std::span<const std::filesystem::path> own_headers);
+
+// Takes the user's own headers too. Nothing if that leaves no less to compile than `libraries` does.
+std::optional<SplitText> split_off_all_headers(std::string_view preprocessed, const SplitText& libraries);
 
 }  // namespace ascsim::compiler

@@ -1,5 +1,6 @@
 #include "tools/compiler/text_compiler.hpp"
 
+#include <algorithm>
 #include <iomanip>
 #include <sstream>
 
@@ -40,6 +41,8 @@ std::string with_plain_file_names(std::string_view text) {
   return plain;
 }
 
+bool asks_for_warnings(const std::string& flag) { return flag.starts_with("-W") && !flag.starts_with("-Wno-"); }
+
 // How g++ is given precompiled headers in preprocessed text.
 std::string pragma_that_loads(const fs::path& headers) {
   std::ostringstream line;
@@ -54,9 +57,9 @@ fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite,
       text.is_from_clang() ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"} +
                                  prefix_maps_for_clang(options_.flags)
                            : Command{"-fno-gnu-unique", "-Wno-attributes"};
-  const Command command = compiler_ + own_flags + flags +
-                          Command{"-std=gnu++20", "-fno-strict-aliasing", "-fno-lto", "-ffunction-sections",
-                                  "-fdata-sections", "-Wno-unknown-pragmas"};
+  const Command command =
+      compiler_ + own_flags + flags + Command{"-std=gnu++20",        "-fno-strict-aliasing", "-fno-lto",
+                                              "-ffunction-sections", "-fdata-sections",      "-Wno-unknown-pragmas"};
   fs::path object = workshop_.file(".o");
   if (headers_ == Headers::Parsed || !compile_behind_headers(command, text, rewrite, object))
     workshop_.run(command + files(rewrite(text.whole), object));
@@ -68,15 +71,20 @@ fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite,
 bool TextCompiler::compile_behind_headers(const Command& command, const Preprocessed& text, const Rewrite& rewrite,
                                           const fs::path& object) const {
   const bool for_clang = text.is_from_clang();
-  const std::optional<fs::path> headers = precompiled_headers(
-      {command, for_clang, text.split.headers, [&] { return with_plain_file_names(rewrite(text.split.headers)); }});
+  // Some warnings come at the end of a file, and precompiled code does not get them.
+  const std::optional<SplitText> all_headers = std::ranges::any_of(options_.flags, asks_for_warnings)
+                                                   ? std::nullopt
+                                                   : split_off_all_headers(text.whole, text.libraries);
+  const auto rewrite_headers = [&](std::string_view part) { return with_plain_file_names(rewrite(part)); };
+  const auto headers = precompiled_headers({command, for_clang, text.libraries, all_headers, rewrite_headers});
   if (!headers) return false;
-  std::string rest = text.split.rest;
-  if (!for_clang) rest.insert(text.split.gap, pragma_that_loads(*headers));
-  const Command loading = for_clang ? Command{"-Xclang", "-include-pch", "-Xclang", *headers} : Command{};
-  const std::optional<std::string> messages = workshop_.attempt(command + loading + files(rewrite(rest), object));
-  if (!messages || messages->find(kIncluderOfHeaders) != std::string::npos) return false;
-  workshop_.show(*messages);
+
+  std::string rest = headers->split.rest;
+  if (!for_clang) rest.insert(headers->split.gap, pragma_that_loads(headers->file));
+  const Command loading = for_clang ? Command{"-Xclang", "-include-pch", "-Xclang", headers->file} : Command{};
+  const Attempt attempt = workshop_.attempt(command + loading + files(rewrite(rest), object));
+  if (!attempt.has_succeeded || attempt.mentions(kIncluderOfHeaders)) return false;
+  workshop_.show(attempt.messages);
   return true;
 }
 

@@ -11,13 +11,10 @@ enum class Headers : bool { Parsed, Precompiled };
 
 struct Preprocessed {
   std::string whole;
-  SplitText split;
+  SplitText libraries;
 
   bool is_from_clang() const { return whole.find("# 1 \"<command line>\"") != std::string::npos; }
 };
-
-// Makes plain C++ of a text, or of either part of it.
-using Rewrite = std::function<std::string(std::string_view)>;
 
 class TextCompiler {
  public:

@@ -34,13 +34,14 @@ size_t end_of_word(std::string_view text, size_t start) {
 }  // namespace
 
 bool is_word_character(char c) {
-  const auto byte = static_cast<unsigned char>(c);
   // g++'s preprocessor spells a letter beyond ASCII as an escape, such as \U00004e2d, and clang's leaves it in UTF-8.
-  return std::isalnum(byte) != 0 || c == '_' || c == '$' || c == '\\' || byte >= 0x80;
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' || c == '$' ||
+         c == '\\' || static_cast<unsigned char>(c) >= 0x80;
 }
 
 Tokens tokenise(std::string_view text) {
   Tokens tokens;
+  tokens.reserve(text.size() / 4);
   for (size_t at = 0; at < text.size();) {
     const std::string_view rest = text.substr(at);
     if (rest.starts_with("//") || rest.starts_with('#')) {

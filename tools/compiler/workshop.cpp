@@ -104,11 +104,11 @@ void Workshop::run(const Command& command) {
                      RequestError::Kind::Invalid, first_error_in(text));
 }
 
-std::optional<std::string> Workshop::attempt(const Command& command) {
+Attempt Workshop::attempt(const Command& command) {
   const fs::path log = file(".log");
   const Ending ending = run_program(command, {.output_file = log, .variables = variables_});
   if (ending.signal == SIGINT) throw RequestError(fmt::format("{} was interrupted", command[0]));
-  return ending.is_success() ? std::optional(read_text(log)) : std::nullopt;
+  return {ending.is_success(), read_text(log)};
 }
 
 void Workshop::show(const std::string& text) {

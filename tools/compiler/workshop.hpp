@@ -4,7 +4,6 @@
 #include <atomic>
 #include <filesystem>
 #include <mutex>
-#include <optional>
 #include <ostream>
 #include <set>
 #include <string_view>
@@ -15,6 +14,14 @@ namespace ascsim::compiler {
 
 std::string read_text(const std::filesystem::path& path);
 void write_text(const std::filesystem::path& path, std::string_view text);
+
+struct Attempt {
+  bool has_succeeded = false;
+  std::string messages;
+
+  bool is_clean() const { return has_succeeded && messages.empty(); }
+  bool mentions(std::string_view text) const { return messages.find(text) != std::string::npos; }
+};
 
 class Workshop {
  public:
@@ -32,9 +39,8 @@ class Workshop {
   // Shows what the tool printed, unless another pass has said the same or has failed. Throws RequestError if it fails.
   void run(const Command& command);
 
-  // For a shortcut that need not work. Shows nothing, and returns what the tool printed, or nothing if it failed.
-  // Throws RequestError if it cannot be started, or is interrupted.
-  std::optional<std::string> attempt(const Command& command);
+  // For a shortcut that need not work. Shows nothing. Throws RequestError if it cannot be started, or is interrupted.
+  Attempt attempt(const Command& command);
   // Passes on what an attempt printed, as run() would have.
   void show(const std::string& text);
 

@@ -31,7 +31,8 @@ class Witness {
   void ignore(const std::filesystem::path& path);
 
   // Once the processes have ended. They are known to have used `used`; if that was not seen, nothing is believed.
-  Testimony testimony(const std::filesystem::path& used, LoadedCode code = LoadedCode::Counts, LargeFiles large = LargeFiles::AreRead) const;
+  Testimony testimony(const std::filesystem::path& used, LoadedCode code = LoadedCode::Counts,
+                      LargeFiles large = LargeFiles::AreRead) const;
 
  private:
   std::string library_;
