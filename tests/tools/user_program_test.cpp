@@ -90,7 +90,7 @@ TEST_CASE("the cache compiles again exactly when something that was read has cha
   auto other = std::async(std::launch::async, run);
   CHECK((run() == 0 && other.get() == 0));
   const size_t calls = project.read("cxx.log").size();
-  CHECK(calls == 4);  // two passes that find no device code, a compile and a link: once for both runs
+  CHECK(calls == 3);  // a pass that finds no device code, a compile and a link: once for both runs
   CHECK(run() == 0);
   CHECK(project.read("cxx.log").size() == calls);
   const auto written = fs::last_write_time(header);

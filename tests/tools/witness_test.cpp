@@ -93,5 +93,17 @@ TEST_CASE_METHOD(WitnessedShell, "the witness works from a folder with a space i
   CHECK(change() == "'missed' is new");
 }
 
+TEST_CASE("a file of the system may go by its stamp, and one that was just written never does") {
+  const ScratchFolder folder;
+  const auto observe = [](const std::string& path) {
+    return witness::observe(path, false, witness::Digests::OfSmallNewFiles);
+  };
+  CHECK_FALSE(observe(folder.write("new", std::string(1 << 20, 'x'))).digest.empty());
+  Observation shell = witness::parse_observations(witness::to_text({observe("/bin/sh")})).value().front();
+  CHECK((shell.digest.empty() && shell.holds()));
+  ++shell.stamp.changed_ns;
+  CHECK_FALSE(shell.holds());
+}
+
 }  // namespace
 }  // namespace ascsim::test

@@ -6,7 +6,7 @@ target_link_libraries(ascsim_compiler PUBLIC ascsim_common ascsim_witness Thread
 target_compile_definitions(ascsim_compiler PUBLIC ASCSIM_VERSION="${PROJECT_VERSION}")
 # The compiler underneath takes the time. Of this code, only that which sees every character of the headers counts.
 target_compile_options(ascsim_compiler PRIVATE -O1)
-set_source_files_properties(tokens.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-semantic-interposition")
+set_source_files_properties(tokens.cpp independence.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-semantic-interposition")
 if(ASCSIM_SANITIZE)
   set_source_files_properties(linker.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_SANITIZE)
 endif()

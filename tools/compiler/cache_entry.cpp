@@ -108,7 +108,7 @@ fs::path CacheEntry::make(const fs::path& input, Workshop& workshop, const Write
   workshop.set_variables(witness.variables() + Command{"CCACHE_DISABLE=1"});
   write(unfinished);
   const std::string observations = witness::to_text(
-      witness.testimony(input, witness::LoadedCode::Counts, witness::LargeFiles::GoByStamp).observations);
+      witness.testimony(input, witness::LoadedCode::Counts, witness::Digests::OfSmallNewFiles).observations);
 
   // The link names its objects by these paths, so it is done again exactly when their contents differ.
   const fs::path version = folder_ / digest_of_file(unfinished).value_or("absent");

@@ -15,6 +15,7 @@
 #include "tools/compiler/instrumentation.hpp"
 #include "tools/compiler/kernel_survey.hpp"
 #include "tools/compiler/launch_rewriter.hpp"
+#include "tools/compiler/macro_use.hpp"
 #include "tools/compiler/stage_pragmas.hpp"
 #include "tools/compiler/tokens.hpp"
 
@@ -41,11 +42,20 @@ constexpr std::string_view kDeviceScript = R"(SECTIONS {
 }
 )";
 
+constexpr std::string_view kOpenCoreKind = "ascsim_kind_of_core";
+
+// Of the preprocessor.
+struct Output {
+  std::string text;
+  FileSet read;
+  MacroUse macro_use;
+};
+
 struct Pass {
   Architecture architecture;
   CoreKind core_kind;
+  std::shared_ptr<const Output> output;
   Preprocessed text;
-  FileSet read;
   std::optional<KernelSurvey> survey;
   bool is_needed = false;
 };
@@ -63,13 +73,16 @@ Command macros_of(const Pass& pass, Side side) {
           fmt::format("-D__DAV_{}__", family),
           fmt::format("-D__DAV_{}__", core),
           fmt::format("-D__DAV_{}_{}__", family, core),
-          fmt::format("-DASCSIM_DEVICE_PASS={}", is_cube ? "Cube" : "Vector")};
+          fmt::format("-DASCSIM_DEVICE_PASS={}", kOpenCoreKind)};
 }
 
-bool tells_host_from_device(const fs::path& file) {
-  if (file.string().starts_with("/usr/include/")) return false;
-  const std::string text = read_text(file);
-  return text.find("__NPU_HOST__") != std::string::npos || text.find("__NPU_DEVICE__") != std::string::npos;
+// ASCSIM_DEVICE_PASS is left open by the preprocessor, so that its output can serve both kinds of core.
+Preprocessed for_core(CoreKind kind, const std::string& output) {
+  Preprocessed text{.whole = output};
+  for (size_t at = text.whole.find(kOpenCoreKind); at != std::string::npos; at = text.whole.find(kOpenCoreKind, at))
+    text.whole.replace(at, kOpenCoreKind.size(), kind == CoreKind::Cube ? "Cube" : "Vector");
+  text.libraries = split_off_libraries(text.whole, installation().headers);
+  return text;
 }
 
 std::vector<std::string> launches_in(std::string_view text) {
@@ -108,17 +121,18 @@ class SourceBuild {
     const bool is_named_device = source_.language == Language::Device;
     if (source_.language == Language::Host) return build_for_host(object);
     plan_passes();
-    for_each_in_parallel(passes_, [this](Pass& pass) { preprocess(pass); });
+    text_compiler_.get_ready();
+    preprocess_passes();
     const auto holds_device_code = [](const Pass& pass) {
       return pass.text.whole.find("<<<") != std::string::npos ||
-             pass.read.contains(installation().headers[0] / "pto/common/pto_tile.hpp");
+             pass.output->read.contains(installation().headers[0] / "pto/common/pto_tile.hpp");
     };
     if (!is_named_device && std::ranges::none_of(passes_, holds_device_code)) return build_for_host(object);
 
     FileSet read;
     std::string digests;
-    for (Pass& pass : passes_) {
-      read.merge(pass.read);
+    for (const Pass& pass : passes_) {
+      read.insert(pass.output->read.begin(), pass.output->read.end());
       digests += digest_of(pass.text.whole);
     }
     unit_ = std::stoull(digest_of(digests).substr(0, 16), nullptr, 16);
@@ -171,27 +185,39 @@ class SourceBuild {
     }
   }
 
-  Preprocessed preprocessed(const Command& macros, FileSet& read) {
+  Output preprocess(const Pass& pass, Side side) {
     const fs::path text = workshop_.file(".ii"), list = workshop_.file(".d");
-    workshop_.run(compiler_ + macros +
+    workshop_.run(compiler_ + macros_of(pass, side) +
                   Command{"-std=gnu++20", "-include", installation().headers[0] / "ascsim/prelude.hpp", "-MD", "-MF",
                           list, "-MT", "object", "-E", "-xc++", source_.path, "-o", text});
-    read.merge(parse_dependencies(read_text(list)));
-    Preprocessed result{.whole = read_text(text)};
-    result.libraries = split_off_libraries(result.whole, installation().headers);
-    return result;
+    Output output{.text = read_text(text), .read = parse_dependencies(read_text(list))};
+    output.macro_use = macro_use_in(output.read, options_.flags);
+    return output;
   }
 
-  // Launches are rewritten after preprocessing, which finds those in macros and headers too.
-  void preprocess(Pass& pass) {
-    pass.text = preprocessed(macros_of(pass, Side::Device), pass.read);
-    pass.survey.emplace(pass.text.whole, installation().headers);
+  // Launches are rewritten after preprocessing, which finds those in macros and headers too. Most sources do not ask
+  // for the kind of core, so the cube's pass waits to see if the vector's output will do.
+  void preprocess_passes() {
+    const bool may_share = options_.core_kinds.size() != 1 && !macro_use_in({source_.path}, {}).tells_cores_apart;
+    for_each_in_parallel(passes_, [&](Pass& pass) {
+      if (!may_share || pass.core_kind == CoreKind::Vector)
+        pass.output = std::make_shared<Output>(preprocess(pass, Side::Device));
+    });
+    for_each_in_parallel(passes_, [&](Pass& pass) {
+      if (!pass.output) pass.output = pass_for(pass.architecture, CoreKind::Vector)->output;
+      if (may_share && pass.core_kind == CoreKind::Cube && pass.output->macro_use.tells_cores_apart)
+        pass.output = std::make_shared<Output>(preprocess(pass, Side::Device));
+      pass.text = for_core(pass.core_kind, pass.output->text);
+      pass.survey.emplace(pass.text.whole, installation().headers);
+    });
   }
 
   // Few sources tell the host from the device, so only those are preprocessed once more.
   Preprocessed text_for_host(const Pass& pass, FileSet& read) {
-    if (std::ranges::none_of(read, tells_host_from_device)) return pass.text;
-    Preprocessed text = preprocessed(macros_of(pass, Side::Host), read);
+    if (!pass.output->macro_use.tells_host_from_device) return pass.text;
+    Output output = preprocess(pass, Side::Host);
+    read.merge(output.read);
+    Preprocessed text = for_core(pass.core_kind, output.text);
     const std::vector on_host = launches_in(text.libraries.rest), on_device = launches_in(pass.text.libraries.rest);
     if (on_host == on_device) return text;
     const auto [host_only, device_only] = std::ranges::mismatch(on_host, on_device);
@@ -201,12 +227,18 @@ class SourceBuild {
                     on_host.size() >= on_device.size() ? *host_only : *device_only));
   }
 
+  // Null if there is none.
+  const Pass* pass_for(Architecture architecture, CoreKind kind) const {
+    for (const Pass& pass : passes_) {
+      if (pass.architecture == architecture && pass.core_kind == kind) return &pass;
+    }
+    return nullptr;
+  }
+
   std::optional<KernelTraits> traits_in(Architecture architecture, CoreKind kind, std::string_view kernel,
                                         Callee callee) const {
-    for (const Pass& pass : passes_) {
-      if (pass.architecture == architecture && pass.core_kind == kind) return pass.survey->traits_of(kernel, callee);
-    }
-    return std::nullopt;
+    const Pass* pass = pass_for(architecture, kind);
+    return pass == nullptr ? std::nullopt : pass->survey->traits_of(kernel, callee);
   }
 
   // The flags say which cores run a kernel, though in a mixed build an attribute may narrow that. Else the source says.
@@ -236,7 +268,7 @@ class SourceBuild {
         text, unit_, [&](std::string_view kernel, Callee callee) { return runs_in(pass, kernel, callee); }));
   }
 
-  fs::path build_host_code(const Preprocessed& text) const {
+  fs::path build_host_code(const Preprocessed& text) {
     const auto rewrite = [&](std::string_view part) {
       return rewrite_stage_pragmas(rewrite_launches(part, unit_, [](std::string_view, Callee) { return false; }));
     };

@@ -13,11 +13,12 @@ namespace fs = std::filesystem;
 
 constexpr uintmax_t kBytesToKeep = uintmax_t{512} << 20;
 
-// Without the embedding, clang would need the text's file again.
-Command precompiling_flags(bool for_clang) {
-  if (!for_clang) return {"-xc++-header", "-fpreprocessed"};
-  return {
-      "-c", "-Xclang", "-emit-pch", "-Xclang", "-fmodules-embed-all-files", "-Xclang", "-fpch-instantiate-templates"};
+// Without the embedding, clang would need the text's file again. The templates in a user's header are instantiated no
+// earlier than usual, as they may rely on what the source declares further down.
+Command precompiling_flags(const SplitText& split, const HeaderRequest& request) {
+  if (!request.is_for_clang) return {"-xc++-header", "-fpreprocessed"};
+  const Command flags = {"-c", "-Xclang", "-emit-pch", "-Xclang", "-fmodules-embed-all-files"};
+  return &split == &request.libraries ? flags + Command{"-Xclang", "-fpch-instantiate-templates"} : flags;
 }
 
 fs::path headers_folder() { return cache_folder() / "headers"; }
@@ -36,7 +37,7 @@ fs::path make(const CacheEntry& entry, const SplitText& split, const HeaderReque
   write_text(source, request.rewrite(split.headers));
   return entry.make(source, workshop, [&](const fs::path& product) {
     const Attempt attempt =
-        workshop.attempt(request.compile + precompiling_flags(request.is_for_clang) + Command{source, "-o", product});
+        workshop.attempt(request.compile + precompiling_flags(split, request) + Command{source, "-o", product});
     if (attempt.is_clean()) return;
     write_text(product, "");
     if (!attempt.has_succeeded && !attempt.mentions(kIncluderOfHeaders))

@@ -4,6 +4,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "tools/compiler/host_compiler.hpp"
 #include "tools/compiler/precompiled_headers.hpp"
 
 namespace ascsim::compiler {
@@ -52,7 +53,15 @@ std::string pragma_that_loads(const fs::path& headers) {
 
 }  // namespace
 
-fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite, const Command& flags) const {
+TextCompiler::TextCompiler(Command compiler, const CompileOptions& options, Workshop& workshop, Headers headers)
+    : compiler_(std::move(compiler)), options_(options), workshop_(workshop), headers_(headers) {}
+
+void TextCompiler::get_ready() {
+  if (headers_ == Headers::Parsed || !is_recent_clang(compiler_.front())) return;
+  while (waiting_.size() < 2) waiting_.emplace_back(compiler_.front(), workshop_);
+}
+
+fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite, const Command& flags) {
   const Command own_flags =
       text.is_from_clang() ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"} +
                                  prefix_maps_for_clang(options_.flags)
@@ -69,7 +78,7 @@ fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite,
 // False if the whole text must be compiled after all: only that gives an error, or a warning within a header, the lines
 // that included it.
 bool TextCompiler::compile_behind_headers(const Command& command, const Preprocessed& text, const Rewrite& rewrite,
-                                          const fs::path& object) const {
+                                          const fs::path& object) {
   const bool for_clang = text.is_from_clang();
   // Some warnings come at the end of a file, and precompiled code does not get them.
   const std::optional<SplitText> all_headers = std::ranges::any_of(options_.flags, asks_for_warnings)
@@ -82,10 +91,16 @@ bool TextCompiler::compile_behind_headers(const Command& command, const Preproce
   std::string rest = headers->split.rest;
   if (!for_clang) rest.insert(headers->split.gap, pragma_that_loads(headers->file));
   const Command loading = for_clang ? Command{"-Xclang", "-include-pch", "-Xclang", headers->file} : Command{};
-  const Attempt attempt = workshop_.attempt(command + loading + files(rewrite(rest), object));
-  if (!attempt.has_succeeded || attempt.mentions(kIncluderOfHeaders)) return false;
-  workshop_.show(attempt.messages);
+  const Attempt tried = attempt(command + loading + files(rewrite(rest), object));
+  if (!tried.has_succeeded || tried.mentions(kIncluderOfHeaders)) return false;
+  workshop_.show(tried.messages);
   return true;
+}
+
+Attempt TextCompiler::attempt(const Command& command) {
+  const size_t turn = attempts_++;
+  if (turn >= waiting_.size()) return workshop_.attempt(command);
+  return std::next(waiting_.begin(), static_cast<ptrdiff_t>(turn))->attempt(command);
 }
 
 Command TextCompiler::files(std::string_view text, const fs::path& object) const {

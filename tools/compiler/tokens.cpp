@@ -48,7 +48,7 @@ Tokens tokenise(std::string_view text) {
       at = end_of(text, "\n", at);
     } else if (rest.starts_with("/*")) {
       at = end_of(text, "*/", at + 2);
-    } else if (std::isspace(static_cast<unsigned char>(rest[0])) != 0) {
+    } else if (rest[0] == ' ' || (rest[0] >= '\t' && rest[0] <= '\r')) {
       ++at;
     } else {
       const size_t end = rest[0] == '"' || rest[0] == '\'' ? end_of_quoted(text, at)
@@ -62,7 +62,8 @@ Tokens tokenise(std::string_view text) {
 }
 
 int bracket_step(std::string_view token) {
-  return token == "(" || token == "[" || token == "{" ? 1 : token == ")" || token == "]" || token == "}" ? -1 : 0;
+  const char mark = token.size() == 1 ? token[0] : ' ';
+  return mark == '(' || mark == '[' || mark == '{' ? 1 : mark == ')' || mark == ']' || mark == '}' ? -1 : 0;
 }
 
 std::string file_in_marker(std::string_view marker) {

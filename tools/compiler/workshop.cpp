@@ -104,9 +104,9 @@ void Workshop::run(const Command& command) {
                      RequestError::Kind::Invalid, first_error_in(text));
 }
 
-Attempt Workshop::attempt(const Command& command) {
+Attempt Workshop::attempt(const Command& command, const fs::path& input_file) {
   const fs::path log = file(".log");
-  const Ending ending = run_program(command, {.output_file = log, .variables = variables_});
+  const Ending ending = run_program(command, {.output_file = log, .variables = variables_, .input_file = input_file});
   if (ending.signal == SIGINT) throw RequestError(fmt::format("{} was interrupted", command[0]));
   return {ending.is_success(), read_text(log)};
 }

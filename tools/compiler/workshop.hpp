@@ -40,7 +40,7 @@ class Workshop {
   void run(const Command& command);
 
   // For a shortcut that need not work. Shows nothing. Throws RequestError if it cannot be started, or is interrupted.
-  Attempt attempt(const Command& command);
+  Attempt attempt(const Command& command, const std::filesystem::path& input_file = {});
   // Passes on what an attempt printed, as run() would have.
   void show(const std::string& text);
 

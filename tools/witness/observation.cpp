@@ -23,11 +23,14 @@ constexpr std::array<std::string_view, 7> kFoundNames = {"nothing", "file",     
                                                          "other",   "changing", "unseen"};
 constexpr std::string_view kLastLine = "end";
 constexpr int64_t kLargeBytes = 256 << 10;
+constexpr std::chrono::minutes kAgeOfOldFiles{10};
 
 // Some file systems count time in steps of two seconds, and a second change within one step leaves the stamp alone.
-bool is_old_enough_to_trust(const Stamp& stamp) {
+constexpr std::chrono::seconds kAgeToTrust{2};
+
+bool is_older_than(std::chrono::seconds age, const Stamp& stamp) {
   using namespace std::chrono;
-  return nanoseconds(stamp.changed_ns) + seconds(2) < system_clock::now().time_since_epoch();
+  return nanoseconds(stamp.changed_ns) + age < system_clock::now().time_since_epoch();
 }
 
 // The compiler's own files are large, and every step and every point of a sweep reads them.
@@ -54,13 +57,14 @@ Stamp stamp_of(const std::string& path) {
   return stat(path.c_str(), &status) == 0 ? stamp_from(status) : Stamp{};
 }
 
-Observation observe(const std::string& path, bool lists_folder, LargeFiles large) {
+Observation observe(const std::string& path, bool lists_folder, Digests digests) {
   const Stamp stamp = stamp_of(path);
   if (stamp == Stamp{}) return {path, Found::Nothing};
   if (stamp.type == S_IFDIR)
     return lists_folder ? Observation{path, Found::Listing, digest_of_names(path)} : Observation{path, Found::Folder};
-  const bool is_trusted = is_old_enough_to_trust(stamp);
-  if (large == LargeFiles::GoByStamp && is_trusted && stamp.type == S_IFREG && stamp.bytes >= kLargeBytes)
+  const bool is_trusted = is_older_than(kAgeToTrust, stamp);
+  const bool is_large_or_old = stamp.bytes >= kLargeBytes || is_older_than(kAgeOfOldFiles, stamp);
+  if (digests == Digests::OfSmallNewFiles && stamp.type == S_IFREG && is_trusted && is_large_or_old)
     return {path, Found::File, "", stamp};
   const std::optional<std::string> digest = is_trusted ? remembered_digest(path, stamp) : digest_of_file(path);
   return digest ? Observation{path, Found::File, *digest, is_trusted ? stamp : Stamp{}}

@@ -33,11 +33,12 @@ struct Observation {
 
 using Observations = std::vector<Observation>;
 
-// Reading a compiler's own files takes as long as a small compile. A stamp does as well while a file stays where it is.
-enum class LargeFiles : uint8_t { AreRead, GoByStamp };
+// Reading all of a compiler's libraries and headers takes as long as a small compile. A file without a digest goes by
+// its stamp alone, so a copy of it does not count as the same.
+enum class Digests : uint8_t { OfAllFiles, OfSmallNewFiles };
 
 Stamp stamp_of(const std::string& path);
-Observation observe(const std::string& path, bool lists_folder = false, LargeFiles large = LargeFiles::AreRead);
+Observation observe(const std::string& path, bool lists_folder = false, Digests digests = Digests::OfAllFiles);
 
 // A line for each. Nothing is parsed from damaged text.
 std::string to_text(const Observations& observations);

@@ -77,7 +77,7 @@ class Hearing {
     }
   }
 
-  Testimony conclude(LargeFiles large) const {
+  Testimony conclude(Digests digests) const {
     Testimony testimony;
     for (const std::string& name : unseen()) testimony.observations.push_back({name, Found::Unseen});
     std::set<std::string> folders_written_in;
@@ -93,7 +93,7 @@ class Hearing {
       // An output that was only asked about before it was written over.
       if (history.is_updated && !history.is_read_first && history.first != Stamp{}) continue;
       for (const std::string& spelling : history.inputs) {
-        Observation observation = observe(spelling, history.is_listed, large);
+        Observation observation = observe(spelling, history.is_listed, digests);
         const Stamp now = stamp_of(spelling);
         // What the processes missed and then made themselves counts as they left it.
         const bool is_own_change =
@@ -166,7 +166,7 @@ std::vector<std::string> Witness::variables() const {
 
 void Witness::ignore(const fs::path& path) { ignored_.push_back(path); }
 
-Testimony Witness::testimony(const fs::path& used, LoadedCode code, LargeFiles large) const {
+Testimony Witness::testimony(const fs::path& used, LoadedCode code, Digests digests) const {
   Hearing hearing(ignored_);
   bool has_seen_use = false;
   std::ifstream log(log_, std::ios::binary);
@@ -177,7 +177,7 @@ Testimony Witness::testimony(const fs::path& used, LoadedCode code, LargeFiles l
     if (record.event != Event::Load || code == LoadedCode::Counts) hearing.hear(record, folder, name);
   }
   if (!has_seen_use) return {.observations = {{used, Found::Unseen}}};
-  return hearing.conclude(large);
+  return hearing.conclude(digests);
 }
 
 }  // namespace ascsim::witness

@@ -32,7 +32,7 @@ class Witness {
 
   // Once the processes have ended. They are known to have used `used`; if that was not seen, nothing is believed.
   Testimony testimony(const std::filesystem::path& used, LoadedCode code = LoadedCode::Counts,
-                      LargeFiles large = LargeFiles::AreRead) const;
+                      Digests digests = Digests::OfAllFiles) const;
 
  private:
   std::string library_;
