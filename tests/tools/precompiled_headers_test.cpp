@@ -93,6 +93,7 @@ template <int N> int positive() { static_assert(N > 0); return N; }
 AICORE inline void put(int index) {
   *reinterpret_cast<__ubuf__ int*>(get_imm(index)) = 1;
 }
+AICORE inline void hang() { wait_flag(PIPE_MTE2, PIPE_V, EVENT_ID0); }
 )");
   const auto run = [&](const std::string& statement) {
     put("k.cpp", fmt::format("\n\n{}\n__global__ __vector__ void k() {{\n  {};\n}}\nint main() {{\n  k<<<1>>>();\n}}\n",
@@ -101,10 +102,15 @@ AICORE inline void put(int index) {
   };
   for (const char* statement : {"put(0)", "put(64)"}) REQUIRE(run(statement).status == 0);
 
-  CHECK(run("put(66)").status == 1);
-  const sim::Json site = sim::Json::parse(read("out/summary.json"))["findings"][0]["sites"][0];
-  CHECK_THAT(site["file"].get<std::string>(), Mentions("mine.h"));
-  CHECK((site["line"] == 5 && site["callers"][0]["line"] == 5));
+  // The first has its line from the debug information, and the second from its call.
+  const auto findings = [&] { return sim::Json::parse(read("out/summary.json"))["findings"]; };
+  CHECK(run("put(66); hang()").status == 1);
+  const sim::Json with_headers = findings();
+  REQUIRE(with_headers.size() == 2);
+  CHECK(with_headers[0]["sites"][0]["line"].get<int>() + with_headers[1]["sites"][0]["line"].get<int>() == 5 + 7);
+  REQUIRE(command("cc -O1 k.cpp -o k").status == 0);
+  CHECK(command("exec --no-trace --out out -- ./k").status == 1);
+  CHECK(findings() == with_headers);
 
   for (const char* statement : {"oops()", "positive<0>()", "old(1)", "uses_old(1)"}) {
     const std::string cached = run(statement).err, plain = command("cc -O1 -c k.cpp").err;

@@ -8,6 +8,7 @@
 #include "tests/support/catch.hpp"
 #include "tools/compiler/idle_main.hpp"
 #include "tools/compiler/macro_use.hpp"
+#include "tools/compiler/priorities.hpp"
 #include "tools/compiler/tokens.hpp"
 
 namespace ascsim::test {
@@ -67,6 +68,13 @@ TEST_CASE("the user's own header is split off only on request, and not with a pr
   CHECK_THAT(all_headers(text).value().headers, Mentions("int mine;"));
   CHECK_FALSE(all_headers(source("", "#pragma pack(1)\nint mine;", "mine.h")));
   CHECK_FALSE(all_headers(source("", "int library;")));
+}
+
+TEST_CASE("g++ is given no constructor's priority to precompile") {
+  const std::string code = "Announcement __attribute__((init_priority(101))) early;";
+  const SplitText moved = compiler::with_priorities_in_rest(split(source("", code, "/own/ascsim/launch.hpp"))).value();
+  CHECK(compiler::position_of(moved.rest, moved.rest.find(code)) == "/own/ascsim/launch.hpp:1");
+  CHECK_FALSE(compiler::with_priorities_in_rest(split(source("", code))));
 }
 
 TEST_CASE("only the global main() is made idle, and only where that moves no column") {

@@ -132,7 +132,9 @@ void shrink_entries(const fs::path& parent, uintmax_t bytes_to_keep) {
   uintmax_t bytes = 0;
   for (const auto& [used, product] : products) {
     const uintmax_t size = fs::file_size(product, gone);
-    if (gone || (bytes += size) <= bytes_to_keep) continue;
+    if (gone) continue;
+    bytes += size;
+    if (bytes <= bytes_to_keep) continue;
     fs::remove(product, gone);
     fs::remove(observations_of(product.parent_path()), gone);
   }

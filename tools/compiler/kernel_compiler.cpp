@@ -138,7 +138,9 @@ class SourceBuild {
     unit_ = std::stoull(digest_of(digests).substr(0, 16), nullptr, 16);
     for (Pass& pass : passes_) {
       rewrite_launches(pass.text.libraries.rest, unit_, [&](std::string_view kernel, Callee callee) {
-        return pass.is_needed |= runs_in(pass, kernel, callee);
+        const bool runs = runs_in(pass, kernel, callee);
+        pass.is_needed = pass.is_needed || runs;
+        return runs;
       });
     }
     const auto needed = std::ranges::find_if(passes_, &Pass::is_needed);

@@ -18,8 +18,8 @@ struct HeaderRequest {
 };
 
 struct PrecompiledHeaders {
-  std::filesystem::path file;  // it may be gone by the time it is used
-  const SplitText& split;      // one of the request's two
+  Command flags;     // they name a file that may be gone by the time it is used
+  std::string rest;  // of the text, to compile with these flags
 };
 
 // Nothing if they do not compile in silence, if the cache cannot be written, or if it is too early to tell that they

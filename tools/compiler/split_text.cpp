@@ -3,32 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "tools/compiler/independence.hpp"
 #include "tools/compiler/tokens.hpp"
 
 namespace ascsim::compiler {
 namespace {
-
-// `# 12 "file" FLAGS`. Flag 1 enters a file, 2 returns to one, and 3 means a system header.
-struct Marker {
-  size_t offset;
-  std::string_view line;
-
-  bool has_flag(char flag) const { return line.find(flag, line.rfind('"')) != std::string_view::npos; }
-};
-
-std::vector<Marker> markers_in(std::string_view text) {
-  std::vector<Marker> markers;
-  for (size_t at = text.find('#', 1); at != std::string_view::npos; at = text.find('#', at + 1)) {
-    if (text[at - 1] != '\n') continue;
-    const std::string_view line = text.substr(at, text.find('\n', at) - at);
-    if (line.starts_with("# ") && line.size() > 2 && std::isdigit(static_cast<unsigned char>(line[2])) != 0)
-      markers.push_back({at, line});
-  }
-  return markers;
-}
 
 // One #include, with all that it includes.
 struct Inclusion {

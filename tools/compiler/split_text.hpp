@@ -10,7 +10,7 @@
 namespace ascsim::compiler {
 
 // The file that seems to include the headers. A message that names it lacks the user's own lines.
-inline constexpr std::string_view kIncluderOfHeaders = "ascsim-precompiled-headers";
+inline constexpr std::string_view kIncluderOfHeaders = "/ascsim-precompiled-headers";
 
 // Compiling the two in turn means the same as compiling the whole. Each keeps its lines' files and numbers.
 struct SplitText {

@@ -1,8 +1,6 @@
 #include "tools/compiler/text_compiler.hpp"
 
 #include <algorithm>
-#include <iomanip>
-#include <sstream>
 
 #include "tools/compiler/host_compiler.hpp"
 #include "tools/compiler/precompiled_headers.hpp"
@@ -44,13 +42,6 @@ std::string with_plain_file_names(std::string_view text) {
 
 bool asks_for_warnings(const std::string& flag) { return flag.starts_with("-W") && !flag.starts_with("-Wno-"); }
 
-// How g++ is given precompiled headers in preprocessed text.
-std::string pragma_that_loads(const fs::path& headers) {
-  std::ostringstream line;
-  line << "#pragma GCC pch_preprocess " << std::quoted(headers.native()) << '\n';
-  return line.str();
-}
-
 }  // namespace
 
 TextCompiler::TextCompiler(Command compiler, const CompileOptions& options, Workshop& workshop, Headers headers)
@@ -88,10 +79,7 @@ bool TextCompiler::compile_behind_headers(const Command& command, const Preproce
   const auto headers = precompiled_headers({command, for_clang, text.libraries, all_headers, rewrite_headers});
   if (!headers) return false;
 
-  std::string rest = headers->split.rest;
-  if (!for_clang) rest.insert(headers->split.gap, pragma_that_loads(headers->file));
-  const Command loading = for_clang ? Command{"-Xclang", "-include-pch", "-Xclang", headers->file} : Command{};
-  const Attempt tried = attempt(command + loading + files(rewrite(rest), object));
+  const Attempt tried = attempt(command + headers->flags + files(rewrite(headers->rest), object));
   if (!tried.has_succeeded || tried.mentions(kIncluderOfHeaders)) return false;
   workshop_.show(tried.messages);
   return true;

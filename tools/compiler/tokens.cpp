@@ -66,6 +66,17 @@ int bracket_step(std::string_view token) {
   return mark == '(' || mark == '[' || mark == '{' ? 1 : mark == ')' || mark == ']' || mark == '}' ? -1 : 0;
 }
 
+std::vector<Marker> markers_in(std::string_view text) {
+  std::vector<Marker> markers;
+  for (size_t at = text.find('#', 1); at != std::string_view::npos; at = text.find('#', at + 1)) {
+    if (text[at - 1] != '\n') continue;
+    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    if (line.starts_with("# ") && line.size() > 2 && std::isdigit(static_cast<unsigned char>(line[2])) != 0)
+      markers.push_back({at, line});
+  }
+  return markers;
+}
+
 std::string file_in_marker(std::string_view marker) {
   std::string file;
   for (size_t at = marker.find('"') + 1; at < marker.size() && marker[at] != '"'; ++at) {

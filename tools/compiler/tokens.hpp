@@ -22,6 +22,17 @@ bool is_word_character(char c);
 // 1 for an opening bracket of any shape, -1 for a closing one.
 int bracket_step(std::string_view token);
 
+// `# 12 "file" FLAGS`. Flag 1 enters a file, 2 returns to one, and 3 means a system header.
+struct Marker {
+  size_t offset;
+  std::string_view line;
+
+  bool has_flag(char flag) const { return line.find(flag, line.rfind('"')) != std::string_view::npos; }
+};
+
+// All but one on the first line.
+std::vector<Marker> markers_in(std::string_view text);
+
 // The file in a line marker, `# 12 "file"`, without its escapes.
 std::string file_in_marker(std::string_view marker);
 
