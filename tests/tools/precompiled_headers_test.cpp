@@ -39,7 +39,7 @@ int main() {{
   // Puts a script around the compiler, which notes each text that has ascsim's headers in it.
   void count_parses() {
     put("cxx", fmt::format(R"(#!/bin/sh
-for word; do case $word in *.ii) grep -sh 'void register_kernel' "$word" >>"{}" ;; esac; done
+for word; do case $word in *.ii) grep -sh 'void synchronise(' "$word" >>"{}" ;; esac; done
 exec {} "$@"
 )",
                            *this / "cache/builds/parses", compiler::host_compiler().string()));

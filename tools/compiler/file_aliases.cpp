@@ -30,7 +30,9 @@ std::string FileAliases::applied_to(std::string_view headers) const {
 }
 
 Command FileAliases::flags() const {
-  Command flags;
+  if (aliases_.empty()) return {};
+  // A map would otherwise make clang tidy the names as well.
+  Command flags = {"-Xclang", "-fno-file-reproducible"};
   for (const auto& [file, alias] : aliases_) {
     for (const std::string_view use : {"macro", "debug"})
       flags.insert(flags.end(), {"-Xclang", fmt::format("-f{}-prefix-map={}={}", use, alias, file)});
