@@ -42,9 +42,9 @@ Command link_command(const Command& linker, const Command& objects, const Compil
          Command{"-L" + folder.string(), "-lascsim", "-Xlinker", "-rpath", "-Xlinker", folder, "-o", output};
 }
 
-// Empty if none is installed. gold comes with most binutils; lld takes longer to start than the others take to link.
+// Empty if none is installed. gold comes with most binutils, but lists its folders, which the cache must then check.
 Command faster_linker() {
-  for (const std::string name : {"gold", "mold", "lld"}) {
+  for (const std::string name : {"mold", "gold", "lld"}) {
     if (find_program("ld." + name)) return {"-fuse-ld=" + name};
   }
   return {};
