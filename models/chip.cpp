@@ -4,13 +4,14 @@
 
 namespace ascsim::models {
 
-Chip::Chip(const sc_core::sc_module_name& name)
+Chip::Chip(const sc_core::sc_module_name& name, const Context& context, int ai_cores)
     : sc_module(name),
+      context_(context),
       log_("log", clock_),
       ffts_("ffts"),
       global_memory_("global_memory", clock_, spec_),
       dispatcher_("dispatcher", clock_, spec_) {
-  for (int ai_core = 0; ai_core < kMaxAiCores; ++ai_core) {
+  for (int ai_core = 0; ai_core < ai_cores; ++ai_core) {
     const std::string prefix = "core" + std::to_string(ai_core);
     cores_.push_back(std::make_unique<CubeCore>((prefix + "_cube").c_str(), UnitPlace{clock_, spec_, {ai_core, 0}}));
     for (const int part : {1, 2}) {
@@ -26,23 +27,24 @@ Chip::Chip(const sc_core::sc_module_name& name)
   }
 }
 
-Chip& Chip::get() {
-  // Never destroyed: SystemC does not take its modules down once a simulation has run.
-  static Chip* const kChip = [] {
-    setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
-    auto* chip = new Chip("chip");
-    sc_core::sc_start(sc_core::SC_ZERO_TIME);  // ends the elaboration
-    return chip;
-  }();
-  return *kChip;
-}
-
 void Chip::configure(const ChipSpec& spec) {
-  spec_ = spec;
-  for (const auto& core : cores_) core->release_buffers();
+  const auto wanted = static_cast<size_t>(spec.cores) * kCoresPerAiCore;
+  if (present != nullptr) {
+    for (const auto& core : present->cores_) core->release_buffers();
+  }
+  if (present == nullptr || present->cores_.size() < wanted) {
+    setenv("SYSTEMC_DISABLE_COPYRIGHT_MESSAGE", "1", 0);
+    // What is replaced stays in memory, so that happens only once.
+    static auto& built = *new std::vector<Chip*>;
+    const Context context;
+    present = built.emplace_back(new Chip("chip", context, built.empty() ? spec.cores : kMaxAiCores));
+    sc_core::sc_start(sc_core::SC_ZERO_TIME);  // ends the elaboration
+  }
+  present->spec_ = spec;
 }
 
 JobResult Chip::run(const Job& job) {
+  context_.enter();
   clock_.set(job.begin);
   log_.begin_launch(job.log);
   ffts_.begin_launch(job.blocks, job.blocks * (job.uses_cube ? 2 : 1));

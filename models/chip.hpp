@@ -1,4 +1,4 @@
-// The simulated device. A process has one, as SystemC elaborates once; it takes on any chip's figures in turn.
+// The simulated device. A process uses one at a time, which takes on any chip's figures in turn.
 #pragma once
 
 #include "models/dispatcher.hpp"
@@ -7,10 +7,10 @@ namespace ascsim::models {
 
 class Chip final : public sc_core::sc_module {
  public:
-  static Chip& get();
+  // From here on the device is this chip, with cleared buffers. It is built anew only if it has too few cores.
+  static void configure(const ChipSpec& spec);
+  static Chip& get() { return *present; }
 
-  // From here on the device is this chip, with cleared buffers.
-  void configure(const ChipSpec& spec);
   const ChipSpec& spec() const { return spec_; }
 
   // Runs a launch to its end, or until nothing can move. Either way the device is ready for the next.
@@ -22,11 +22,14 @@ class Chip final : public sc_core::sc_module {
   void list_queued(InstructionSet& instructions) const;
 
  private:
-  explicit Chip(const sc_core::sc_module_name& name);
+  Chip(const sc_core::sc_module_name& name, const Context& context, int ai_cores);
 
   void simulate();
   Cause give_up(JobResult& result);
 
+  static inline Chip* present = nullptr;
+
+  Context context_;
   Clock clock_;
   ChipSpec spec_;
   Log log_;

@@ -15,6 +15,17 @@
 
 namespace ascsim::models {
 
+// SystemC lets a context build its modules only once, and never takes them down. So each set of modules gets a context
+// of its own, which is entered as it is made.
+class Context {
+ public:
+  Context() { enter(); }
+  void enter() const { sc_core::sc_curr_simcontext = sc_core::sc_default_global_context = context_; }
+
+ private:
+  sc_core::sc_simcontext* context_ = new sc_core::sc_simcontext;
+};
+
 // SystemC's time, before which nothing more can happen. One tick is one cycle, whatever the chip's frequency.
 class Clock {
  public:

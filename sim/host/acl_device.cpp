@@ -2,9 +2,9 @@
 #include <fmt/format.h>
 
 #include "ascsim/float16.hpp"
+#include "ascsim/tile_operand.hpp"
 #include "models/chips/chip_catalog.hpp"
 #include "runtime/rt.h"
-#include "ascsim/machine/address.hpp"
 #include "sim/host/acl_state.hpp"
 
 namespace ascsim::sim {

@@ -22,7 +22,7 @@ isa::Forms& forms_for(isa::Architecture architecture) {
 
 }  // namespace
 
-void configure_chip(const models::ChipSpec& spec) { Chip::get().configure(spec); }
+void configure_chip(const models::ChipSpec& spec) { Chip::configure(spec); }
 
 Execution::Execution(const Launch& its_launch)
     : launch(its_launch),

@@ -118,6 +118,15 @@ TEST_CASE("Values that were skipped long before cannot be read") {
   CHECK_THROWS_WITH(bench.run_vector(kernel), Mentions("--timing-only has skipped"));
 }
 
+TEST_CASE("A chip with more cores can follow one with fewer") {
+  for (const char* cores : {"cores=2", "cores=64", "cores=3"}) {
+    Bench bench(round_chip({cores}));
+    bench.run_vector(double_slab, 128);
+    CHECK(bench.session.launches().back().usage.cores_that_ran(isa::CoreKind::Vector) ==
+          2 * bench.session.chip().cores);
+  }
+}
+
 TEST_CASE("Another chip runs with cleared buffers of its own sizes after a deadlock") {
   {
     Bench bench(round_chip({"cores=2"}));

@@ -10,7 +10,7 @@ using isa::Pipe;
 using sc_core::sc_port;
 
 struct PassiveRig : Rig {
-  explicit PassiveRig(const sc_core::sc_module_name& name) : Rig(name) {
+  PassiveRig(const sc_core::sc_module_name& name, const ChipSpec& spec) : Rig(name, spec) {
     storage(l0a_module);
     ub(ub_module);
     l1(l1_module);
@@ -40,12 +40,10 @@ struct PassiveRig : Rig {
   sc_port<GlobalMemoryIf> memory;
 };
 
-PassiveRig& rig = build_rig<PassiveRig>("passive");
-
 Signal signal_from(CoreId core, int64_t arrival) { return {{lane_of(core, Pipe::Mte2), 0}, Cause(Cycles(arrival))}; }
 
 TEST_CASE("A buffer keeps its bytes until it is released") {
-  rig.reset();
+  auto& rig = build_rig<PassiveRig>();
   CHECK(rig.storage->space() == isa::Space::L0a);
   rig.storage->bytes()[65535] = std::byte{7};
   rig.l0a_module.begin_launch();
@@ -55,7 +53,7 @@ TEST_CASE("A buffer keeps its bytes until it is released") {
 }
 
 TEST_CASE("UB serves two sources in one bank group in twice the time") {
-  rig.reset({"vector.write_delay_cycles=15"});
+  auto& rig = build_rig<PassiveRig>({"vector.write_delay_cycles=15"});
   CHECK(rig.ub->slowdown({{4096}, {0}, {2048 + 8}}, 32) == 1);
   CHECK(rig.ub->slowdown({{4096}, {0}, {2048}}, 32) == 2);
   CHECK(static_cast<uint32_t>(reinterpret_cast<uintptr_t>(rig.ub_module.bytes())) == 0);
@@ -63,7 +61,7 @@ TEST_CASE("UB serves two sources in one bank group in twice the time") {
 
 TEST_CASE("L1 says what a use has lost only once the other side is known up to its end") {
   using enum L1If::Side;
-  rig.reset({"l1.conflict_share=0.5"});
+  auto& rig = build_rig<PassiveRig>({"l1.conflict_share=0.5"});
   rig.l1_module.begin_launch();
   const int64_t written_at = GENERATE(0, 256 * 1024);
   rig.l1->begin_use(Writer, {written_at, written_at + 512}, Cycles(20), Cycles(40));
@@ -75,7 +73,7 @@ TEST_CASE("L1 says what a use has lost only once the other side is known up to i
 }
 
 TEST_CASE("L0C has a unit flag for each 512 bytes, and wakes who awaits a flip") {
-  rig.reset();
+  auto& rig = build_rig<PassiveRig>();
   rig.l0c_module.begin_launch();
   std::vector<UnitFlagIf::Bit*> bits;
   rig.l0c->collect({.space = isa::Space::L0c, .base = 1024, .burst = 1024, .repetitions = {{{2, 4096}}}}, bits);
@@ -93,7 +91,7 @@ TEST_CASE("L0C has a unit flag for each 512 bytes, and wakes who awaits a flip")
 }
 
 TEST_CASE("A flag is raised and lowered in turns") {
-  rig.reset();
+  auto& rig = build_rig<PassiveRig>();
   rig.flag_bank.begin_launch();
   const size_t flag = flag_number(Pipe::Mte2, Pipe::Vector, 3);
   CountingWaiter sender, receiver;
@@ -110,7 +108,7 @@ TEST_CASE("A flag is raised and lowered in turns") {
 }
 
 TEST_CASE("A mutex is granted in program order") {
-  rig.reset({}, "950");
+  auto& rig = build_rig<PassiveRig>({}, "950");
   rig.mutex_module.begin_launch(isa::Architecture::A5);
   const isa::Sync get{isa::SyncKind::GetBuffer, PIPE_MTE2, 0, 5},
       release{isa::SyncKind::ReleaseBuffer, PIPE_MTE2, 0, 5};
@@ -128,7 +126,7 @@ TEST_CASE("A mutex is granted in program order") {
 }
 
 TEST_CASE("FFTS counts for the cube once both vector cores have signalled, with the later arrival") {
-  rig.reset();
+  auto& rig = build_rig<PassiveRig>();
   rig.ffts.begin_launch(1, 2);
   const isa::Sync signal{.kind = isa::SyncKind::SignalCores, .id = 4, .mode = 2};
   const isa::Sync wait{.kind = isa::SyncKind::WaitCores, .id = 4};
@@ -143,7 +141,7 @@ TEST_CASE("FFTS counts for the cube once both vector cores have signalled, with 
 }
 
 TEST_CASE("Global memory shares its bandwidth among parts, in whichever order they were announced") {
-  rig.reset({"l2.gb_per_s=128"});
+  auto& rig = build_rig<PassiveRig>({"l2.gb_per_s=128"});
   L2Cache l2(rig.chip, L2Start::Warm);
   rig.global_memory.begin_launch(l2);
   std::array<CountingWaiter, 2> owners;

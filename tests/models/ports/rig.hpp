@@ -1,9 +1,7 @@
-// A module on its own, reached through ports alone. SystemC elaborates once, so each rig is built before main().
+// A module on its own, reached through ports alone.
 #pragma once
 
-#include <vector>
-
-#include "models/chip.hpp"
+#include "models/dispatcher.hpp"
 #include "tests/models/round_chip.hpp"
 
 namespace ascsim::test {
@@ -18,14 +16,7 @@ struct CountingWaiter final : models::Waiter {
 
 class Rig : public sc_core::sc_module {
  public:
-  explicit Rig(const sc_core::sc_module_name& name) : sc_module(name) {}
-
-  // At cycle 0 of a round chip.
-  void reset(Settings changes = {}, std::string_view base = "910b1") {
-    models::Chip::get();  // it ends the elaboration
-    chip = round_chip(changes, base);
-    clock.set({});
-  }
+  Rig(const sc_core::sc_module_name& name, models::ChipSpec spec) : sc_module(name), chip(std::move(spec)) {}
 
   void simulate() {
     sc_core::sc_start();
@@ -36,10 +27,14 @@ class Rig : public sc_core::sc_module {
   models::ChipSpec chip;
 };
 
-// Never destroyed, like the chip.
+// At cycle 0 of a round chip. It is never destroyed, as SystemC does not take modules down.
 template <typename AnyRig>
-AnyRig& build_rig(const char* name) {
-  return *new AnyRig(name);
+AnyRig& build_rig(Settings changes = {}, std::string_view base = "910b1") {
+  static auto& built = *new std::vector<AnyRig*>;
+  const models::Context context;
+  AnyRig& rig = *built.emplace_back(new AnyRig("rig", round_chip(changes, base)));
+  sc_core::sc_start(sc_core::SC_ZERO_TIME);
+  return rig;
 }
 
 }  // namespace ascsim::test

@@ -57,7 +57,7 @@ struct ScriptedKernel final : Kernel {
 };
 
 struct UnitRig : Rig, LogSink {
-  explicit UnitRig(const sc_core::sc_module_name& name) : Rig(name) {
+  UnitRig(const sc_core::sc_module_name& name, const ChipSpec& spec) : Rig(name, spec) {
     for (Unit* unit : units) {
       unit->log(log);
       unit->flags(flags);
@@ -78,9 +78,7 @@ struct UnitRig : Rig, LogSink {
     for (int index = 0; index < 2 * kCoresPerAiCore; ++index) dispatcher.cores(cores.emplace_back(clock));
   }
 
-  void begin(Settings changes = {}) {
-    reset(changes);
-    records.clear();
+  void begin_launch() {
     log.begin_launch(*this);
     flags.begin_launch();
     l0c.begin_launch();
@@ -128,7 +126,11 @@ struct UnitRig : Rig, LogSink {
   std::vector<Record> records;
 };
 
-UnitRig& rig = build_rig<UnitRig>("units");
+UnitRig& unit_rig(Settings changes = {}) {
+  auto& rig = build_rig<UnitRig>(changes);
+  rig.begin_launch();
+  return rig;
+}
 
 Instruction instruction_of(isa::Plan plan) {
   static constexpr Label kWork{.name = "work"};
@@ -145,7 +147,7 @@ void enqueue(sc_port<PipeIf>& pipe, const Instruction& instruction, int64_t time
 }
 
 TEST_CASE("The vector unit takes its rate from UB, and runs ahead of SystemC's time") {
-  rig.begin();
+  UnitRig& rig = unit_rig();
   const Instruction add = ten_repeats();
   enqueue(rig.to_vector, add, 5);
   enqueue(rig.to_vector, add, 6);
@@ -155,7 +157,7 @@ TEST_CASE("The vector unit takes its rate from UB, and runs ahead of SystemC's t
 }
 
 TEST_CASE("An MTE sets a move up, and leaves its bytes to global memory") {
-  rig.begin();
+  UnitRig& rig = unit_rig();
   const Instruction load = instruction_of(
       {.pipe = isa::Pipe::Mte2, .footprint = {{.base = 64, .burst = 512}}, .work = isa::MoveWork{.bytes = Bytes(512)}});
   enqueue(rig.to_mte, load, 5, 4096);
@@ -164,7 +166,7 @@ TEST_CASE("An MTE sets a move up, and leaves its bytes to global memory") {
 }
 
 TEST_CASE("FixPipe waits at L0C for the cube's blocks, and the cube for FixPipe") {
-  rig.begin();
+  UnitRig& rig = unit_rig();
   const isa::Region block{.space = isa::Space::L0c, .burst = 512};
   const Instruction product =
       instruction_of({isa::Pipe::Cube, {block}, isa::CubeWork{.fractal_products = 16}, isa::UnitFlag::Flip});
@@ -183,7 +185,7 @@ TEST_CASE("FixPipe waits at L0C for the cube's blocks, and the cube for FixPipe"
 }
 
 TEST_CASE("The scalar unit issues no faster than a queue gets room") {
-  rig.begin({"queue.vector=1"});
+  UnitRig& rig = unit_rig({"queue.vector=1"});
   const Instruction add = ten_repeats();
   ScriptedKernel kernel;
   kernel.script = [&](Scalar& unit) {
@@ -205,7 +207,7 @@ TEST_CASE("The scalar unit issues no faster than a queue gets room") {
 }
 
 TEST_CASE("The dispatcher gives the next block to the core that comes free") {
-  rig.begin({"cores=2"});
+  UnitRig& rig = unit_rig({"cores=2"});
   ScriptedKernel kernel;
   L2Cache l2(rig.chip, L2Start::Warm);
   const Job job{.kernel = kernel, .log = rig, .l2 = l2, .uses_cube = true, .blocks = 3};
