@@ -4,6 +4,7 @@ project(ascsim VERSION 0.3.0 DESCRIPTION "A cycle-approximate simulator of Ascen
 option(ASCSIM_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(ASCSIM_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 option(ASCSIM_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+option(ASCSIM_SANITIZE_THREADS "Build with the thread sanitizer of g++" OFF)
 option(ASCSIM_BISHENG "Also build the kernels for a board, with CANN's bisheng (untried)" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -56,6 +57,11 @@ endif()
 if(ASCSIM_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+# SystemC switches stacks behind this sanitizer's back, so it is not told of calls and returns.
+if(ASCSIM_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread --param=tsan-instrument-func-entry-exit=0 -O1 -g1)
+  add_link_options(-fsanitize=thread)
 endif()
 
 # What all of the project's own C++ is compiled with.

@@ -71,7 +71,8 @@ void Cause::fold_run_before(Link& last) {
     Cycles length;
   };
   using Key = std::pair<const Label*, size_t>;
-  using Hash = decltype([](const Key& key) { return isa::hash_of(reinterpret_cast<uintptr_t>(key.first), key.second); });
+  using Hash =
+      decltype([](const Key& key) { return isa::hash_of(reinterpret_cast<uintptr_t>(key.first), key.second); });
   tsl::robin_map<Key, size_t, Hash> sum_of;
   std::vector<Sum> sums;
 

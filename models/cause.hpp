@@ -32,6 +32,7 @@ class Cause {
   ~Cause();
 
   Cycles time() const { return time_; }
+  void prefetch() const { __builtin_prefetch(link_, 1); }
 
   // This, and then an activity up to `end`.
   Cause then(Doing doing, Cycles end) const;
@@ -77,7 +78,7 @@ class Cause {
   Cycles time_;
 };
 
-struct Cause::Link {
+struct alignas(32) Cause::Link {
   Link* before = nullptr;
   Cycles begin;
   union {

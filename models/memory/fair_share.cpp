@@ -1,12 +1,18 @@
 #include "models/memory/fair_share.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace ascsim::models {
 namespace {
 
 constexpr double kRoundingError = 1e-6;  // in cycles
+
+double choose(bool condition, double if_so, double if_not) {
+  const uint64_t mask = condition ? UINT64_MAX : 0;
+  return std::bit_cast<double>((std::bit_cast<uint64_t>(if_so) & mask) | (std::bit_cast<uint64_t>(if_not) & ~mask));
+}
 
 }  // namespace
 
@@ -34,7 +40,8 @@ void FairShare::advance(Cycles now, std::vector<Ended>& finished) {
     std::erase_if(flows_, [](const Flow& flow) { return flow.bytes <= flow.rate * kRoundingError; });
 }
 
-// What a slow transfer cannot use of its share is left for the others.
+// What a slow transfer cannot use of its share is left for the others. Which those are is not predictable, so the loops
+// have no branches.
 void FairShare::limit_by(Limit limit, double Flow::*cost, double capacity) {
   double share = capacity / static_cast<double>(flows_.size());
   for (size_t limited = flows_.size(), before = 0; limited != before;) {
@@ -43,15 +50,15 @@ void FairShare::limit_by(Limit limit, double Flow::*cost, double capacity) {
     for (const Flow& flow : flows_) {
       const double wanted = flow.rate * flow.*cost;
       limited += wanted > share ? 1 : 0;
-      unused -= wanted > share ? 0 : wanted;
+      unused -= choose(wanted > share, 0, wanted);
     }
     if (limited == 0) return;
     share = std::max(share, unused / static_cast<double>(limited));
   }
   for (Flow& flow : flows_) {
-    if (flow.rate * flow.*cost <= share) continue;
-    flow.rate = share / flow.*cost;
-    flow.limit = limit;
+    const bool is_limited = flow.rate * flow.*cost > share;
+    flow.rate = choose(is_limited, share / flow.*cost, flow.rate);
+    flow.limit = std::array{flow.limit, limit}[is_limited ? 1 : 0];
   }
 }
 

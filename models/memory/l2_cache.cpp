@@ -5,6 +5,8 @@
 #include <optional>
 #include <utility>
 
+#include "isa/machine/hash.hpp"
+
 namespace ascsim::models {
 
 L2Cache::L2Cache(const ChipSpec& chip, L2Start start)
@@ -19,29 +21,33 @@ L2Cache::Page& L2Cache::page_at(int64_t number) {
   return *page;
 }
 
-inline L2Cache::Line L2Cache::line_at(int64_t number) {
-  const int64_t page = number >> kPageShift;
-  KnownPage& known = recent_pages_[static_cast<size_t>(page) % recent_pages_.size()];
-  if (known.number != page) known = {page, &page_at(page)};
+L2Cache::KnownPage L2Cache::known_page(int64_t number) {
+  KnownPage& known = recent_pages_[isa::hash_of(number) % recent_pages_.size()];
+  if (known.number != number) known = {number, &page_at(number)};
+  return known;
+}
+
+L2Cache::Line L2Cache::line_at(int64_t number) {
+  Page& page = *known_page(number >> kPageShift).page;
   const size_t index = static_cast<size_t>(number) % kPageLines;
-  return {known.page->tags[index], known.page->arrivals[index]};
+  return {page.tags[index], page.arrivals[index]};
 }
 
 void L2Cache::bring_in(Line line, Lookup& lookup) {
-  lines_touched_ += line.tag.has_come ? 0 : 1;
-  line.tag = {.has_come = true};
+  lines_touched_ += line.tag == 0 ? 1 : 0;
+  line.tag = kHasCome;
   line.arrival = ++arrivals_;
   lookup.written_back += std::exchange(dirty_[arrivals_ % dirty_.size()], 0);
 }
 
 void L2Cache::touch(Line line, bool writes, Lookup& lookup) {
   if (!holds(line)) {
-    const bool is_given = gives_new_lines_ && !line.tag.has_come && lines_touched_ < std::ssize(dirty_);
+    const bool is_given = gives_new_lines_ && line.tag == 0 && lines_touched_ < std::ssize(dirty_);
     lookup.missed += is_given || writes ? 0 : 1;
     bring_in(line, lookup);
   }
-  if (!writes || line.tag.is_written) return;
-  line.tag.is_written = true;
+  if (!writes || (line.tag & kIsWritten) != 0) return;
+  line.tag |= kIsWritten;
   dirty_[line.arrival % dirty_.size()] = 1;
 }
 
@@ -49,19 +55,22 @@ L2Cache::Lookup L2Cache::access(const isa::Region& region, size_t core) {
   Lookup lookup;
   int64_t lines = 0, foreign = 0;
   const bool writes = region.access != isa::Access::Read;
-  const auto user = static_cast<uint8_t>(core + 1);
+  const auto user = static_cast<uint16_t>(core + 1);
+  const uint16_t settled = writes ? kIsWritten : kHasCome;
   bool has_dropped = arrivals_ > dirty_.size();
+  KnownPage known;
   region.for_each_burst([&, shift = line_shift_, burst = region.burst](int64_t address) {
     const int64_t first = address >> shift, last = (address + burst - 1) >> shift;
     lines += last - first + 1;
     for (int64_t number = first; number <= last; ++number) {
-      const Line line = line_at(number);
-      if (has_dropped || !(writes ? line.tag.is_written : line.tag.has_come)) {
-        touch(line, writes, lookup);
+      if (number >> kPageShift != known.number) known = known_page(number >> kPageShift);
+      Tag& tag = known.page->tags[static_cast<size_t>(number) % kPageLines];
+      if (has_dropped || (tag & settled) == 0) [[unlikely]] {
+        touch(line_at(number), writes, lookup);
         has_dropped = arrivals_ > dirty_.size();
       }
-      foreign += static_cast<int64_t>(line.tag.core != 0) & static_cast<int64_t>(line.tag.core != user);
-      line.tag.core = user;
+      foreign += static_cast<int64_t>((tag & kCore) != 0) & static_cast<int64_t>((tag & kCore) != user);
+      tag = static_cast<Tag>((tag & ~kCore) | user);
     }
   });
   lookup.lines = lines;
@@ -83,15 +92,15 @@ void L2Cache::forget(int64_t address, Bytes size) {
   for (int64_t number = address >> line_shift_; number < end; ++number) {
     if (!pages_.contains(number >> kPageShift)) {
       number |= (1 << kPageShift) - 1;
-    } else if (std::exchange(line_at(number).tag, {}).has_come) {
+    } else if (std::exchange(line_at(number).tag, 0) != 0) {
       --lines_touched_;
     }
   }
   // Addresses are seldom used again, so a program that allocates in a loop would pile up empty pages.
   for (int64_t number = address >> line_shift_ >> kPageShift; number <= (end - 1) >> kPageShift; ++number) {
     const auto page = pages_.find(number);
-    if (page == pages_.end() || std::ranges::any_of(page->second->tags, [](Tag tag) { return tag.has_come; })) continue;
-    recent_pages_[static_cast<size_t>(number) % recent_pages_.size()] = {};
+    if (page == pages_.end() || std::ranges::any_of(page->second->tags, [](Tag tag) { return tag != 0; })) continue;
+    recent_pages_[isa::hash_of(number) % recent_pages_.size()] = {};
     pages_.erase(page);
   }
 }
@@ -102,7 +111,9 @@ std::vector<L2Cache::HeldLine> L2Cache::contents() const {
     const uint64_t first = static_cast<uint64_t>(page_number) << kPageShift;
     for (size_t index = 0; index < kPageLines; ++index) {
       const Line line{page->tags[index], page->arrivals[index]};
-      if (holds(line)) by_age[arrivals_ - line.arrival] = {first + index, line.tag.is_written ? 1U : 0U, line.tag.core};
+      if (holds(line))
+        by_age[arrivals_ - line.arrival] = {first + index, dirty_[line.arrival % dirty_.size()],
+                                            static_cast<uint8_t>(line.tag)};
     }
   }
   std::vector<HeldLine> held;
@@ -120,7 +131,7 @@ void L2Cache::restore(std::span<const HeldLine> contents) {
   lines_touched_ = std::ssize(contents);
   for (const HeldLine& held : contents) {
     const Line line = line_at(static_cast<int64_t>(held.number));
-    line.tag = {static_cast<uint8_t>(held.core), true, held.is_dirty != 0};
+    line.tag = static_cast<Tag>(held.core | kHasCome | (held.is_dirty != 0 ? kIsWritten : 0));
     line.arrival = ++arrivals_;
     dirty_[arrivals_ % dirty_.size()] = held.is_dirty;
   }

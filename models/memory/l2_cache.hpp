@@ -53,11 +53,11 @@ class L2Cache {
   static constexpr size_t kPageLines = size_t{1} << kPageShift;
 
   // Until L2 first drops a line, this says all about one. It is small, so that the host's cache holds many.
-  struct Tag {
-    uint8_t core = 0;  // that used it last, from 1
-    bool has_come : 1 = false;
-    bool is_written : 1 = false;  // since it came
-  };
+  using Tag = uint16_t;
+  static constexpr Tag kCore = 0xff;  // that used it last, from 1
+  static constexpr Tag kHasCome = 0x100;
+  static constexpr Tag kIsWritten = 0x200;  // since it came
+
   struct Page {
     std::array<Tag, kPageLines> tags;
     std::array<uint64_t, kPageLines> arrivals;  // numbered from 1
@@ -72,9 +72,10 @@ class L2Cache {
     Page* page = nullptr;
   };
 
+  KnownPage known_page(int64_t number);
   Line line_at(int64_t number);
   Page& page_at(int64_t number);
-  bool holds(Line line) const { return line.tag.has_come && arrivals_ - line.arrival < dirty_.size(); }
+  bool holds(Line line) const { return line.tag != 0 && arrivals_ - line.arrival < dirty_.size(); }
   void touch(Line line, bool writes, Lookup& lookup);
   void bring_in(Line line, Lookup& lookup);
 
@@ -85,7 +86,7 @@ class L2Cache {
   uint64_t arrivals_ = 0;
   std::vector<uint8_t> dirty_;  // by arrival, round and round
   std::unordered_map<int64_t, std::unique_ptr<Page>> pages_;
-  std::array<KnownPage, 512> recent_pages_;
+  std::array<KnownPage, 1024> recent_pages_;
 };
 
 }  // namespace ascsim::models

@@ -40,6 +40,7 @@ std::optional<PipeIf::Room> Pipe::room_for(int64_t slots, Waiter& waiter) {
     oldest_ = after(oldest_);
   }
   const Entry& entry = queue_[oldest_];
+  __builtin_prefetch(&queue_[after(after(oldest_))], 1);
   Cycles time = entry.cause.time();
   if (const int64_t further = must_leave - slots_before_oldest_ - 1; further > 0)
     time += Cycles((entry.last_slot_free - time).count() * further / entry.ticket.instruction->slots);
@@ -92,7 +93,8 @@ bool Pipe::step() {
 
 void Pipe::start_next() {
   Entry& entry = queue_[next_];
-  __builtin_prefetch(&queue_[after(next_)], 1);
+  __builtin_prefetch(&queue_[after(after(next_))], 1);
+  queue_[after(next_)].cause.prefetch();
   entry.started = now_ = std::max(now_, entry.cause.time()) + jitter_.delay();
   slots_started_ += entry.ticket.instruction->slots;
   start(entry.ticket);

@@ -70,7 +70,7 @@ class Pipe : public Unit, public PipeIf {
 
  private:
   // It stays after it has run, for as long as the scalar unit may ask when its slots came free.
-  struct Entry {
+  struct alignas(64) Entry {
     Ticket ticket;
     Cause cause;  // of its arrival, and then of its start
     Cycles started;

@@ -47,8 +47,8 @@ class AutomaticAssembler : public Assembler {
 
 std::unique_ptr<Assembler> make_assembler(const models::ChipSpec& chip, isa::CoreKind core, bool is_mixed,
                                           bool replaces_flags, AutomaticLog& log) {
-  auto assembler =
-      std::make_unique<AutomaticAssembler>(chip, core, is_mixed, replaces_flags ? OwnFlags::Dropped : OwnFlags::Kept, log);
+  auto assembler = std::make_unique<AutomaticAssembler>(chip, core, is_mixed,
+                                                        replaces_flags ? OwnFlags::Dropped : OwnFlags::Kept, log);
   if (replaces_flags) assembler->insert_flags();
   return assembler;
 }

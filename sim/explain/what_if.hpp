@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "models/chips/chip_spec.hpp"
-
 namespace ascsim::sim {
+
+struct Summary;
 
 struct WhatIf {
   std::string resource;
@@ -15,10 +15,12 @@ struct WhatIf {
   double gain = 0;  // as a fraction of the run's own time
 };
 
-// Runs the same again with these KEY=VALUE settings on top, and returns its time in microseconds.
-using TimeWith = std::function<double(const std::vector<std::string>& settings)>;
+// KEY=VALUE, for figures of the chip.
+using Settings = std::vector<std::string>;
+// Runs the same again with each of these on top, and returns their times in microseconds.
+using TimesWith = std::function<std::vector<double>(const std::vector<Settings>&)>;
 
-// Best first, after one rerun for each resource.
-std::vector<WhatIf> ask_what_if(double own_time_us, const models::ChipSpec& chip, const TimeWith& time_with);
+// Best first, after one rerun for each resource that the run has used.
+std::vector<WhatIf> ask_what_if(const Summary& own, const TimesWith& times_with);
 
 }  // namespace ascsim::sim

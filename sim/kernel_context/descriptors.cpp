@@ -32,18 +32,6 @@ const auto& find_or_make(Table& table, const typename Table::key_type& key, Make
 
 }  // namespace
 
-const CallOrigin*& Descriptors::slot_for(const CallOrigin& unplaced, const CallStack& calls) {
-  const isa::Site& site = unplaced.site;
-  uint64_t addresses = word_of(site.file) + word_of(unplaced.stage) * 3;
-  for (const uintptr_t address : calls) addresses = addresses * 31 + address;
-  std::unique_ptr<Located>& known = by_calls_[isa::hash_of(addresses, word_of(site.line, site.is_direct ? 1 : 0))];
-  const bool is_same = known && known->unplaced.site.file == site.file && known->unplaced.site.line == site.line &&
-                       known->unplaced.site.is_direct == site.is_direct && known->unplaced.stage == unplaced.stage &&
-                       known->calls == calls;
-  if (!is_same) known = std::make_unique<Located>(Located{unplaced, calls});
-  return known->origin;
-}
-
 const CallOrigin& Descriptors::origin_like(const CallOrigin& origin) {
   const LongKey key = {word_of(origin.site.file), word_of(origin.site.line, origin.site.is_direct ? 1 : 0),
                        word_of(origin.stage), static_cast<uint64_t>(origin.place)};

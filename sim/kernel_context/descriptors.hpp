@@ -9,7 +9,6 @@
 #include "isa/machine/hash.hpp"
 #include "models/chips/chip_spec.hpp"
 #include "models/sync/sync_rules.hpp"
-#include "sim/call_stack.hpp"
 #include "sim/kernel_context/launch.hpp"
 
 namespace ascsim::sim {
@@ -32,12 +31,13 @@ class Descriptors {
  public:
   Descriptors(const Launch& launch, const models::ChipSpec& chip) : launch_(launch), chip_(chip) {}
 
-  // Equal origins are one object, for as long as the launch lasts. `locate` is asked about a new stack of calls.
+  // Equal origins are one object, for as long as the launch lasts. `locate` is asked about a new digest, which stands
+  // for a site, a stage and the calls that led there.
   template <typename Locate>
-  const CallOrigin& origin_at(const CallOrigin& unplaced, const CallStack& calls, Locate locate) {
-    const CallOrigin*& origin = slot_for(unplaced, calls);
-    if (origin == nullptr) origin = &origin_like(locate());
-    return *origin;
+  const CallOrigin& origin_at(uint64_t digest, Locate locate) {
+    if (const auto known = by_digest_.find(digest); known != by_digest_.end()) return *known->second;
+    const CallOrigin& origin = origin_like(locate());
+    return *(by_digest_[digest] = &origin);
   }
   const CallOrigin& origin_like(const CallOrigin& origin);
   const models::Label& label_of(const CallOrigin& origin, std::string_view name, const isa::Sync* sync = nullptr);
@@ -56,11 +56,6 @@ class Descriptors {
  private:
   static constexpr int64_t kLeastRoom = 1 << 16;
 
-  struct Located {
-    CallOrigin unplaced;
-    CallStack calls;
-    const CallOrigin* origin = nullptr;
-  };
   // Each is a few words that are compared whole.
   using Key = std::array<uint64_t, 3>;
   using LongKey = std::array<uint64_t, 4>;
@@ -73,7 +68,6 @@ class Descriptors {
   template <typename Words, typename Value>
   using Table = tsl::robin_map<Words, std::unique_ptr<Value>, HashOfKey>;
 
-  const CallOrigin*& slot_for(const CallOrigin& unplaced, const CallStack& calls);
   Descriptor describe(const isa::Sync& sync, const CallOrigin& origin, isa::CoreKind core);
   Descriptor describe(const isa::SharedPart& part, const models::Label& label, isa::CoreKind core) const;
   std::unique_ptr<DecodedCall> decode(std::span<const isa::Step> steps, std::string_view name, const CallOrigin& origin,
@@ -81,7 +75,7 @@ class Descriptors {
 
   const Launch& launch_;
   const models::ChipSpec& chip_;
-  tsl::robin_map<uint64_t, std::unique_ptr<Located>> by_calls_;  // by a hash; of two with the same, the later stays
+  tsl::robin_map<uint64_t, const CallOrigin*> by_digest_;
   Table<LongKey, CallOrigin> origins_;
   Table<LongKey, models::Label> labels_;
   Table<Key, Descriptor> syncs_;

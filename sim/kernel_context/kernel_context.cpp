@@ -190,7 +190,10 @@ const CallOrigin& KernelContext::origin_of(isa::Site site, bool needs_place) {
   const bool is_located = needs_place || launch_.locates_calls || site.line == 0;
   CallStack calls;
   if (is_located) capture_calls(stack_, calls);
-  last_origin_ = &run_.descriptors.origin_at({.site = site, .stage = stage_}, calls, [&] {
+  uint64_t digest = isa::hash_of(reinterpret_cast<uintptr_t>(site.file), site.line * 2 + (site.is_direct ? 1 : 0),
+                                 reinterpret_cast<uintptr_t>(stage_));
+  for (const uintptr_t address : calls) digest = isa::hash_of(digest ^ address);
+  last_origin_ = &run_.descriptors.origin_at(digest, [&] {
     CallOrigin origin{.site = site, .stage = stage_};
     if (is_located) origin.place = run_.caught_up_monitor().locate(calls, origin.site);
     return origin;

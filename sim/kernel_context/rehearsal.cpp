@@ -67,27 +67,69 @@ std::vector<std::byte> await_answer(pid_t copy, int pipe) {
   return answer;
 }
 
+struct Copy {
+  pid_t process;  // 0 in the copy itself, and negative if there is none
+  int pipe = -1;
+  int error = 0;
+};
+
+Copy start_copy(std::chrono::microseconds limit) {
+  std::array ends = {-1, -1};
+  const pid_t process = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (process == 0) {
+    answer_pipe = ends[1];
+    hide_copy(limit);
+    return {0};
+  }
+  const int error = errno;
+  close(ends[1]);
+  return {process, ends[0], error};
+}
+
+std::vector<std::byte> finish(const Copy& copy) {
+  std::vector<std::byte> answer = copy.process > 0 ? await_answer(copy.process, copy.pipe) : std::vector<std::byte>();
+  close(copy.pipe);
+  return answer;
+}
+
+[[noreturn]] void do_in_copy(const std::function<std::string(size_t)>& job, size_t number) {
+  try {
+    const std::string answer = job(number);
+    end_rehearsal(std::as_bytes(std::span(answer)));
+  } catch (const std::exception&) {
+    give_up();
+  }
+}
+
 }  // namespace
 
 std::optional<std::vector<std::byte>> begin_rehearsal(std::chrono::microseconds limit) {
-  std::array ends = {-1, -1};
-  const pid_t copy = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
-  if (copy == 0) {
-    answer_pipe = ends[1];
-    hide_copy(limit);
-    return std::nullopt;
-  }
-  const int failure = errno;
-  close(ends[1]);
-  std::vector<std::byte> answer = copy > 0 ? await_answer(copy, ends[0]) : std::vector<std::byte>();
-  close(ends[0]);
-  if (copy < 0) {
+  const Copy copy = start_copy(limit);
+  if (copy.process == 0) return std::nullopt;
+  std::vector<std::byte> answer = finish(copy);
+  if (copy.process < 0) {
     throw RequestError(
         fmt::format("cannot start the process that rehearses the kernel: {}; free memory, or raise "
                     "ulimit -u or -n",
-                    std::strerror(failure)));
+                    std::strerror(copy.error)));
   }
   return answer;
+}
+
+std::vector<std::string> rehearse_side_by_side(size_t count, size_t at_once,
+                                               const std::function<std::string(size_t)>& job) {
+  std::vector<Copy> copies;
+  std::vector<std::string> answers;
+  while (answers.size() < count) {
+    while (copies.size() < std::min(count, answers.size() + at_once)) {
+      const Copy copy = start_copy({});
+      if (copy.process == 0) do_in_copy(job, copies.size());
+      copies.push_back(copy);
+    }
+    const std::vector<std::byte> answer = finish(copies[answers.size()]);
+    answers.emplace_back(reinterpret_cast<const char*>(answer.data()), answer.size());
+  }
+  return answers;
 }
 
 void end_rehearsal(std::span<const std::byte> answer) {

@@ -5,8 +5,10 @@
 #include <chrono>
 #include <cstddef>
 #include <cstring>
+#include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 namespace ascsim::sim {
@@ -17,6 +19,11 @@ namespace ascsim::sim {
 std::optional<std::vector<std::byte>> begin_rehearsal(std::chrono::microseconds limit = {});
 
 [[noreturn]] void end_rehearsal(std::span<const std::byte> answer);
+
+// Calls `job` with each number below `count`, each in a copy of its own, and so many at a time. An answer is empty
+// where its job threw or crashed, or the system refused its copy.
+std::vector<std::string> rehearse_side_by_side(size_t count, size_t at_once,
+                                               const std::function<std::string(size_t)>& job);
 
 template <typename T>
 [[noreturn]] void end_rehearsal_with(const T& answer) {

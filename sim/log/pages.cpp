@@ -8,36 +8,41 @@
 namespace ascsim::sim {
 namespace {
 
-struct alignas(64) Page {
-  std::array<models::Record, 2048> records;
-};
+using Page = LogPages::Page;
 
-// They are kept for the next launch.
-std::span<models::Record> page_number(size_t number) {
-  static auto& pages = *new std::vector<std::unique_ptr<Page>>;
-  while (pages.size() <= number) pages.push_back(std::make_unique<Page>());
-  return pages[number]->records;
+// Kept for the next launch. The last to be freed is the next to be used, as it is still in the host's cache.
+std::vector<Page*>& free_pages() {
+  static auto& pages = *new std::vector<Page*>;
+  return pages;
 }
 
 }  // namespace
 
 LogPages::LogPages(Reader reader) : reader_(std::move(reader)), may_use_thread_(host_threads() > 1) {}
 
+LogPages::~LogPages() {
+  stop_thread();
+  if (open_ != nullptr) free_pages().push_back(open_);
+}
+
 std::span<models::Record> LogPages::turn_page(std::span<const models::Record> written, models::Cycles now) {
-  if (written.empty() || (!thread_.valid() && !start_thread())) {
-    read({written, now});
-    return page_number(pages_written_ % kPages);
+  if (open_ != nullptr && !thread_.valid() && !start_thread()) {
+    read({open_, written, now});
+    return open_->records;
   }
   std::unique_lock lock(mutex_);
-  written_[pages_written_++ % kPages] = {written, now};
+  if (open_ != nullptr) written_[pages_written_++ % kPages] = {open_, written, now};
   changed_.notify_one();
   changed_.wait(lock, [&] { return pages_written_ - pages_read_ < kPages; });
-  return page_number(pages_written_ % kPages);
+  if (free_pages().empty()) free_pages().push_back(new Page);
+  open_ = free_pages().back();
+  free_pages().pop_back();
+  return open_->records;
 }
 
 void LogPages::catch_up(std::span<const models::Record> written, models::Cycles now) {
   stop_thread();
-  read({written, now});
+  read({open_, written, now});
 }
 
 void LogPages::read(const Written& page) noexcept {
@@ -80,6 +85,7 @@ void LogPages::read_pages() {
     read(page);
     lock.lock();
     ++pages_read_;
+    free_pages().push_back(page.page);
     changed_.notify_one();
   }
 }

@@ -16,8 +16,12 @@ class LogPages final : public models::LogSink {
   // All that ends before the cycle is in these records, or in earlier ones.
   using Reader = std::function<void(std::span<const models::Record>, models::Cycles)>;
 
+  struct alignas(64) Page {
+    std::array<models::Record, 2048> records;
+  };
+
   explicit LogPages(Reader reader);
-  ~LogPages() { stop_thread(); }
+  ~LogPages();
   LogPages(const LogPages&) = delete;
   LogPages& operator=(const LogPages&) = delete;
 
@@ -31,6 +35,7 @@ class LogPages final : public models::LogSink {
   static constexpr size_t kPages = 16;
 
   struct Written {
+    Page* page;
     std::span<const models::Record> records;
     models::Cycles now;
   };
@@ -42,6 +47,7 @@ class LogPages final : public models::LogSink {
 
   Reader reader_;
   bool may_use_thread_;
+  Page* open_ = nullptr;
   std::future<void> thread_;
   std::mutex mutex_;
   std::condition_variable changed_;

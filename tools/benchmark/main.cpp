@@ -1,6 +1,7 @@
 // Times whole `ascsim` commands beside this machine's baselines, and prints the ratios that docs/performance.md gives.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
@@ -11,6 +12,7 @@
 
 #include "tools/benchmark/baselines.hpp"
 #include "tools/compiler/subprocess.hpp"
+#include "tools/compiler/workshop.hpp"
 
 namespace ascsim::benchmark {
 namespace {
@@ -90,6 +92,21 @@ class Benchmark {
          fmt::format("10 times the steps take {:.1f} times as long", large / small));
   }
 
+  // `other` is another build of the command, such as the last release's.
+  void against(const std::string& other, const Runs& runs) {
+    fmt::print("Against {}:\n", other);
+    for (const std::string& arguments : runs) {
+      race(arguments, other, [&](const std::string& program) { return command_for(program, arguments); });
+    }
+    int edits = 0;
+    race("an edit to a one-kernel file", other, [&](const std::string& program) {
+      const fs::path source = folder_ / "edited.cpp";
+      const std::string text = compiler::read_text(loop_kernel_);
+      compiler::write_text(source, fmt::format("{}\nint edit_{}_{} = 0;\n", text, getpid(), ++edits));
+      return compiler::Command{program, "run", source, "--out", folder_of(program)};
+    });
+  }
+
   void memory(const std::string& arguments) {
     const Measurement& run = measure(arguments + " --timing-only");
     show(arguments, run, fmt::format("{:.0f} instructions, {:.0f} MiB", run.instructions(), run.peak_mib));
@@ -106,14 +123,35 @@ class Benchmark {
     return rate;
   }
 
-  std::string windows_kernel() const { return fs::path(loop_kernel_).replace_filename("sliding_windows.pto"); }
+  void race(const std::string& title, const std::string& other,
+            const std::function<compiler::Command(const std::string&)>& command_of) {
+    std::map<std::string, double> best = {{ascsim_, 1e9}, {other, 1e9}};
+    for (int round = 0; round < kRounds; ++round) {
+      for (auto& [program, seconds] : best) {
+        const compiler::Command command = command_of(program);
+        seconds = std::min(seconds, seconds_of([&] { run_quietly(command); }));
+      }
+    }
+    show(title, {.seconds = best[ascsim_]},
+         fmt::format("{:.2f} times as fast as its {:.2f} s", best[other] / best[ascsim_], best[other]));
+  }
 
-  const Measurement& measure(const std::string& arguments) {
-    compiler::Command command = {ascsim_, "run"};
+  // One build may refuse to replace the files of another.
+  fs::path folder_of(const std::string& program) const { return program == ascsim_ ? folder_ : folder_ / "other"; }
+
+  compiler::Command command_for(const std::string& program, const std::string& arguments) const {
+    compiler::Command command = {program, "run"};
     std::istringstream words(arguments);
     for (std::string word; words >> word;)
       command.push_back(word == "loop" ? loop_kernel_ : word == "windows" ? windows_kernel() : word);
-    command.insert(command.end(), {"--out", folder_});
+    command.insert(command.end(), {"--out", folder_of(program)});
+    return command;
+  }
+
+  std::string windows_kernel() const { return fs::path(loop_kernel_).replace_filename("sliding_windows.pto"); }
+
+  const Measurement& measure(const std::string& arguments) {
+    const compiler::Command command = command_for(ascsim_, arguments);
     compiler::Ending ending;
     const double seconds = seconds_of([&] { ending = compiler::run_program(command, {.output_file = "/dev/null"}); });
     if (!ending.is_success()) throw std::runtime_error("this run failed: " + arguments);
@@ -155,7 +193,7 @@ class Benchmark {
 };
 
 // A child's peak memory starts from its parent's, so the runs that measure it come before the baselines.
-void run_all(Benchmark benchmark) {
+void run_all(Benchmark benchmark, const std::optional<std::string>& other) {
   fmt::print("Memory, timing only, with the checks and the trace:\n");
   benchmark.memory("fa --s0 32768 --s1 32768");
   benchmark.memory("matmul --m 8192 --k 8192 --n 8192");
@@ -171,6 +209,10 @@ void run_all(Benchmark benchmark) {
                    bare_systemc());
   benchmark.values({"matmul --m 4096 --k 4096 --n 4096", "fa --s0 8192 --s1 8192", "matmul --chip 950", "fa"},
                    openblas(4096));
+  if (!other) return;
+  const std::string attention = "fa --s0 8192 --s1 8192", matmul = "matmul --m 4096 --k 4096 --n 4096";
+  benchmark.against(*other, {attention + kBare, attention + kChecked, matmul + kBare, matmul + kChecked, attention,
+                             matmul, attention + kChecked + " --what-if", matmul + kChecked + " --what-if"});
 }
 
 }  // namespace
@@ -178,9 +220,10 @@ void run_all(Benchmark benchmark) {
 
 int main(int argc, char** argv) {
   try {
-    if (argc != 3) throw std::runtime_error("usage: ascsim-bench PATH_OF_ASCSIM PATH_OF_LOOP_KERNEL");
+    if (argc != 3 && argc != 4) throw std::runtime_error("usage: ascsim-bench ASCSIM LOOP_KERNEL [OTHER_ASCSIM]");
     const auto folder = std::filesystem::path(argv[0]).parent_path() / "bench-out";
-    ascsim::benchmark::run_all({argv[1], argv[2], folder});
+    ascsim::benchmark::run_all({argv[1], argv[2], folder},
+                               argc == 4 ? std::optional<std::string>(argv[3]) : std::nullopt);
     std::filesystem::remove_all(folder);
     return 0;
   } catch (const std::exception& error) {

@@ -21,6 +21,8 @@ class Case {
   virtual sim::Outcome simulate(const sim::RunOptions& options, const sim::Paths& inputs, const Audience& audience) = 0;
   // For its times alone, and unseen.
   virtual sim::Outcome simulate_again(const sim::RunOptions& options) = 0;
+  // A user's program may not: two copies of it could write to one file.
+  virtual bool may_run_beside_itself() const { return false; }
 
   // Adds the finished run to any table of the kernel's own under `folder`, and returns a line for the terminal.
   virtual std::string report(const sim::Summary& /*summary*/, const std::filesystem::path& /*folder*/) const {

@@ -1,5 +1,8 @@
 #include "tools/run/reruns.hpp"
 
+#include "sim/host_threads.hpp"
+#include "sim/journal/archive.hpp"
+#include "sim/kernel_context/rehearsal.hpp"
 #include "sim/run/interruption.hpp"
 
 namespace ascsim::runner {
@@ -33,14 +36,33 @@ class Reruns {
     throw RequestError("--what-if and --auto-sync run the command again, and then it simulated less");
   }
 
+  // A rerun that fails here is made again by summary_of(), which then says why.
+  void run_side_by_side(const std::vector<sim::Settings>& questions, bool replaces_flags) {
+    const size_t at_once = sim::host_threads();
+    if (at_once == 1 || !again_.may_run_beside_itself()) return;
+    const std::vector<std::string> answers = sim::rehearse_side_by_side(questions.size(), at_once, [&](size_t i) {
+      options_.threads = 1;
+      return sim::pack(sim::Result{.summaries = run(questions[i], replaces_flags)});
+    });
+    if (sim::is_interrupted()) throw interruption();
+    for (size_t i = 0; i < answers.size(); ++i) {
+      if (!answers[i].empty())
+        summaries_[{questions[i], replaces_flags}] = sim::unpack<sim::Result>(answers[i]).summaries;
+    }
+  }
+
  private:
+  static RequestError interruption() {
+    return RequestError("the reruns were interrupted, so the result lacks their answers");
+  }
+
   std::vector<Summary> run(const sim::Words& figures, bool replaces_flags) {
     sim::RunOptions options = options_;
     options.set.insert(options.set.end(), figures.begin(), figures.end());
     options.auto_sync = replaces_flags;
     std::vector<Summary> summaries;
     for (sim::Outcome::Part& part : again_.simulate_again(options).parts) summaries.push_back(std::move(part.summary));
-    if (sim::is_interrupted()) throw RequestError("the reruns were interrupted, so the result lacks their answers");
+    if (sim::is_interrupted()) throw interruption();
     return summaries;
   }
 
@@ -63,12 +85,19 @@ void answer(Summary& summary, size_t part, Reruns& reruns, const sim::RunOptions
     }
   }
   if (!options.what_if) return;
-  summary.what_if = sim::ask_what_if(summary.timing.time_us, summary.chip, [&](const sim::Words& figures) {
-    const Summary& again = reruns.summary_of(part, figures, options.auto_sync);
-    if (does_the_same(summary, again, true)) return again.timing.time_us;
-    throw RequestError(
-        "--what-if ran the kernel again, and then it hung or did other work; it must not depend on standard input, "
-        "the clock or chance");
+  summary.what_if = sim::ask_what_if(summary, [&](const std::vector<sim::Settings>& questions) {
+    reruns.run_side_by_side(questions, options.auto_sync);
+    std::vector<double> times;
+    for (const sim::Settings& figures : questions) {
+      const Summary& again = reruns.summary_of(part, figures, options.auto_sync);
+      if (!does_the_same(summary, again, true)) {
+        throw RequestError(
+            "--what-if ran the kernel again, and then it hung or did other work; it must not depend on standard "
+            "input, the clock or chance");
+      }
+      times.push_back(again.timing.time_us);
+    }
+    return times;
   });
 }
 

@@ -71,6 +71,8 @@ class WorkloadCase : public Case {
     return time(options);
   }
 
+  bool may_run_beside_itself() const override { return true; }
+
   std::string report(const sim::Summary& summary, const fs::path& folder) const override {
     return workload_->report(summary, folder);
   }

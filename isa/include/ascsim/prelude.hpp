@@ -6,6 +6,8 @@
 #include "ascsim/scalar_intrinsics.hpp"
 #include "ascsim/stage.hpp"
 #include "cce/intrinsics.hpp"
+
+// These define macros, which must not reach the headers above.
 #include "cce/barriers_of_950.hpp"
 #include "cce/builtins.hpp"
 

@@ -4,10 +4,14 @@
 #ifdef __cplusplus
 #define ASCSIM_REFUSED(call, why) int call(...) __attribute__((error("ascsim does not support " #call ": " why)))
 
-ASCSIM_REFUSED(aclrtBinaryLoadFromData, "it runs no device binaries; launch with <<<...>>>");
-ASCSIM_REFUSED(aclrtBinaryLoadFromFile, "it runs no device binaries; launch with <<<...>>>");
-ASCSIM_REFUSED(aclrtLaunchKernel, "it runs no device binaries; launch with <<<...>>>");
-ASCSIM_REFUSED(aclrtLaunchKernelWithArgsArray, "it runs no device binaries; launch with <<<...>>>");
+ASCSIM_REFUSED(aclrtBinaryLoadFromData,
+               "it runs no device binaries; launch the kernel by its name, with triple angle brackets");
+ASCSIM_REFUSED(aclrtBinaryLoadFromFile,
+               "it runs no device binaries; launch the kernel by its name, with triple angle brackets");
+ASCSIM_REFUSED(aclrtLaunchKernel,
+               "it runs no device binaries; launch the kernel by its name, with triple angle brackets");
+ASCSIM_REFUSED(aclrtLaunchKernelWithArgsArray,
+               "it runs no device binaries; launch the kernel by its name, with triple angle brackets");
 ASCSIM_REFUSED(aclrtcCreateProg, "it compiles no kernels at run time; build them with ascsim cc");
 ASCSIM_REFUSED(aclCreateTensor, "it has none of the vendor's operators; launch a kernel of your own");
 ASCSIM_REFUSED(aclCreateDataBuffer, "it has none of the vendor's operators; launch a kernel of your own");

@@ -1,4 +1,5 @@
 // The buffers, the flags, FFTS and global memory, each through its interface.
+#include "ascsim/cce.hpp"
 #include "tests/models/ports/rig.hpp"
 #include "tests/support/catch.hpp"
 
