@@ -66,15 +66,18 @@ void Cause::fold(const std::function<bool(CoreId, Cycles)>& is_drawn) {
 void Cause::fold_run_before(Link& last) {
   Link* link = last.before;
   if (link == nullptr || !link->can_fold) return;
+  using Key = std::pair<const Label*, size_t>;
   struct Sum {
+    Key key;
     Link* link;
     Cycles length;
   };
-  using Key = std::pair<const Label*, size_t>;
   using Hash =
       decltype([](const Key& key) { return isa::hash_of(reinterpret_cast<uintptr_t>(key.first), key.second); });
-  tsl::robin_map<Key, size_t, Hash> sum_of;
-  std::vector<Sum> sums;
+  // These keep their memory, as a long run folds again and again.
+  static auto& sum_of = *new tsl::robin_map<Key, size_t, Hash>;
+  static auto& sums = *new std::vector<Sum>;
+  sums.clear();
 
   Cycles time = last.begin;
   while (link != nullptr && link->can_fold) {
@@ -82,7 +85,7 @@ void Cause::fold_run_before(Link& last) {
     const size_t lane_in_any_core = lane_of({0, std::min(core_of_lane(link->lane).part, 1)}, pipe_of_lane(link->lane));
     const size_t how = (lane_in_any_core * 8 + isa::index_of(link->kind)) * 4 + isa::index_of(link->limit);
     const auto [sum, is_first] = sum_of.try_emplace({link->label, how}, sums.size());
-    (is_first ? sums.emplace_back(Sum{link}) : sums[sum->second]).length += time - link->begin;
+    (is_first ? sums.emplace_back(Sum{sum->first, link}) : sums[sum->second]).length += time - link->begin;
     time = link->begin;
     if (!is_first) release(link);
     link = earlier;
@@ -91,6 +94,7 @@ void Cause::fold_run_before(Link& last) {
     sum.link->before = std::exchange(link, sum.link);
     sum.link->begin = std::exchange(time, time + sum.length);
     sum.link->is_placed = false;
+    sum_of.erase(sum.key);
   }
   last.before = link;
 }

@@ -14,7 +14,7 @@
 
 namespace ascsim::models {
 
-// SystemC elaborates once a process, so this many AI cores are built whichever chip runs.
+// Tables of cores and pipes are sized for this many.
 inline constexpr int kMaxAiCores = 64;
 
 enum class Origin : uint8_t { Documented, Measured, Inferred, Fitted, Assumed, User };

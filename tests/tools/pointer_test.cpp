@@ -72,15 +72,11 @@ TEST_CASE_METHOD(PointerBench, "A loop that reads its bound on every pass is not
   CHECK(all_faults().empty());
 }
 
-TEST_CASE("A plain read of a tile gets what was loaded and is refused without values") {
-  {
-    PointerBench bench;
-    bench.data[3] = 42;
-    bench.launch(PointerCase::ReadsLoadedTile, true);
-    CHECK(bench.words[0] == 42);
-  }
-  CHECK_THROWS_WITH(PointerBench(Values::Skipped).launch(PointerCase::ReadsLoadedTile, true),
-                    Mentions("--timing-only"));
+TEST_CASE("A plain read of a tile gets what was loaded, also where values were being skipped") {
+  PointerBench bench(GENERATE(Values::Computed, Values::Skipped));
+  bench.data[3] = 42;
+  bench.launch(PointerCase::ReadsLoadedTile, true);
+  CHECK(bench.words[0] == 42);
 }
 
 TEST_CASE_METHOD(PointerBench, "A fault inside a helper shows its callers and is mended where both sides meet") {

@@ -252,12 +252,13 @@ TEST_CASE("a sweep of a user's kernel passes over wrong and racy points, and com
   CHECK((unchecked.status == 2 && folder.column("status") == Cells{"ok", "failed"}));
   CHECK_THAT(unchecked.err, Mentions("cannot be checked: --save"));
 
-  // Scalar code reads a value; and the second launch follows only a correct first.
-  for (const auto& [mode, launches] : {std::pair{"reads", "1"}, {"launches twice", "2"}}) {
-    REQUIRE(folder.sweep({source, "-DROUNDS=3", "--l2", "cold,warm", "--", mode}).status == 0);
-    CHECK(folder.column("check") == Cells(2, "pass"));
-    CHECK(folder.column("blocks") == Cells(2, launches));
-  }
+  // A launch computes by itself what its scalar code reads.
+  REQUIRE(folder.sweep({source, "-DROUNDS=3", "--l2", "cold,warm", "--", "reads"}).status == 0);
+  CHECK(folder.column("check") == Cells{"pass", "skipped"});
+  // The second launch follows only a correct first.
+  REQUIRE(folder.sweep({source, "-DROUNDS=3", "--l2", "cold,warm", "--", "launches twice"}).status == 0);
+  CHECK(folder.column("check") == Cells(2, "pass"));
+  CHECK(folder.column("blocks") == Cells(2, "2"));
   unsetenv("ASCSIM_CACHE");
 }
 

@@ -67,9 +67,10 @@ consteval uint32_t pad_bits_of(pto::PadValue pad) {
 // Space lists the same buffers after Gm.
 constexpr Space space_of(pto::TileType location) { return static_cast<Space>(static_cast<int>(location) + 1); }
 
-// What the type says. Extents that only the run knows are -1.
+// What the type says. Extents that only the run knows are -1. No function that returns a struct is consteval, since
+// clang 16 shifts the fields of such a result.
 template <AnyTile T>
-consteval TileOperand static_operand() {
+constexpr TileOperand static_operand() {
   static_assert(T::Loc <= pto::TileType::Scaling, "ascsim does not support ScaleLeft, ScaleRight or Ctrl tiles");
   static_assert(T::Compact != pto::CompactMode::RowPlusOne || T::Loc == pto::TileType::Vec,
                 "CompactMode::RowPlusOne is for Vec tiles");
@@ -94,7 +95,8 @@ consteval TileOperand static_operand() {
 
 template <AnyTile T>
 TileOperand operand(const T& tile) {
-  TileOperand result = static_operand<T>();
+  constexpr TileOperand kOfType = static_operand<T>();
+  TileOperand result = kOfType;
   result.valid_rows = static_cast<int32_t>(tile.GetValidRow());
   result.valid_cols = static_cast<int32_t>(tile.GetValidCol());
   result.address = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(tile.data()));
@@ -102,7 +104,7 @@ TileOperand operand(const T& tile) {
 }
 
 template <AnyGlobal G>
-consteval GlobalOperand static_operand() {
+constexpr GlobalOperand static_operand() {
   GlobalOperand result{.type = dtype_of<typename G::DType>(), .layout = layout_of<G>()};
   for (int dim = 0; dim < 5; ++dim) {
     result.shape[dim] = G::staticShape[dim];

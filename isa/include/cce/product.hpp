@@ -12,15 +12,16 @@ inline constexpr Architecture kCubeOfTarget = Architecture::A5;
 inline constexpr Architecture kCubeOfTarget = Architecture::A2A3;
 #endif
 
-template <DType A, DType B, DType Sum>
+template <DType Left, DType Right, DType Sum>
 void multiply_on_cube(const volatile void* c, const volatile void* a, const volatile void* b, uint64_t bias, int64_t m,
                       int64_t k, int64_t n, int unit_flag, bool mode, bool from_bias, bool from_zero, Site site) {
-  static_assert(cube_multiplies(A, B, Sum, kCubeOfTarget), "the cube of this chip does not multiply these types");
+  static_assert(cube_multiplies(Left, Right, Sum, kCubeOfTarget),
+                "the cube of this chip does not multiply these types");
   constexpr bool kOnA5 = kCubeOfTarget == Architecture::A5;
   const SumStart start = from_zero ? SumStart::Zero : from_bias ? SumStart::Bias : SumStart::Accumulator;
   issue(ops::cube_product,
         {address_in(Space::L0c, c), address_in(Space::L0a, a), address_in(Space::L0b, b),
-         address_in(Space::Bias, start == SumStart::Bias ? bias : 0), m, k, n, A, B, start,
+         address_in(Space::Bias, start == SumStart::Bias ? bias : 0), m, k, n, Left, Right, start,
          static_cast<UnitFlag>(unit_flag), mode && !kOnA5, mode && kOnA5},
         site);
 }
@@ -28,17 +29,17 @@ void multiply_on_cube(const volatile void* c, const volatile void* a, const vola
 }  // namespace ascsim::isa
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define ASCSIM_MAD(name, ...)                   \
-  template <typename C, typename A, typename B> \
-  void name(C* c, A* a, B* b, __VA_ARGS__, ASCSIM_SITE)
+#define ASCSIM_MAD(name, ...)                            \
+  template <typename Sum, typename Left, typename Right> \
+  void name(Sum* c, Left* a, Right* b, __VA_ARGS__, ASCSIM_SITE)
 
 // Without an argument of its own, the bias's address is the upper half of `c`.
 #define ASCSIM_MADS(name, a_type, b_type)                                                                             \
   ASCSIM_MAD(name, uint64_t bias, int64_t m, int64_t k, int64_t n, int unit_flag, bool mode, bool from_bias,          \
              bool from_zero) {                                                                                        \
     using namespace ascsim::isa;                                                                                      \
-    multiply_on_cube<a_type, b_type, dtype_of<C>()>(c, a, b, bias, m, k, n, unit_flag, mode, from_bias, from_zero,    \
-                                                    site);                                                            \
+    multiply_on_cube<a_type, b_type, dtype_of<Sum>()>(c, a, b, bias, m, k, n, unit_flag, mode, from_bias, from_zero,  \
+                                                      site);                                                          \
   }                                                                                                                   \
   ASCSIM_MAD(name, int64_t m, int64_t k, int64_t n, int unit_flag, bool mode, bool from_bias, bool from_zero) {       \
     name(c, a, b, reinterpret_cast<uintptr_t>(c) >> 32, m, k, n, unit_flag, mode, from_bias, from_zero, site);        \
@@ -56,7 +57,7 @@ void multiply_on_cube(const volatile void* c, const volatile void* a, const vola
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-ASCSIM_MADS(mad, dtype_of<A>(), dtype_of<B>())
+ASCSIM_MADS(mad, dtype_of<Left>(), dtype_of<Right>())
 ASCSIM_MADS(mad_s4, DType::I4, DType::I4)
 
 #undef ASCSIM_MADS

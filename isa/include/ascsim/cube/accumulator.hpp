@@ -19,13 +19,13 @@ template <Scaling Kind>
 struct LatchedScale {};
 
 template <typename Scale>
-consteval DrainOptions scaled_by(DrainOptions options, const Scale* /*type*/) {
+constexpr DrainOptions scaled_by(DrainOptions options, const Scale* /*type*/) {
   options.scaling = AnyTile<Scale> ? Scaling::PerColumn : Scaling::Scalar;
   return options;
 }
 
 template <Scaling Kind>
-consteval DrainOptions scaled_by(DrainOptions options, const LatchedScale<Kind>* /*type*/) {
+constexpr DrainOptions scaled_by(DrainOptions options, const LatchedScale<Kind>* /*type*/) {
   options.scaling = Kind;
   options.is_latched = true;
   return options;
@@ -33,7 +33,7 @@ consteval DrainOptions scaled_by(DrainOptions options, const LatchedScale<Kind>*
 
 // `Scale` is nothing, a parameter of 64 bits, a Scaling tile or a LatchedScale.
 template <typename Record, pto::STPhase Phase, pto::ReluPreMode Relu, typename... Scale>
-consteval Record with_drain_options(Record record) {
+constexpr Record with_drain_options(Record record) {
   record.options = {static_cast<UnitFlag>(Phase), Relu == pto::ReluPreMode::NormalRelu};
   ((record.options = scaled_by(record.options, static_cast<const Scale*>(nullptr))), ...);
   if constexpr ((AnyTile<Scale> || ...)) ((record.scales = static_operand<Scale>()), ...);

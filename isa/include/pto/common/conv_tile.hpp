@@ -37,7 +37,7 @@ struct ConvParameters {
 
 // To the simulator a ConvTile is one row of all its elements.
 template <AnyConvTile T>
-consteval TileOperand static_operand() {
+constexpr TileOperand static_operand() {
   return {.space = space_of(T::Loc), .type = dtype_of<typename T::DType>(), .rows = 1, .valid_rows = 1};
 }
 

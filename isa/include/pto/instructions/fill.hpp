@@ -21,7 +21,7 @@ ASCSIM_INSTRUCTION(TileFill, texpands, "TEXPANDS", kUpTo32, kAll)
 
 // A ConvTile counts as one row.
 template <typename T>
-consteval TileFill static_fill() {
+constexpr TileFill static_fill() {
   if constexpr (AnyTile<T>) {
     return {static_operand<T>()};
   } else {

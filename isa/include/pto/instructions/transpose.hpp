@@ -47,7 +47,7 @@ ASCSIM_INSTRUCTION(LayoutChange, ttrans_layout, "TTRANS", kAny & ~kInt64)
 
 // What the type of a tile or a ConvTile says about its place and its elements.
 template <typename T>
-consteval TileOperand elements_of() {
+constexpr TileOperand elements_of() {
   return {.space = space_of(T::Loc), .type = dtype_of<typename T::DType>(), .rows = 1};
 }
 
