@@ -23,6 +23,12 @@ Region run_in(Space space, Region::Extent bytes) {
   return {.space = space, .base = bytes.first, .burst = bytes.end - bytes.first};
 }
 
+void move_global_parts(std::vector<RegionPart>& parts, const Operation& operation, int64_t distance) {
+  for (auto& [index, bytes] : parts) {
+    if (operation.footprint()[index].space == Space::Gm) bytes = {bytes.first + distance, bytes.end + distance};
+  }
+}
+
 }  // namespace
 
 Garbage::Garbage(const models::ChipSpec& chip, DeviceMemory& memory)
@@ -103,38 +109,57 @@ std::optional<Region::Extent> Garbage::first_gap(const Event& event, const Regio
   return std::nullopt;
 }
 
+template <typename Visit>
+void Garbage::for_each_gap(const Event& event, const Region& region, Visit visit) {
+  const Bits bits = bits_of(event, region);
+  if (bits.written == nullptr) return;
+  region.for_each_burst([&](int64_t address) {
+    Region::Extent rest{address - bits.base, address - bits.base + region.burst};
+    while (const auto gap = bits.written->first_gap(rest)) {
+      visit(Region::Extent{gap->first + bits.base, gap->end + bits.base});
+      rest.first = gap->end;
+    }
+  });
+}
+
 std::vector<RegionPart> Garbage::all_gaps(const Operation& operation) {
   std::vector<RegionPart> gaps;
   for (size_t index = 0; index < operation.footprint().size(); ++index) {
     const Region& region = operation.footprint()[index];
-    const Bits bits = is_source(region) ? bits_of(operation.event, region) : Bits{};
-    if (bits.written == nullptr) continue;
-    region.for_each_burst([&](int64_t address) {
-      Region::Extent rest{address - bits.base, address - bits.base + region.burst};
-      while (const auto gap = bits.written->first_gap(rest)) {
-        gaps.push_back({index, {gap->first + bits.base, gap->end + bits.base}});
-        rest.first = gap->end;
-      }
-    });
+    if (is_source(region)) for_each_gap(operation.event, region, [&](auto gap) { gaps.push_back({index, gap}); });
   }
   return gaps;
 }
 
-// A loop over ragged tiles asks the same question on every pass.
+// A loop over ragged tiles, or over an input that was never filled, asks the same question on every pass. The answers
+// are kept with addresses in global memory counted from the call's pointer.
 const std::vector<RegionPart>& Garbage::spoilt_results(const Operation& operation) {
-  const auto footprint = operation.footprint();
-  if (std::ranges::count(footprint, Space::Gm, &Region::space) != 0) {
-    return last_results_ = dependence_.follow(operation, all_gaps(operation));
-  }
   size_t key = operation.part->serial;
-  for (const Region& region : footprint) {
-    if (is_source(region)) boost::hash_combine(key, buffer_of(operation.event, region).written.hash(region.extent()));
+  for (const Region& region : operation.footprint()) {
+    boost::hash_combine(key, region.role);
+    if (is_source(region)) boost::hash_combine(key, hash_of_gaps(operation.event, region));
   }
   constexpr size_t kMostKept = 4096;
   if (known_results_.size() > kMostKept) known_results_.clear();
   const auto [known, is_new] = known_results_.try_emplace(key);
-  if (is_new) known->second = dependence_.follow(operation, all_gaps(operation));
-  return known->second;
+  if (is_new) {
+    known->second = dependence_.follow(operation, all_gaps(operation));
+    move_global_parts(known->second, operation, -operation.global);
+  }
+  if (!operation.part->reaches_global_memory) return known->second;
+  last_results_ = known->second;
+  move_global_parts(last_results_, operation, operation.global);
+  return last_results_;
+}
+
+size_t Garbage::hash_of_gaps(const Event& event, const Region& region) {
+  if (region.space != Space::Gm) return buffer_of(event, region).written.hash(region.extent());
+  size_t hash = 0;
+  for_each_gap(event, region, [&](Region::Extent gap) {
+    boost::hash_combine(hash, gap.first - region.base);
+    boost::hash_combine(hash, gap.end - region.base);
+  });
+  return hash;
 }
 
 Garbage::SourceId Garbage::source_of(const Event& event, const Region& region, Region::Extent gap) {

@@ -37,6 +37,9 @@ class Garbage {
   Buffer& buffer_of(const models::Event& event, const isa::Region& region);
   Bits bits_of(const models::Event& event, const isa::Region& region);
   std::optional<isa::Region::Extent> first_gap(const models::Event& event, const isa::Region& region);
+  template <typename Visit>
+  void for_each_gap(const models::Event& event, const isa::Region& region, Visit visit);
+  size_t hash_of_gaps(const models::Event& event, const isa::Region& region);
   std::vector<RegionPart> all_gaps(const Operation& operation);
   const std::vector<RegionPart>& spoilt_results(const Operation& operation);
 
