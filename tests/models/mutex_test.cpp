@@ -95,8 +95,8 @@ TEST_CASE("Misuse of a mutex is reported") {
     return [=] { holding(PIPE_V, 0, [&] { call(pipe, 0, 0, isa::Site::here()); }); };
   };
   CHECK_THAT(finding([] { rls_buf(PIPE_V, 0, 0); }), Mentions("no get_buf holds"));
-  CHECK_THAT(finding(held_then(get_buf, PIPE_V)), Mentions("held by get_buf(PIPE_V, 0, 0)"));
-  CHECK_THAT(finding(held_then(rls_buf, PIPE_MTE2)), Mentions("held by get_buf(PIPE_V, 0, 0)"));
+  CHECK_THAT(finding(held_then(get_buf<>, PIPE_V)), Mentions("held by get_buf(PIPE_V, 0, 0)"));
+  CHECK_THAT(finding(held_then(rls_buf<>, PIPE_MTE2)), Mentions("held by get_buf(PIPE_V, 0, 0)"));
   CHECK_THAT(finding([] { get_buf(PIPE_V, 32, 0); }), Mentions("no id 32"));
   CHECK_THAT(finding([] { get_buf(PIPE_V, 0, 2); }), Mentions("no mode 2"));
   CHECK_THAT(finding([] { get_buf(PIPE_V, 0, 0); }, "910b1"), Mentions("only A5"));
