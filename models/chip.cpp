@@ -47,7 +47,7 @@ JobResult Chip::run(const Job& job) {
   context_.enter();
   clock_.set(job.begin);
   log_.begin_launch(job.log);
-  ffts_.begin_launch(job.blocks, job.blocks * (job.uses_cube ? 2 : 1));
+  ffts_.begin_launch(job.blocks, job.blocks * (job.uses_cube ? job.vectors_per_cube : 1), job.vectors_per_cube);
   global_memory_.begin_launch(job.l2);
   JobResult result{.cores = dispatcher_.begin_launch(job)};
   used_.clear();

@@ -14,7 +14,8 @@ std::vector<CoreId> Dispatcher::begin_launch(const Job& job) {
   for (int ai_core = 0; ai_core < chip_.cores && std::ssize(seats_) < job.blocks; ++ai_core) {
     const CoreId cube{ai_core, 0}, vector0{ai_core, 1}, vector1{ai_core, 2};
     if (job.uses_cube && job.uses_vector) {
-      seats_.push_back({{cube, vector0, vector1}, 0, first_start});
+      seats_.push_back({{cube, vector0}, 0, first_start});
+      if (job.vectors_per_cube == 2) seats_.back().cores.push_back(vector1);
     } else if (job.uses_cube) {
       seats_.push_back({{cube}, 0, first_start});
     } else {
@@ -58,10 +59,12 @@ void Dispatcher::start_block(Seat& seat) {
     const isa::CoreRegisters registers{.block_idx = next_block_,
                                        .block_num = job_->blocks,
                                        .subblock_id = is_paired ? id.part - 1 : 0,
-                                       .subblock_dim = is_paired ? 2 : 1,
+                                       .subblock_dim = is_paired ? job_->vectors_per_cube : 1,
                                        .core_id = is_cube ? id.ai_core : chip_.cores + 2 * id.ai_core + id.part - 1,
                                        .ai_core = id.ai_core,
-                                       .core_kind = id.kind()};
+                                       .core_kind = id.kind(),
+                                       .architecture = chip_.architecture,
+                                       .vectors_per_cube = job_->vectors_per_cube};
     core(id).start_block(job_->kernel, registers, last_start_, [this, &seat, id] { on_core_finished(seat, id); });
   }
   ++next_block_;

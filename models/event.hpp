@@ -118,7 +118,13 @@ inline std::string_view call_name(const Event& event) {
       "set_flag", "wait_flag",     "pipe_barrier",    "ffts_cross_core_sync",
       "st_dev",   "wait_flag_dev", "set_intra_block", "wait_intra_block",
       "get_buf",  "rls_buf"};
-  return event.kind == EventKind::Sync ? kSyncs[isa::index_of(event.sync.kind)] : event.name;
+  constexpr std::array<std::string_view, 10> kInAscendC = {
+      "SetFlag",           "WaitFlag",         "PipeBarrier",       "CrossCoreSetFlag", "CrossCoreSetFlag",
+      "CrossCoreWaitFlag", "CrossCoreSetFlag", "CrossCoreWaitFlag", "Mutex::Lock",      "Mutex::Unlock"};
+  if (event.kind != EventKind::Sync) return event.name;
+  const isa::Via via = event.sync.site.via;
+  if (via > isa::Via::AscendC) return name_of(via);
+  return (via == isa::Via::Plain ? kSyncs : kInAscendC)[isa::index_of(event.sync.kind)];
 }
 
 // What sets the pace of a transfer: its own pipe, or a bandwidth that it shares.

@@ -34,6 +34,7 @@ struct Job {
   L2Cache& l2;
   bool uses_cube = false;
   bool uses_vector = false;
+  int vectors_per_cube = 2;  // where it uses both
   int64_t blocks = 1;
   Cycles begin;
   std::optional<uint64_t> jitter_seed;

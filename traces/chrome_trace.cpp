@@ -204,6 +204,7 @@ void ChromeTrace::write_sync(Track& track, const Event& event) {
   } else {
     fmt::format_to(fmt::appender(out_), R"(,"detail":"{}")", describe(sync));
   }
+  if (sync.site.via > isa::Via::AscendC) fmt::format_to(fmt::appender(out_), R"(,"call":"{}")", name_of(sync.site.via));
   if (sync.is_inserted()) out_.append(std::string_view(R"(,"inserted":true)"));
   close_slice(track, event);
 

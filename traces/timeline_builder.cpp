@@ -127,7 +127,8 @@ class Builder {
     if (event.kind == EventKind::Work) return text(event.name);
     if (event.kind != EventKind::Sync) return text(event.kind == EventKind::Issue ? "issue" : "queue full");
     const isa::Sync& sync = event.sync;
-    const auto [entry, is_new] = syncs_.try_emplace({sync.kind, sync.pipe, sync.peer, sync.id, sync.mode});
+    const auto [entry, is_new] =
+        syncs_.try_emplace({sync.kind, sync.pipe, sync.peer, sync.id, sync.mode, sync.site.via});
     if (is_new) entry->second = text(describe(sync));
     return entry->second;
   }
@@ -149,7 +150,7 @@ class Builder {
   std::vector<uint32_t> tile_indices_;           // by number
   std::unordered_map<size_t, uint32_t> tracks_;  // by lane
   std::map<std::string, TextId, std::less<>> texts_ = {{"", TextId::Empty}};
-  std::map<std::tuple<SyncKind, int, int, int, int>, TextId> syncs_;
+  std::map<std::tuple<SyncKind, int, int, int, int, isa::Via>, TextId> syncs_;
   std::vector<std::vector<Call>> calls_;  // by track
   std::vector<Woken> woken_;
   std::unordered_map<const char*, TextId> by_address_;

@@ -1,1 +1,23 @@
-#error "ascsim does not support Ascend C (kernel_operator.h): it runs kernels written in the PTO tile instruction set"
+// Ascend C's basic API. Each call fills a record, which isa/ascendc/ turns into machine instructions.
+#pragma once
+
+#ifndef __NPU_ARCH__
+#error "Ascend C is device code: compile this file with `ascsim cc`, or with bisheng under `ascsim exec`"
+#endif
+
+#include "ascendc/cast.hpp"
+#include "ascendc/copy.hpp"
+#include "ascendc/core.hpp"
+#include "ascendc/cube.hpp"
+#include "ascendc/debug.hpp"
+#include "ascendc/fixpipe.hpp"
+#include "ascendc/lanewise.hpp"
+#include "ascendc/operator_project.hpp"
+#include "ascendc/queues.hpp"
+#include "ascendc/reduce.hpp"
+#include "ascendc/reorder.hpp"
+#include "ascendc/scalar.hpp"
+#include "ascendc/select.hpp"
+#include "ascendc/sort.hpp"
+#include "ascendc/sync.hpp"
+#include "securec.h"

@@ -53,6 +53,7 @@ SharedForm Forms::follow(const Invocation& call, const SharedConfiguration& befo
     static_cast<Lowering::Outcome&>(form) = out.finish();
     if (out.configuration() != *before) form.after = shared(out.configuration());
   } catch (const OperandError& error) {
+    static_cast<Lowering::Outcome&>(form) = out.abandon();
     form.error = error;
   }
   if (form.name.empty()) form.name = form.first_name.empty() ? "an intrinsic" : form.first_name;

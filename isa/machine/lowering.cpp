@@ -30,6 +30,10 @@ Lowering::Lowering(Architecture architecture, const Configuration& configuration
 void Lowering::add(std::string_view name, Plan plan, Values values) {
   if (!open_.empty() && open_.front().plan.pipe != plan.pipe) close_parts();
   if (outcome_.first_name.empty()) outcome_.first_name = name;
+  if (auto* vector = std::get_if<VectorWork>(&plan.work); vector != nullptr && makes_vector_functions()) {
+    name = kVectorFunction;
+    vector->ends_with_barrier = true;
+  }
   note_accesses(plan);
   open_.push_back({name, std::move(plan), std::move(values)});
 }
@@ -43,7 +47,7 @@ void Lowering::note_accesses(Plan& plan) {
         region.role = reads ? Role::OwnResult : Role::HiddenScratch;
       // What a tmp tile held before the call is no input, even where an instruction reads it along.
       if (reads && region.role == Role::Operand && is_scratch(tiles_, region.tile)) region.role = Role::OwnResult;
-      accesses_.push_back(region);
+      watch_ ? watch_(plan.pipe, region) : accesses_.push_back(region);
     }
   }
 }
@@ -162,9 +166,24 @@ void Lowering::may_touch(Pipe pipe, const Region& region) {
   if (pipe == Pipe::Vector) plan.work.emplace<VectorWork>();
 }
 
-void Lowering::report(Problem::Kind kind, std::string text, std::string fix) {
-  if (std::ranges::find(outcome_.problems, text, &Problem::text) == outcome_.problems.end())
-    outcome_.problems.push_back({kind, std::move(text), std::move(fix)});
+void Lowering::report(Problem problem) {
+  if (std::ranges::find(outcome_.problems, problem.text, &Problem::text) == outcome_.problems.end())
+    outcome_.problems.push_back(std::move(problem));
+}
+
+void Lowering::begin_library_call(std::string_view name, Watch watch) {
+  outcome_.first_name = name;
+  watch_ = std::move(watch);
+}
+
+void Lowering::with_predicate(const VectorMask& mask, const std::function<void()>& body) {
+  const Configuration before = configuration_;
+  configuration_[Register::MaskHigh] = mask.high;
+  configuration_[Register::MaskLow] = mask.low;
+  uint64_t& modes = configuration_[Register::Control];
+  modes = (modes & ~control::kMaskCounts.mask()) | control::kMaskCounts.holding(mask.counts ? 1 : 0);
+  body();
+  configuration_ = before;
 }
 
 Address Lowering::scratch(const TileOperand& tmp) {

@@ -68,7 +68,19 @@ class Lowering {
   void may_touch(Pipe pipe, const Region& region);
 
   // Once for each text.
-  void report(Problem::Kind kind, std::string text, std::string fix);
+  void report(Problem::Kind kind, std::string text, std::string fix) {
+    report({kind, std::move(text), std::move(fix)});
+  }
+  void report(Problem problem);
+
+  // For a call of Ascend C. Its definition serves many names, and on the other kind of core it does nothing. On A5 each
+  // of its vector instructions is a vector function. `watch` sees each access to a numbered operand.
+  using Watch = std::function<void(Pipe, Region&)>;
+  void begin_library_call(std::string_view name, Watch watch);
+  void keep_to(CoreKind core) { outcome_.only_on = core; }
+  bool makes_vector_functions() const { return on_a5() && watch_; }
+  // A vector function has a predicate of its own, which costs nothing to set and leaves the core's mask as it is.
+  void with_predicate(const VectorMask& mask, const std::function<void()>& body);
 
   // Where a lowering keeps intermediate results: at the start of a tmp tile, or at a fixed offset in UB.
   Address scratch(const TileOperand& tmp);
@@ -81,9 +93,12 @@ class Lowering {
     std::vector<Plan> reach;  // from may_touch()
     bool is_steered = false;  // by read()
     std::string_view first_name;
+    std::optional<CoreKind> only_on;
   };
 
   Outcome finish();
+  // What is left of a call that cannot run.
+  Outcome abandon() const { return {.first_name = watch_ ? outcome_.first_name : "", .only_on = outcome_.only_on}; }
   const Configuration& configuration() const { return configuration_; }
 
  private:
@@ -94,6 +109,7 @@ class Lowering {
   Configuration configuration_;
   std::vector<TileOperand> tiles_;
   CatchUp catch_up_;
+  Watch watch_;
   Outcome outcome_;
   std::vector<MachineInstruction> open_;  // of one pipe, and not yet in a step
   std::vector<Region> accesses_;

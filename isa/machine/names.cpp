@@ -26,6 +26,26 @@ std::string spell_pipe(int pipe) {
   return is_all_pipes(pipe) ? "PIPE_ALL" : fmt::format("pipe_t({})", pipe);
 }
 
+std::string spell_event(int from, int to) {
+  constexpr size_t kPrefix = std::string_view("PIPE_").size();
+  return fmt::format("HardEvent::{}_{}", spell_pipe(from).substr(kPrefix), spell_pipe(to).substr(kPrefix));
+}
+
+std::string describe_in_ascend_c(const Sync& sync) {
+  const std::string pipe = spell_pipe(sync.pipe);
+  switch (sync.kind) {
+    case SyncKind::SetFlag: return fmt::format("SetFlag<{}>({})", spell_event(sync.pipe, sync.peer), sync.id);
+    case SyncKind::WaitFlag: return fmt::format("WaitFlag<{}>({})", spell_event(sync.peer, sync.pipe), sync.id);
+    case SyncKind::Barrier: return fmt::format("PipeBarrier<{}>()", pipe);
+    case SyncKind::GetBuffer: return fmt::format("Mutex::Lock<{}>({})", pipe, sync.id);
+    case SyncKind::ReleaseBuffer: return fmt::format("Mutex::Unlock<{}>({})", pipe, sync.id);
+    case SyncKind::WaitCores: return fmt::format("CrossCoreWaitFlag({})", sync.id);
+    case SyncKind::SetIntraBlock: return fmt::format("CrossCoreSetFlag<4, {}>({})", pipe, sync.id);
+    case SyncKind::WaitIntraBlock: return fmt::format("CrossCoreWaitFlag<4, {}>({})", pipe, sync.id);
+    default: return fmt::format("CrossCoreSetFlag<{}, {}>({})", sync.mode, pipe, sync.id);
+  }
+}
+
 }  // namespace
 
 std::string_view name_of(DType type) {
@@ -44,6 +64,13 @@ std::string_view name_of(Pipe pipe) { return kPipeNames[index_of(pipe)].name; }
 std::string_view name_of(CoreKind kind) { return kind == CoreKind::Cube ? "cube" : "vector"; }
 std::string_view cce_name_of(Pipe pipe) { return kPipeNames[index_of(pipe)].cce_name; }
 
+std::string spell_order(Pipe from, Pipe to, bool in_ascend_c) {
+  if (from == to)
+    return fmt::format(fmt::runtime(in_ascend_c ? "PipeBarrier<{}>()" : "pipe_barrier({})"), cce_name_of(to));
+  if (in_ascend_c) return fmt::format("SetFlag/WaitFlag<{}>", spell_event(cce_number_of(from), cce_number_of(to)));
+  return fmt::format("set_flag/wait_flag({}, {})", cce_name_of(from), cce_name_of(to));
+}
+
 std::optional<Pipe> pipe_from_cce(int pipe) {
   static constexpr auto kByNumber = [] {
     std::array<std::optional<Pipe>, 16> pipes;
@@ -57,7 +84,9 @@ int cce_number_of(Pipe pipe) { return kPipeNames[index_of(pipe)].cce; }
 bool is_all_pipes(int pipe) { return pipe == PIPE_ALL; }
 
 std::string describe(const Sync& sync) {
-  if (sync.is_inserted()) return "inserted " + describe({sync.kind, sync.pipe, sync.peer, sync.id});
+  if (sync.is_inserted()) return "inserted " + describe({sync.kind, sync.pipe, sync.peer, sync.id, 0, sync.site});
+  if (sync.site.via == Via::AscendC) return describe_in_ascend_c(sync);
+  if (sync.site.is_ascend_c()) return fmt::format("{}'s {}", name_of(sync.site.via), describe_in_ascend_c(sync));
   const std::string pipe = spell_pipe(sync.pipe);
   switch (sync.kind) {
     case SyncKind::SetFlag: return fmt::format("set_flag({}, {}, {})", pipe, spell_pipe(sync.peer), sync.id);

@@ -42,6 +42,15 @@ std::string_view name_of(Pipe pipe);      // "fixpipe"
 std::string_view name_of(CoreKind kind);  // "cube"
 std::string_view cce_name_of(Pipe pipe);  // "PIPE_FIX"
 
+constexpr std::string_view name_of(Via via) {
+  constexpr std::array<std::string_view, 8> kNames = {"",      "",           "AllocTensor", "EnQue",
+                                                      "DeQue", "FreeTensor", "TPipe",       "SyncAll"};
+  return kNames[index_of(via)];
+}
+
+// The barrier, or the pair of flags, that orders two pipes.
+std::string spell_order(Pipe from, Pipe to, bool in_ascend_c = false);
+
 // The pipe that a pipe_t names; nothing for PIPE_ALL and for numbers that name none.
 std::optional<Pipe> pipe_from_cce(int pipe);
 int cce_number_of(Pipe pipe);

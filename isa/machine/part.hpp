@@ -11,6 +11,8 @@
 
 namespace ascsim::isa {
 
+inline constexpr std::string_view kVectorFunction = "vector function";
+
 struct MachineInstruction {
   std::string_view name;  // as its intrinsic's; empty for a barrier of the vector pipe
   Plan plan;

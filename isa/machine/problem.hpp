@@ -13,11 +13,16 @@ struct Problem {
     Harmful,  // a board computes something else than was asked for
     Risky,    // it may do no harm in this kernel
     Coarse,   // a board's result is less precise than ours
+    Hangs,    // on a board the call never returns
+    Fatal,    // the kernel cannot go on
   };
 
   Kind kind;
   std::string text;  // continues the call's name
   std::string fix;
+  bool leaves_bounds = false;
+
+  bool stops_kernel() const { return kind >= Kind::Hangs; }
 };
 
 // The call cannot run at all: a board would fault, or what it would do is not known.

@@ -20,6 +20,9 @@ enum class Role : uint8_t {
   PastTile,       // a read of what lies behind a tile, which nothing comes of
 };
 
+// How an Ascend C call that reaches a queue's buffer is out of turn.
+enum class QueueSlip : uint8_t { None, BeforeDeQue, AfterEnQue, AfterFreeTensor };
+
 struct Repetition {
   int64_t count = 1;
   int64_t stride = 0;  // bytes
@@ -41,6 +44,7 @@ struct Region {
   // Within a call: a barrier lies before its first access, or after its last.
   bool follows_barrier = false;
   bool precedes_barrier = false;
+  QueueSlip slip = QueueSlip::None;
 
   struct Extent {
     int64_t first;

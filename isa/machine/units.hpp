@@ -36,7 +36,7 @@ inline constexpr int64_t kRepeatBytes = 256;
 inline constexpr int64_t kFractalBytes = 512;
 inline constexpr int64_t kFractalLines = 16;
 inline constexpr int64_t kUbBankGroups = 16;
-inline constexpr int64_t kUbBytesOnA2A3 = int64_t{192} << 10;
+inline constexpr int64_t kUbBytesOnA2A3 = int64_t{192} << 10, kUbBytesOnA5 = int64_t{256} << 10;
 inline constexpr int64_t kResultRegisterBytes = 64;
 
 }  // namespace ascsim::isa

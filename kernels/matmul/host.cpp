@@ -22,6 +22,7 @@ struct Request {
   std::string c_dtype;
   std::string grid;
   std::string sync = "flags";
+  std::string language = "pto";
   bool unit_flag = true;
   bool transpose_b = false;
   TilingRequest tiling;
@@ -58,9 +59,26 @@ bool uses_mutexes(std::string_view sync, const models::ChipSpec& chip) {
       fmt::format("--sync mutex needs buffer mutexes, which {} lacks; use --sync flags or --chip 950", chip.name));
 }
 
+bool is_in_ascend_c(const Request& request, const models::ChipSpec& chip) {
+  if (request.language == "pto") return false;
+  if (request.language != "ascendc")
+    throw RequestError(fmt::format("--language is '{}', but must be pto or ascendc", request.language));
+  if (request.sync != "flags" || request.tiling.l1_reuse)
+    throw RequestError("the Ascend C form has neither --sync mutex nor --l1-reuse; use --language pto");
+  require_between("--buffers", request.tiling.buffers, 1, 5, "a TPipe keeps three of the eight flags of L0 for itself");
+  if (chip.architecture == isa::Architecture::A2A3) {
+    require_between("--k", request.k, 1, UINT16_MAX, "on this chip, Ascend C's copies have 16 bits for a row's length");
+    if (!request.transpose_b)
+      require_between("--n", request.n, 1, UINT16_MAX,
+                      "on this chip, Ascend C's copies have 16 bits for a row's length");
+  }
+  return true;
+}
+
 class Product : public Workload {
  public:
-  Product(const Request& request, const models::ChipSpec& chip) : tiling_(choose_tiling(request.tiling, chip)) {
+  Product(const Request& request, const models::ChipSpec& chip)
+      : tiling_(choose_tiling(request.tiling, chip)), is_ascend_c_(is_in_ascend_c(request, chip)) {
     const int64_t m = request.m, k = request.k, n = request.n;
     for (const auto& [option, size] : {std::pair{"--m", m}, {"--k", k}, {"--n", n}}) {
       require_between(option, size, 1, kLargestDimension);
@@ -88,7 +106,7 @@ class Product : public Workload {
                       .l0c_buffers = narrow(request.tiling.l0c_buffers),
                       .kept_chunks = narrow(kept_chunks)};
 
-    if (!is_built_ahead(tiling_)) {
+    if (!is_ascend_c_ && !is_built_ahead(tiling_)) {
       on_demand = {"matmul/matmul_kernel.cpp",
                    fmt::format("MATMUL_TILING={},{},{},{}", tiling_.m, tiling_.k, tiling_.n, tiling_.k_l1),
                    "matmul_launch"};
@@ -107,6 +125,7 @@ class Product : public Workload {
               {"k_l1", tiling_.k_l1},
               {"buffers", request.tiling.buffers},
               {"transpose_b", request.transpose_b}};
+    if (is_ascend_c_) params.push_back({"language", request.language});
     if (grid.rows != 0) params.push_back({"grid", fmt::format("{}x{}", grid.rows, grid.cols)});
     if (request.tiling.l1_buffers) params.push_back({"l1_buffers", *request.tiling.l1_buffers});
     if (request.tiling.l0c_buffers != 1) params.push_back({"l0c_buffers", request.tiling.l0c_buffers});
@@ -119,6 +138,10 @@ class Product : public Workload {
 
   void launch(sim::Session& /*session*/) override {
     const auto input = tensor("a").type == DType::BF16 ? matmul::Input::BF16 : matmul::Input::F16;
+    if (is_ascend_c_) {
+      return matmul::matmul_ascendc_launch(tiling_, input, kernel_params_, blocks_, tensor("a").data, tensor("b").data,
+                                           tensor("c").data, nullptr);
+    }
     auto* launcher =
         on_demand ? reinterpret_cast<decltype(&matmul::matmul_launch)>(on_demand->launcher) : matmul::matmul_launch;
     if (!launcher(tiling_, input, kernel_params_, blocks_, tensor("a").data, tensor("b").data, tensor("c").data,
@@ -133,6 +156,7 @@ class Product : public Workload {
 
  private:
   matmul::Tiling tiling_;
+  bool is_ascend_c_;
   matmul::Params kernel_params_ = {};
   int blocks_ = 0;
 };
@@ -144,6 +168,7 @@ class MatMul : public Builtin {
     description = "MatMul on the cube cores: c = a b, with fp32 accumulation";
     examples = R"(  ascsim run matmul --chip 950 --m 1024 --k 2048 --n 4096
   ascsim run matmul --chip 950 --no-unit-flag --buffers 1 --tile-k 128 --k-l1 512
+  ascsim run matmul --language ascendc --no-unit-flag
   ascsim run matmul --m 1000 --k 333 --n 77 --dtype f16 --c-dtype f32
   ascsim run matmul --m 6144 --k 6144 --n 6144 --grid 4x6 --transpose-b --timing-only --no-trace)";
     options = {
@@ -154,6 +179,7 @@ class MatMul : public Builtin {
         {"--c-dtype", "f32, for a c that is not of --dtype", &request_.c_dtype},
         {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags",
          &request_.unit_flag},
+        {"--language", "The form of the kernel: pto or ascendc", &request_.language},
         {"--sync", "How pipes hand buffers over: flags, or on the 950 mutex", &request_.sync},
         {"--tile-m", "Rows of an output tile; by default the largest that fits", &request_.tiling.m},
         {"--tile-k", "K step in L0", &request_.tiling.k},

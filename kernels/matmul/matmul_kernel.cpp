@@ -10,37 +10,12 @@ namespace matmul {
 
 template <typename T, int TileM, int TileK, int TileN, int ChunkK>
 __global__ AICORE void tiled_matmul(Params params, __gm__ T* a, __gm__ T* b, __gm__ uint8_t* c) {
-  const int tiles_down = (params.m + TileM - 1) / TileM, tiles_across = (params.n + TileN - 1) / TileN;
-  const int block = static_cast<int>(get_block_idx()), blocks = static_cast<int>(get_block_num());
-
-  // A block walks a rectangle of tiles row by row: every `stride`-th tile of all, or every tile of its grid cell.
-  int top = 0, left = 0, height = tiles_down, width = tiles_across, first = block, stride = blocks;
-  if (params.grid_rows != 0) {
-    const int grid_cols = blocks / params.grid_rows;
-    const int cell_height = (tiles_down + params.grid_rows - 1) / params.grid_rows;
-    const int cell_width = (tiles_across + grid_cols - 1) / grid_cols;
-    top = block % params.grid_rows * cell_height;
-    left = block / params.grid_rows * cell_width;
-    height = at_most(tiles_down - top, cell_height);
-    width = at_most(tiles_across - left, cell_width);
-    first = 0;
-    stride = 1;
-    if (height <= 0 || width <= 0) return;
-  }
-
-  int64_t begin = first, end = int64_t{height} * width;
-  if (params.kept_chunks != 0 && params.grid_rows == 0) {
-    // Only neighbours in a row share A, so the block takes a run of tiles.
-    begin = end * block / blocks;
-    end = end * (block + 1) / blocks;
-    stride = 1;
-  }
-
+  const BlockShare share = share_of_block(params, TileM, TileN);
+  if (share.begin >= share.end) return;
   TilePipeline<T, TileM, TileK, TileN, ChunkK> pipeline(params, a, b, c);
   pipeline.open();
-  for (int64_t tile = begin; tile < end; tile += stride) {
-    pipeline.compute((top + static_cast<int>(tile / width)) * TileM, (left + static_cast<int>(tile % width)) * TileN);
-  }
+  for (int64_t tile = share.begin; tile < share.end; tile += share.stride)
+    pipeline.compute(share.row_of(tile) * TileM, share.col_of(tile) * TileN);
   pipeline.close();
 }
 

@@ -50,4 +50,8 @@ enum class Input : uint8_t { BF16, F16 };
 extern "C" bool matmul_launch(const Tiling& tiling, Input input, const Params& params, int blocks, void* a, void* b,
                               void* c, void* stream);
 
+// The same schedule in Ascend C, for any tiling. It has no mutexes and keeps no chunks.
+extern "C" void matmul_ascendc_launch(const Tiling& tiling, Input input, const Params& params, int blocks, void* a,
+                                      void* b, void* c, void* stream);
+
 }  // namespace matmul

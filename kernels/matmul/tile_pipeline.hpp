@@ -3,14 +3,13 @@
 
 #include <pto/pto-inst.hpp>
 
-#include "matmul_kernel.hpp"
+#include "block_share.hpp"
 
 namespace matmul {
 
 using namespace pto;
 
 AICORE inline event_t event(int id) { return static_cast<event_t>(id); }
-AICORE inline int at_most(int value, int limit) { return value < limit ? value : limit; }
 
 using Extent = Shape<1, 1, 1, DYNAMIC, DYNAMIC>;
 using RowPitch = Stride<1, 1, 1, DYNAMIC, 1>;

@@ -20,14 +20,16 @@ struct Request {
   std::string style = "tile";
 };
 
-enum class Style : uint8_t { Tile, TileDouble, Buffer, BufferFlags };
+enum class Style : uint8_t { Tile, TileDouble, Buffer, BufferFlags, AscendC };
 
 Style parse_style(std::string_view text) {
   if (text == "tile") return Style::Tile;
   if (text == "tile-double") return Style::TileDouble;
   if (text == "buffer") return Style::Buffer;
   if (text == "buffer-flags") return Style::BufferFlags;
-  throw RequestError(fmt::format("--style is '{}', but must be tile, tile-double, buffer or buffer-flags", text));
+  if (text == "ascendc") return Style::AscendC;
+  throw RequestError(
+      fmt::format("--style is '{}', but must be tile, tile-double, buffer, buffer-flags or ascendc", text));
 }
 
 class Rows : public Workload {
@@ -50,6 +52,8 @@ class Rows : public Workload {
     void *x = tensor("x").data, *y = tensor("y").data;
     if (goes_by_tiles()) {
       softmax::softmax_tile_launch(shape_, style_ == Style::TileDouble, blocks_, x, y, nullptr);
+    } else if (style_ == Style::AscendC) {
+      softmax::softmax_ascendc_launch(shape_, blocks_, x, y, nullptr);
     } else {
       softmax::softmax_buffer_launch(shape_, style_ == Style::Buffer, blocks_, x, y, nullptr);
     }
@@ -72,10 +76,11 @@ class Softmax : public Builtin {
     description = "Softmax of each row of x in fp32, on the vector cores";
     examples = R"(  ascsim run softmax --style buffer
   ascsim run softmax --rows 6144 --cols 1000 --style tile-double --chip 950)";
-    options = {{"--rows", "Rows of x and y", &request_.rows},
-               {"--cols", "Columns of x and y, up to 8192", &request_.cols},
-               {"--style", "tile (automatic flags), tile-double, buffer (row by row, full barriers) or buffer-flags",
-                &request_.style}};
+    options = {
+        {"--rows", "Rows of x and y", &request_.rows},
+        {"--cols", "Columns of x and y, up to 8192", &request_.cols},
+        {"--style", "tile (automatic flags), tile-double, buffer (row by row, full barriers), buffer-flags or ascendc",
+         &request_.style}};
   }
 
   std::vector<std::unique_ptr<Workload>> plan(const models::ChipSpec& chip) const override {

@@ -21,6 +21,9 @@ struct Params {
 extern "C" void softmax_buffer_launch(const Params& params, bool full_barriers, int blocks, void* x, void* y,
                                       void* stream);
 
+// Row by row in Ascend C, where a queue and the compiler supply the flags.
+extern "C" void softmax_ascendc_launch(const Params& params, int blocks, void* x, void* y, void* stream);
+
 // Tile by tile, in auto mode.
 extern "C" void softmax_tile_launch(const Params& params, bool double_buffered, int blocks, void* x, void* y,
                                     void* stream);

@@ -8,7 +8,8 @@
 
 namespace ascsim::models {
 
-void Ffts::begin_launch(int64_t cube_instances, int64_t vector_instances) {
+void Ffts::begin_launch(int64_t cube_instances, int64_t vector_instances, int vectors_per_cube) {
+  vectors_per_cube_ = vectors_per_cube;
   cube_instances_ = cube_instances;
   vector_instances_ = vector_instances;
   counters_.clear();
@@ -29,13 +30,13 @@ Ffts::Outcome Ffts::send(const isa::Sync& sync, const Signal& signal) {
     gather(from_cube ? Group::AllCubes : Group::AllVectors, 0, sync.id, from_cube ? cube_instances_ : vector_instances_,
            signal, outcome);
   } else if (sync.mode == 1) {
-    outcome.receivers = 2;
-    gather(Group::VectorPair, from.ai_core, sync.id, 2, signal, outcome);
+    outcome.receivers = vectors_per_cube_;
+    gather(Group::VectorPair, from.ai_core, sync.id, vectors_per_cube_, signal, outcome);
   } else if (from_cube) {
-    outcome.receivers = 2;
-    for (const int part : {1, 2}) raise({from.ai_core, part}, false, sync.id, alone, outcome);
+    outcome.receivers = vectors_per_cube_;
+    for (int part = 1; part <= vectors_per_cube_; ++part) raise({from.ai_core, part}, false, sync.id, alone, outcome);
   } else {
-    gather(Group::VectorsToCube, from.ai_core, sync.id, 2, signal, outcome);
+    gather(Group::VectorsToCube, from.ai_core, sync.id, vectors_per_cube_, signal, outcome);
   }
   // A unit that is woken may send or wait in turn, so the counters are settled first.
   while (!woken_.empty()) {
@@ -84,7 +85,7 @@ void Ffts::gather(Group group, int ai_core, int id, int64_t members, const Signa
   }
   Count count{*std::ranges::max_element(round, {}, [](const Signal& member) { return member.arrives.time(); }), {}};
   const bool chip_wide = group == Group::AllCubes || group == Group::AllVectors;
-  if (!chip_wide) count.senders = {round[0].sender, round[1].sender};
+  if (!chip_wide) count.senders = {round[0].sender, round.size() > 1 ? round[1].sender : ShortId()};
 
   if (group == Group::VectorsToCube) return raise({ai_core, 0}, false, id, count, outcome);
   for (const Signal& member : round) {

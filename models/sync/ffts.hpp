@@ -35,7 +35,7 @@ class Ffts final : public sc_core::sc_module, public CrossCoreIf {
   explicit Ffts(const sc_core::sc_module_name& name) : sc_module(name) {}
 
   // Mode 0 gathers a signal from this many cores of each kind.
-  void begin_launch(int64_t cube_instances, int64_t vector_instances);
+  void begin_launch(int64_t cube_instances, int64_t vector_instances, int vectors_per_cube = 2);
   std::vector<UntakenSignals> untaken() const;
 
   Outcome send(const isa::Sync& sync, const Signal& signal) override;
@@ -58,6 +58,7 @@ class Ffts final : public sc_core::sc_module, public CrossCoreIf {
 
   int64_t cube_instances_ = 0;
   int64_t vector_instances_ = 0;
+  int vectors_per_cube_ = 2;
   std::map<std::tuple<CoreId, bool, int>, Counter> counters_;
   std::map<std::tuple<Group, int, int>, Gathering> gatherings_;
   Waiters woken_;  // by the present signal

@@ -13,10 +13,7 @@ std::string short_position(const SourceLine& line) {
 
 }  // namespace
 
-std::string spell(const InsertedSync& sync) {
-  if (sync.from == sync.to) return fmt::format("pipe_barrier({})", cce_name_of(sync.to));
-  return fmt::format("set_flag/wait_flag({}, {})", cce_name_of(sync.from), cce_name_of(sync.to));
-}
+std::string spell(const InsertedSync& sync) { return spell_order(sync.from, sync.to, sync.is_in_ascend_c); }
 
 AutomaticAccount account_for(const AutomaticLog& log) {
   AutomaticAccount account{.note = "ascsim"};

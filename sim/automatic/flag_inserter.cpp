@@ -135,7 +135,7 @@ void FlagInserter::add_sync(const Call& call, const isa::Sync& sync) {
   if (stays_within_core(sync.kind)) {
     if (own_ == OwnFlags::Dropped) {
       ++log_.dropped_syncs;
-      return kept_.note_dropped(sync);
+      return kept_.note_sync(sync);
     }
     if (sync.kind == SyncKind::Barrier) pass_barrier(named);
     return hold(call, pipe);

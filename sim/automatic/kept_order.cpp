@@ -2,7 +2,7 @@
 
 namespace ascsim::sim {
 
-void KeptOrder::note_dropped(const isa::Sync& sync) {
+void KeptOrder::note_sync(const isa::Sync& sync) {
   const std::optional<isa::Pipe> pipe = isa::pipe_from_cce(sync.pipe);
   if (!pipe) return learn(isa::Pipe::Scalar, all_);
   switch (sync.kind) {

@@ -1,5 +1,5 @@
-// Data says nothing of why a core signals another. So where the kernel's own flags are dropped, the order that they
-// gave between its signals and the accesses that other cores can see is worked out here, to be kept.
+// The order that a kernel's own flags give, between its accesses and its waits for other cores. Data says nothing of
+// why a core signals another, so this is kept where those flags are dropped.
 #pragma once
 
 #include <array>
@@ -34,7 +34,7 @@ class KeptOrder {
   void note_access(isa::Pipe pipe, int64_t position) { all_.accesses[pipe] = position; }
   void note_wait(isa::Pipe pipe, int64_t position) { all_.waits[pipe] = position; }
   // A flag, a barrier or a mutex of the kernel's own.
-  void note_dropped(const isa::Sync& sync);
+  void note_sync(const isa::Sync& sync);
 
   const Earlier& all() const { return all_; }
   const Earlier& ordered_before(isa::Pipe pipe) const { return before_[isa::index_of(pipe)]; }

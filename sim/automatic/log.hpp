@@ -14,6 +14,7 @@ struct InsertedSync {
   SourceLine after;
   isa::Pipe from;
   isa::Pipe to;
+  bool is_in_ascend_c = false;
 
   auto operator<=>(const InsertedSync&) const = default;
 };

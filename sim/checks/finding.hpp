@@ -41,6 +41,7 @@ struct FindingSite : SourceLine {
   std::vector<SourceLine> callers;  // innermost first
   std::string note;                 // what happens on the line, if the message does not say
   std::string text;                 // the line itself, if the file can be read
+  bool is_ascend_c = false;
 
   bool is_at(const FindingSite& other) const { return SourceLine::operator==(other) && callers == other.callers; }
 };

@@ -6,6 +6,8 @@
 #include <boost/algorithm/string/classification.hpp>
 #include <boost/algorithm/string/split.hpp>
 
+#include "sim/checks/ascend_c_words.hpp"
+
 namespace ascsim::sim {
 namespace {
 
@@ -45,6 +47,7 @@ void Findings::add(Finding finding) {
     return;
   }
   for (FindingSite& site : finding.sites) site.text = places_.text_of(site);
+  if (std::ranges::any_of(finding.sites, &FindingSite::is_ascend_c)) put_in_words_of_ascend_c(finding);
   const bool is_silenced =
       std::ranges::any_of(finding.sites, [&](const FindingSite& site) { return silences(finding.kind, site); });
   (is_silenced ? silenced_ : list_).push_back(std::move(finding));
@@ -62,7 +65,7 @@ void Findings::add(FindingKind kind, const models::Event& event, std::string_vie
 
 FindingSite Findings::site_of(const models::Event& event, std::string note) const {
   if (event.place != models::PlaceId::Unknown) return site_of(event.place, std::move(note));
-  return {{event.site.file, event.site.line}, {}, std::move(note)};
+  return {{event.site.file, event.site.line}, {}, std::move(note), {}, event.site.is_ascend_c()};
 }
 
 bool Findings::has(Severity severity) const {

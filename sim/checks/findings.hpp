@@ -22,6 +22,7 @@ class Findings {
   FindingSite site_of(models::PlaceId place, std::string note = {}) const {
     return places_.site(place, std::move(note));
   }
+  std::string text_of(const SourceLine& line) const { return places_.text_of(line); }
 
   const std::vector<Finding>& list() const { return list_; }  // in the order in which they were found
   int64_t silenced() const { return std::ssize(silenced_); }

@@ -72,13 +72,16 @@ void LaunchChecks::on_core_identity_read() {
 
 void LaunchChecks::on_problem(const models::Event& event, const isa::Problem& problem) {
   using enum isa::Problem::Kind;
-  if (!thorough_ && problem.kind != Harmful) return;
+  const bool is_error = problem.kind == Harmful || problem.stops_kernel();
+  if (!thorough_ && !is_error) return;
   if (problem.kind == Coarse)
     return run_.imprecise_calls.add(FindingKind::Precision, event, problem.text, problem.fix, Severity::Advice);
   // What the call leaves unwritten would only hide the cause.
-  has_dropped_ = has_dropped_ || problem.kind == Harmful;
-  run_.findings.add(FindingKind::Operand, event, problem.text, problem.fix,
-                    problem.kind == Harmful ? Severity::Error : Severity::Warning);
+  has_dropped_ = has_dropped_ || is_error;
+  const FindingKind kind = problem.kind == Hangs   ? FindingKind::Deadlock
+                           : problem.leaves_bounds ? FindingKind::OutOfBounds
+                                                   : FindingKind::Operand;
+  run_.findings.add(kind, event, problem.text, problem.fix, is_error ? Severity::Error : Severity::Warning);
 }
 
 void LaunchChecks::on_operand_error(const models::Event& event, const isa::OperandError& error) {
@@ -101,6 +104,7 @@ void LaunchChecks::conclude(const LaunchResult& result, std::string_view kernel)
   const bool is_sound = thorough_ && !has_lost_order_ && !has_dropped_ && !thorough_->pitches.has_found_any() &&
                         thorough_->races.log().is_empty();
 
+  if (result.stop) return;  // all that is left waiting follows from that
   if (result.crash) {
     findings.add(explain_crash(*result.crash, kernel));
   } else if (result.runaway) {

@@ -213,6 +213,13 @@ rtError_t rtGetL2CacheOffset(uint32_t deviceId, uint64_t* offset) {
 }
 
 // The counters live in the simulator, so this is a token that kernels only pass on.
+aclError aclrtGetHardwareSyncAddr(void** addr) {
+  uint64_t address = 0;
+  uint32_t bytes = 0;
+  rtGetC2cCtrlAddr(&address, &bytes);
+  return give(addr, reinterpret_cast<void*>(address));
+}
+
 rtError_t rtGetC2cCtrlAddr(uint64_t* addr, uint32_t* len) {
   if (addr == nullptr || len == nullptr) return fail(ACL_ERROR_RT_PARAM_INVALID, "a pointer argument is null");
   *addr = *len = 0x8000;

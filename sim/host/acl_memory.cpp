@@ -1,6 +1,7 @@
 // The ACL calls that allocate and free.
 #include <fmt/format.h>
 
+#include "ascsim/shared_memory.hpp"
 #include "sim/host/acl_state.hpp"
 
 namespace ascsim::sim {
@@ -103,6 +104,21 @@ aclError release_after_device(AclState& state, const void* data, Side side) {
 
 using namespace ascsim;
 using namespace ascsim::sim;
+
+void* ascsim::allocate_shared(size_t bytes) {
+  const AclCall call("GmAlloc");
+  void* data = nullptr;
+  allocate(&data, bytes,
+           [](Bytes size) { return device_session().memory().allocate(Bytes(isa::round_up(size.count(), kGranule))); });
+  return data;
+}
+
+// The host's reads of such memory are not seen, so it is taken to have read its results by now.
+void ascsim::free_shared(void* data) {
+  const AclCall call("GmFree");
+  note_read_of_device_memory();
+  release(*call, data, Side::Device);
+}
 
 aclError aclrtMalloc(void** devPtr, size_t size, aclrtMemMallocPolicy policy) {
   return allocate_on_device(*AclCall(__func__), devPtr, size, padding_of(policy));

@@ -56,7 +56,12 @@ void launch_kernel(const char* key, const char* name, int64_t blocks, const void
   for (auto entry = first; entry != last; ++entry) {
     const KernelImage& image = entry->second;
     if (image.architecture != session.chip().architecture) continue;
-    sim::CoreCode program{image.entry, statics_of(image), {}, image.freed_ub};
+    sim::CoreCode program{image.entry,
+                          statics_of(image),
+                          {},
+                          image.freed_ub,
+                          image.presence == Presence::OneToOne,
+                          image.has_compiler_syncs};
     if (!program.statics.empty()) program.initial_statics = registry().initial_statics.at(image.statics_begin);
     (image.core_kind == CoreKind::Cube ? code.cube : code.vector) = program;
   }

@@ -180,6 +180,11 @@ void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arg
   run_or_refuse([&] { launch_in_own_run(kernel, blocks, arguments); });
 }
 
+void refuse_program(const RequestError& error) {
+  if (&device_session() != own_session) throw RequestError(error);
+  refuse(error);
+}
+
 void report_host_finding(Finding finding, std::span<const CallStack> stacks) {
   Session& session = device_session();
   session.add_host_finding(std::move(finding), stacks);

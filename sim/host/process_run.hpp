@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "isa/errors.hpp"
 #include "sim/run/session.hpp"
 
 namespace ascsim::sim {
@@ -16,6 +17,10 @@ Session& device_session();
 
 // In the process's own run, findings are printed as they come, and a kernel that cannot go on ends the process.
 void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arguments);
+
+// For a request of the program's that has no error code to return. The process's own run ends with status 2; under
+// an open session the error is thrown.
+[[noreturn]] void refuse_program(const RequestError& error);
 
 // As Session::add_host_finding. The process's own run prints it at once.
 void report_host_finding(Finding finding, std::span<const CallStack> stacks);

@@ -74,7 +74,7 @@ ASCSIM_FIELDS(traces::SourceTimes, calls, waits, critical_path)
 ASCSIM_FIELDS(sim::SourceLine, file, line)
 ASCSIM_FIELDS(sim::FindingMark, id, time)
 ASCSIM_FIELDS(sim::Finding, kind, headline, fix, sites, marks, severity, count)
-ASCSIM_FIELDS(sim::InsertedSync, before, after, from, to)
+ASCSIM_FIELDS(sim::InsertedSync, before, after, from, to, is_in_ascend_c)
 ASCSIM_FIELDS(sim::PlacedTile, space, declared, size)
 ASCSIM_FIELDS(sim::AutomaticLog, inserts_flags, dropped_syncs, inserted, unwritten_reads, addresses)
 

@@ -14,6 +14,8 @@ struct CoreCode {
   std::span<std::byte> statics;
   std::span<const std::byte> initial_statics;
   isa::FreedUb freed_ub = {};
+  bool is_one_to_one = false;
+  bool has_compiler_syncs = true;
 };
 
 }  // namespace ascsim::sim

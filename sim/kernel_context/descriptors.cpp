@@ -33,7 +33,7 @@ const auto& find_or_make(Table& table, const typename Table::key_type& key, Make
 }  // namespace
 
 const CallOrigin& Descriptors::origin_like(const CallOrigin& origin) {
-  const LongKey key = {word_of(origin.site.file), word_of(origin.site.line, origin.site.is_direct ? 1 : 0),
+  const LongKey key = {word_of(origin.site.file), word_of(origin.site.line, marks_of(origin.site)),
                        word_of(origin.stage), static_cast<uint64_t>(origin.place)};
   return find_or_make(origins_, key, [&] { return std::make_unique<CallOrigin>(origin); });
 }
@@ -77,7 +77,7 @@ std::unique_ptr<DecodedCall> Descriptors::decode(std::span<const isa::Step> step
       call->steps.push_back(describe(*part, label_of(origin, name), core));
     } else {
       isa::Sync sync = std::get<isa::Sync>(step.what);
-      sync.site = {origin.site.file, origin.site.line};
+      sync.site = origin.site.by(origin.site.via);
       call->steps.push_back(describe(sync, origin, core));
     }
     call->steps.back().register_writes = step.register_writes;

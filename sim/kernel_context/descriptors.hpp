@@ -27,6 +27,9 @@ struct DecodedCall {
   std::vector<Descriptor> steps;
 };
 
+// What tells apart two sites on one line, in seven bits.
+inline int marks_of(const isa::Site& site) { return static_cast<int>(site.via) * 2 + (site.is_direct ? 1 : 0); }
+
 class Descriptors {
  public:
   Descriptors(const Launch& launch, const models::ChipSpec& chip) : launch_(launch), chip_(chip) {}

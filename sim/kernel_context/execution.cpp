@@ -47,14 +47,16 @@ Execution::~Execution() = default;
 LaunchResult Execution::run_to_end() {
   const CrashGuard crash_guard(KernelContext::escape_from_kernel);
   const SpinGuard spin_guard(watchdog.spin_period(), KernelContext::escape_if_spinning);
-  models::JobResult ending = Chip::get().run({.kernel = *this,
-                                              .log = pages,
-                                              .l2 = *launch.l2,
-                                              .uses_cube = launch.cube.has_value(),
-                                              .uses_vector = launch.vector.has_value(),
-                                              .blocks = launch.blocks,
-                                              .begin = launch.begin,
-                                              .jitter_seed = launch.jitter_seed});
+  models::JobResult ending =
+      Chip::get().run({.kernel = *this,
+                       .log = pages,
+                       .l2 = *launch.l2,
+                       .uses_cube = launch.cube.has_value(),
+                       .uses_vector = launch.vector.has_value(),
+                       .vectors_per_cube = launch.is_mixed() && launch.cube->is_one_to_one ? 1 : 2,
+                       .blocks = launch.blocks,
+                       .begin = launch.begin,
+                       .jitter_seed = launch.jitter_seed});
   show_host_stack_to_sanitizer();
   KernelContext::leave_kernel_code();
   if (watchdog.is_following()) end_rehearsal_with(failure.runaway ? LookAhead::kEndless : watchdog.calls_to_get_on());
@@ -62,7 +64,7 @@ LaunchResult Execution::run_to_end() {
   pages.catch_up(Chip::get().take_written_records(), models::Cycles(INT64_MAX));
   values.end_launch();
   for (models::Listener* listener : launch.listeners) listener->on_launch_end(ending.critical_path);
-  return {std::move(ending), failure, first_read};
+  return {std::move(ending), failure, first_read, compiler_syncs.list()};
 }
 
 models::Kernel::Exit Execution::run(models::Scalar& unit, const isa::CoreRegisters& registers) {

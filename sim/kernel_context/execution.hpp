@@ -30,7 +30,7 @@ class Execution final : private models::Kernel {
   friend class KernelContext;
 
   Exit run(models::Scalar& unit, const isa::CoreRegisters& registers) override;
-  bool has_failed() const override { return failure.runaway || failure.crash || failure.refusal; }
+  bool has_failed() const override { return failure.runaway || failure.crash || failure.refusal || failure.stop; }
 
   // Lets the log's reader catch up. Only then may the simulation touch what that has.
   void catch_up();
@@ -49,6 +49,7 @@ class Execution final : private models::Kernel {
   ProgramMemory program_memory;
   CodeFailure failure;
   std::optional<isa::Site> first_read;
+  SyncTally compiler_syncs;
   bool knows_cores = false;  // the kernel has asked which core it is on
   std::vector<isa::CoreMemory> memories;
   std::vector<std::unique_ptr<KernelContext>> contexts;

@@ -33,7 +33,10 @@ void KernelContext::issue_call(const isa::Invocation& invocation, const CallOrig
   if (invocation.has_scalar()) scalar_reads_done_ = before;
 
   CallInIssue call{invocation, origin};
-  if (const isa::SharedForm& form = run_.forms.of(invocation, configuration_); form->is_steered) {
+  if (const isa::SharedForm& form = run_.forms.of(invocation, configuration_);
+      form->only_on.value_or(core_.kind()) != core_.kind()) {
+    pass_over(*form, origin);
+  } else if (form->is_steered) {
     issue_steered(call, form->name);
   } else {
     const DecodedCall& decoded = run_.descriptors.of(form, origin, core_.kind());
@@ -41,6 +44,28 @@ void KernelContext::issue_call(const isa::Invocation& invocation, const CallOrig
   }
   in_issue_ = nullptr;
   if (invocation.definition().layout.global) scalar_reads_done_ = std::max(scalar_reads_done_, before);
+}
+
+// Mixed kernels rely on this. In any other, the call was meant to do something.
+void KernelContext::pass_over(const isa::Form& form, const CallOrigin& origin) {
+  if (launch_.is_mixed() || (form.steps.empty() && !form.error)) return;
+  const bool is_cube = core_.kind() == isa::CoreKind::Cube;
+  run_.caught_up_monitor().on_problem(
+      event_of(form.name, origin),
+      {isa::Problem::Kind::Risky,
+       fmt::format("does nothing, as on a board: it is for a {} core, and this kernel has none",
+                   is_cube ? "vector" : "cube"),
+       fmt::format("declare the kernel as __mix__(1, 2) or {}, or remove the call",
+                   is_cube ? "__vector__" : "__cube__")});
+}
+
+void KernelContext::order_as_compiler(const isa::Plan& plan, const CallInIssue& call) {
+  // Where ascsim inserts flags of its own, they cover these.
+  if (!code_.has_compiler_syncs || core_.kind() != isa::CoreKind::Vector || assembler_) return;
+  if (!compiler_syncs_) compiler_syncs_.emplace(run_.chip.architecture, run_.compiler_syncs);
+  for (const isa::Sync& sync : compiler_syncs_->before(plan, call.invocation.global(), call.origin))
+    issue_sync(sync, call.origin);
+  compiler_syncs_->note_work(plan, call.invocation.global(), call.origin);
 }
 
 void KernelContext::issue_steered(CallInIssue& call, std::string_view name) {
@@ -80,6 +105,14 @@ void KernelContext::issue_form(const isa::Form& form, std::span<const Descriptor
     for (const isa::Problem& problem : form.problems) monitor.on_problem(event, problem);
     if (form.error) unit_.charge_call();
     if (form.error) monitor.on_operand_error(event, *form.error);
+    if (const auto stop = std::ranges::find_if(form.problems, &isa::Problem::stops_kernel);
+        stop != form.problems.end()) {
+      run_.failure.stop = stop->kind;
+      throw Abandoned{};
+    }
+  }
+  for (const isa::Plan& plan : form.reach) {
+    if (call.origin.site.is_ascend_c()) order_as_compiler(plan, call);
   }
   issue_steps(steps, call, call.invocation.result());
   unit_.charge_inner(form.last_register_writes);
@@ -93,6 +126,7 @@ void KernelContext::issue_form(const isa::Form& form, std::span<const Descriptor
 void KernelContext::issue_steps(std::span<const Descriptor> steps, CallInIssue& call, void* result) {
   for (const Descriptor& step : steps) {
     in_issue_ = &step;
+    if (step.part && call.origin.site.is_ascend_c()) order_as_compiler(*step.part, call);
     unit_.charge_inner(step.register_writes);
     std::exchange(call.has_begun, true) ? unit_.charge_inner(1) : unit_.charge_call();
     step.part ? issue_part(step, call, &step == &steps.back() ? result : nullptr) : issue_sync(step);
@@ -211,6 +245,7 @@ void KernelContext::issue_sync(const Descriptor& descriptor) {
   const models::Ticket ticket{&descriptor, unit_.take_id(descriptor.pipe)};
   if (monitor_.wants_every_call() && !run_.caught_up_monitor().admit(operation_of(ticket))) return;
   unit_.issue(ticket);
+  if (compiler_syncs_) compiler_syncs_->note_sync(sync);
 
   // A library that the kernel now calls may read the results unannounced.
   const bool has_waited_for_pipes =

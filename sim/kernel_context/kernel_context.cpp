@@ -42,6 +42,7 @@ models::Kernel::Exit KernelContext::run_block(const isa::CoreRegisters& register
   registers_ = registers;
   registers_.ub_base = reinterpret_cast<uintptr_t>(memory_.at(isa::Space::Ub, 0));
   configuration_ = run_.forms.initial_configuration();
+  compiler_syncs_.reset();
   stage_ = nullptr;
   last_origin_ = &run_.descriptors.origin_like({});
   last_call_time_ = {};
@@ -190,7 +191,7 @@ const CallOrigin& KernelContext::origin_of(isa::Site site, bool needs_place) {
   const bool is_located = needs_place || launch_.locates_calls || site.line == 0;
   CallStack calls;
   if (is_located) capture_calls(stack_, calls);
-  uint64_t digest = isa::hash_of(reinterpret_cast<uintptr_t>(site.file), site.line * 2 + (site.is_direct ? 1 : 0),
+  uint64_t digest = isa::hash_of(reinterpret_cast<uintptr_t>(site.file), int64_t{site.line} << 8 | marks_of(site),
                                  reinterpret_cast<uintptr_t>(stage_));
   for (const uintptr_t address : calls) digest = isa::hash_of(digest ^ address);
   last_origin_ = &run_.descriptors.origin_at(digest, [&] {
@@ -272,7 +273,7 @@ void KernelContext::follow_pointer(const isa::PlainAccess& access) {
   if (access.address < kLowestPointer) {
     refuse_pointer(
         fmt::format("holds the bare address {:#x}, which ascsim does not support; a pointer into "
-                    "UB must come from a tile's data()",
+                    "UB must come from a tile's data() or a tensor's GetPhyAddr()",
                     access.address));
   }
   // The kernel awaits what it reads, though it then fetches or stores the bytes by itself.

@@ -69,6 +69,8 @@ class KernelContext final : private isa::Executor {
                            RequestError::Kind kind = RequestError::Kind::Invalid);
   models::Event event_of(std::string_view name, const CallOrigin& origin) const;
   void issue_call(const isa::Invocation& invocation, const CallOrigin& origin);
+  void pass_over(const isa::Form& form, const CallOrigin& origin);
+  void order_as_compiler(const isa::Plan& plan, const CallInIssue& call);
   void issue_steered(CallInIssue& call, std::string_view name);
   void account_for_guesses(const isa::Form& form, const CallInIssue& call, std::string_view name);
   void issue_form(const isa::Form& form, std::span<const Descriptor> steps, CallInIssue& call);
@@ -98,7 +100,8 @@ class KernelContext final : private isa::Executor {
   const models::Instruction* in_issue_ = nullptr;
   isa::SharedConfiguration configuration_;
   std::unique_ptr<Assembler> assembler_;
-  uint64_t scalar_reads_done_ = 0;  // those before this place in the core's sequence have been handed on
+  std::optional<CompilerSyncs> compiler_syncs_;  // from the first call that they apply to
+  uint64_t scalar_reads_done_ = 0;               // those before this place in the core's sequence have been handed on
   int64_t last_polled_ = 0;
   bool has_flushed_ = false;       // since its last access
   bool stores_by_itself_ = false;  // the access in issue is a store through a plain pointer

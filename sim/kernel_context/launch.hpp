@@ -10,6 +10,7 @@
 #include "isa/errors.hpp"
 #include "models/launch.hpp"
 #include "sim/kernel_context/assembler.hpp"
+#include "sim/kernel_context/compiler_syncs.hpp"
 #include "sim/kernel_context/core_code.hpp"
 
 namespace ascsim::sim {
@@ -65,10 +66,12 @@ struct CodeFailure {
   std::optional<Runaway> runaway;
   std::optional<Crash> crash;
   std::optional<RequestError> refusal;
+  std::optional<isa::Problem::Kind> stop;  // by a call that has reported why
 };
 
 struct LaunchResult : models::JobResult, CodeFailure {
   std::optional<isa::Site> first_read;  // that made a launch without values compute them after all
+  std::vector<SyncTally::Row> compiler_syncs;
 };
 
 }  // namespace ascsim::sim

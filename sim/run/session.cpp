@@ -140,6 +140,10 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
                "--l2 cold\n",
                kernel.name);
   }
+  for (const auto& [before, after, from, to, count] : result.compiler_syncs) {
+    record_.automatic.inserts_flags = true;
+    record_.automatic.inserted[{{before.file, before.line}, {after.file, after.line}, from, to, true}] += count;
+  }
   // What a stopped kernel leaves waiting or unwritten is not its fault.
   if (!is_interrupted()) checks.conclude(result, kernel.name);
   for (const auto& [use, declared] : std::exchange(record_.automatic.unwritten_reads, {})) {
@@ -153,6 +157,8 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   }
   if (checks.has_dropped_an_instruction()) record.outcome = LaunchOutcome::Faulted;
   if (result.runaway || !result.deadlocked.empty()) record.outcome = LaunchOutcome::Hung;
+  if (result.stop)
+    record.outcome = result.stop == isa::Problem::Kind::Hangs ? LaunchOutcome::Hung : LaunchOutcome::Faulted;
   if (result.crash) record.outcome = LaunchOutcome::Crashed;
   worst_outcome_ = std::max(worst_outcome_, record.outcome);
   record.duration = result.end - launch.begin;

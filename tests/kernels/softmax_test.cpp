@@ -50,7 +50,7 @@ TEST_CASE("the check of softmax is relative, so it sees an error in a tiny proba
 
 TEST_CASE("softmax names the rule that an option breaks") {
   CHECK_THAT(command("run softmax --cols 8193").err, Mentions("a row must fit in one tile"));
-  CHECK_THAT(command("run softmax --style tiles").err, Mentions("tile, tile-double, buffer or buffer-flags"));
+  CHECK_THAT(command("run softmax --style tiles").err, Mentions("tile, tile-double, buffer, buffer-flags"));
   CHECK(command("run softmax --rows 0").status == 2);
 }
 

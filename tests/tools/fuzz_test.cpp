@@ -79,7 +79,8 @@ std::string rewrite(const std::string& source) {
   const std::vector<char> text(source.begin(), source.end());
   const std::string staged = compiler::rewrite_stage_pragmas({text.data(), text.size()});
   const std::vector<char> again(staged.begin(), staged.end());
-  return compiler::rewrite_launches({again.data(), again.size()}, 7, [](auto&&...) { return true; });
+  return compiler::rewrite_launches({again.data(), again.size()}, 7,
+                                    [](auto&&...) { return compiler::Placement::Present; });
 }
 
 TEST_CASE("fuzzed C++ is rewritten with every line in its place, or refused at a line") {

@@ -10,12 +10,12 @@ namespace ascsim::compiler {
 namespace {
 
 std::string rewritten(const std::string& source) {
-  return rewrite_launches(source, 7, [](auto&&...) { return true; });
+  return rewrite_launches(source, 7, [](auto&&...) { return Placement::Present; });
 }
 
 std::string launch_of(const std::string& callee, const std::string& name, const std::string& configuration) {
-  return " ::ascsim::isa::launcher<7ULL, true>([](auto&... ascsim_arguments) -> void { " + callee +
-         "(ascsim_arguments...); }, \"" + name + "\", " + configuration + ")";
+  return " ::ascsim::isa::launcher<7ULL, ::ascsim::isa::Presence::Present>([](auto&... ascsim_arguments) -> void { " +
+         callee + "(ascsim_arguments...); }, \"" + name + "\", " + configuration + ")";
 }
 
 TEST_CASE("a launch becomes a call of the launcher") {

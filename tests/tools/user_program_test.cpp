@@ -108,9 +108,12 @@ TEST_CASE("a compile error or a missing compiler gets status 2 and the cause") {
   const CommandResult result = project.run(file);
   CHECK(result.status == 2);
   CHECK_THAT(result.err, Mentions("bad.cpp:2:") && Mentions("oops"));
-  CHECK_THAT(project.run(project.source("ascendc.cpp", "#include \"kernel_operator.h\"\n")).err, Mentions("Ascend C"));
-  CHECK_THAT(project.run(project.source("apart.cpp", "void k();\nint main() { k<<<1, nullptr, nullptr>>>(); }")).err,
-             Mentions("in one file"));
+  CHECK_THAT(
+      project
+          .run(project.source("apart.cpp",
+                              "#include <pto/pto-inst.hpp>\nvoid k();\nint main() { k<<<1, nullptr, nullptr>>>(); }"))
+          .err,
+      Mentions("in one file"));
 
   setenv("ASCSIM_CXX", "no-such-compiler", 1);
   CHECK_THAT(project.run(file).err, Mentions("'no-such-compiler', which ASCSIM_CXX names"));

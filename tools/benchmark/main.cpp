@@ -98,13 +98,22 @@ class Benchmark {
     for (const std::string& arguments : runs) {
       race(arguments, other, [&](const std::string& program) { return command_for(program, arguments); });
     }
-    int edits = 0;
-    race("an edit to a one-kernel file", other, [&](const std::string& program) {
-      const fs::path source = folder_ / "edited.cpp";
-      const std::string text = compiler::read_text(loop_kernel_);
-      compiler::write_text(source, fmt::format("{}\nint edit_{}_{} = 0;\n", text, getpid(), ++edits));
-      return compiler::Command{program, "run", source, "--out", folder_of(program)};
-    });
+    race("an edit to a one-kernel file", other,
+         [&](const std::string& program) { return edit(program, loop_kernel_); });
+  }
+
+  void edits_in_both_languages() {
+    const auto seconds_for = [&](const std::string& file) {
+      double best = 1e9;
+      for (int round = 0; round < kRounds; ++round) {
+        const compiler::Command command = edit(ascsim_, file);
+        best = std::min(best, seconds_of([&] { run_quietly(command); }));
+      }
+      return best;
+    };
+    const double pto = seconds_for(loop_kernel_), ascend_c = seconds_for(beside_loop("ascendc_kernel.cpp"));
+    show("an edit to a one-kernel file in Ascend C", {.seconds = ascend_c},
+         fmt::format("{:.2f} times as long as in PTO", ascend_c / pto));
   }
 
   void memory(const std::string& arguments) {
@@ -143,12 +152,20 @@ class Benchmark {
     compiler::Command command = {program, "run"};
     std::istringstream words(arguments);
     for (std::string word; words >> word;)
-      command.push_back(word == "loop" ? loop_kernel_ : word == "windows" ? windows_kernel() : word);
+      command.push_back(word == "loop" ? loop_kernel_ : word == "windows" ? beside_loop("sliding_windows.pto") : word);
     command.insert(command.end(), {"--out", folder_of(program)});
     return command;
   }
 
-  std::string windows_kernel() const { return fs::path(loop_kernel_).replace_filename("sliding_windows.pto"); }
+  std::string beside_loop(const char* name) const { return fs::path(loop_kernel_).replace_filename(name); }
+
+  // Writes a version of the file that no cache has seen, and returns the command that runs it.
+  compiler::Command edit(const std::string& program, const std::string& file) {
+    const fs::path source = folder_ / "edited.cpp";
+    compiler::write_text(source,
+                         fmt::format("{}\nint edit_{}_{} = 0;\n", compiler::read_text(file), getpid(), ++edits_));
+    return {program, "run", source, "--out", folder_of(program)};
+  }
 
   const Measurement& measure(const std::string& arguments) {
     const compiler::Command command = command_for(ascsim_, arguments);
@@ -190,6 +207,7 @@ class Benchmark {
   std::string loop_kernel_;
   fs::path folder_;
   std::map<std::string, Measurement> best_;
+  int edits_ = 0;
 };
 
 // A child's peak memory starts from its parent's, so the runs that measure it come before the baselines.
@@ -209,6 +227,7 @@ void run_all(Benchmark benchmark, const std::optional<std::string>& other) {
                    bare_systemc());
   benchmark.values({"matmul --m 4096 --k 4096 --n 4096", "fa --s0 8192 --s1 8192", "matmul --chip 950", "fa"},
                    openblas(4096));
+  benchmark.edits_in_both_languages();
   if (!other) return;
   const std::string attention = "fa --s0 8192 --s1 8192", matmul = "matmul --m 4096 --k 4096 --n 4096";
   benchmark.against(*other, {attention + kBare, attention + kChecked, matmul + kBare, matmul + kChecked, attention,

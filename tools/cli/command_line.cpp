@@ -12,6 +12,7 @@
 #include "tools/cli/compare_command.hpp"
 #include "tools/cli/run_command.hpp"
 #include "tools/compiler/driver.hpp"
+#include "tools/compiler/toolkit.hpp"
 #include "tools/run/parsing.hpp"
 #include "tools/run/request_words.hpp"
 #include "tools/run/worker.hpp"
@@ -23,6 +24,7 @@ namespace {
 constexpr std::string_view kExamples = R"(Examples:
   ascsim run fa --s1 1024 --preload 4
   ascsim run matmul --chip 950 --m 1024 --k 2048 --n 4096 --no-unit-flag
+  ascsim run add.asc
   ascsim run kernel.cpp main.cpp -DTILE=128 --chip 950 -- its-own-arguments
   ascsim run kernel.pto --in x=x.npy --arg rows=64 --save
   ascsim exec -- python3 test_kernel.py
@@ -72,15 +74,17 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
       return ExitStatus::Success;
     }
   }
-  CLI::App app("ascsim runs Ascend PTO kernels on a simulated chip: values, synchronisation and time.", "ascsim");
+  CLI::App app("ascsim runs Ascend C and PTO kernels on a simulated chip: values, synchronisation and time.", "ascsim");
   app.footer(std::string(kExamples))->allow_extras()->require_subcommand(0, 1);
   app.option_defaults()->take_last();
   app.set_version_flag("--version", "ascsim " ASCSIM_VERSION);
 
-  app.add_subcommand("run", "Run a built-in kernel, FILE.pto, or FILE.cpp... [-D...] [-I...] [-- ARGS]");
+  app.add_subcommand("run", "Run a built-in kernel, FILE.pto, or FILE.asc or FILE.cpp... [-D...] [-I...] [-- ARGS]");
   app.add_subcommand("sweep", "Run a kernel for every combination of option lists, and rank the points");
   app.add_subcommand("cc", "Compile kernels, with bisheng's flags");
-  app.add_subcommand("exec", "Run a program that `ascsim cc` built, or one that loads such a library");
+  app.add_subcommand("exec", "Run a build script, a program or a test suite, with ascsim in the place of CANN");
+  CLI::App* env = app.add_subcommand("env", "Print the variables that put ascsim in the place of CANN")
+                      ->footer("Example:\n  eval \"$(ascsim env)\" && cmake -B build && cmake --build build");
   app.add_subcommand("compare", "Show what differs between two runs, or a run and a board's profile");
 
   std::string chip_name;
@@ -97,6 +101,10 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
   if (validate->parsed()) return run_validation(calibration, console);
   if (fit->parsed()) return run_fit(calibration, console);
 
+  if (env->parsed()) {
+    console.out << compiler::toolkit_script();
+    return ExitStatus::Success;
+  }
   if (chips->parsed()) {
     console.out << (chip_name.empty() ? list_chips()
                     : as_json         ? chip_to_json(models::load_chip(chip_name)) + "\n"

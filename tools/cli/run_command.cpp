@@ -22,7 +22,9 @@ std::string_view closing_line(const sim::Summary& summary) {
 ExitStatus run_and_print(const sim::Request& request, const Console& console) {
   const char* separator = "";
   const auto print = [&](const sim::Summary& summary) {
-    if (request.options.json) return;
+    // A build script has nothing to sum up, and its output stays its own.
+    const bool is_empty = summary.facts.is_program && summary.launches.empty() && summary.findings.empty();
+    if (request.options.json || (is_empty && !summary.is_at_fault())) return;
     console.out << std::exchange(separator, "\n") << format_summary(summary) << closing_line(summary) << std::flush;
   };
   const sim::Result result = runner::run(request, {console.err, console.shows_progress, print});

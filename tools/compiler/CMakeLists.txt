@@ -11,6 +11,10 @@ if(ASCSIM_SANITIZE)
   set_source_files_properties(linker.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_SANITIZE)
 endif()
 
+include(${PROJECT_SOURCE_DIR}/tools/toolkit/layout.cmake)
+list(JOIN ASCSIM_VENDOR_LIBRARIES " " vendor_libraries)
+set_source_files_properties(compile_options.cpp PROPERTIES COMPILE_DEFINITIONS ASCSIM_VENDOR_LIBRARIES="${vendor_libraries}")
+
 add_executable(ascsim-cc main.cpp)
 add_executable(ascsim::cc ALIAS ascsim-cc)
 target_link_libraries(ascsim-cc PRIVATE ascsim_compiler)

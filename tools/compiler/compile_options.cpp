@@ -16,6 +16,7 @@ using isa::CoreKind;
 
 constexpr std::pair<std::string_view, std::string_view> kFlagsWithMacros[] = {
     {"--cce-pto-auto-enable", "__PTO_AUTO__"},
+    {"--cce-auto-sync=off", "ASCSIM_NO_COMPILER_SYNCS"},
     {"--cce-disable-vf-stack-reserved-ubuf", "__ASC_DISABLE_VF_STACK_RESERVED__"},
     {"--cce-disable-asc-reserved-ubuf", "__ASC_DISABLE_RESERVED_UBUF__"}};
 
@@ -23,15 +24,14 @@ bool starts_with_any(std::string_view word, Words prefixes) {
   return std::ranges::any_of(prefixes, [&](std::string_view prefix) { return word.starts_with(prefix); });
 }
 
-// libascsim stands in for all of these.
+// libascsim stands in for all of these. The toolkit has a link for each.
 bool is_vendor_library(std::string_view name) {
-  return is_among(name,
-                  {"runtime", "runtime_camodel", "ascendcl", "acl_rt", "tiling_api", "platform", "c_sec", "nnopbase"});
+  return std::string_view(" " ASCSIM_VENDOR_LIBRARIES " ").find(fmt::format(" {} ", name)) != std::string_view::npos;
 }
 
 class Parser {
  public:
-  explicit Parser(const Command& words) : next_(words.begin()), end_(words.end()) {
+  Parser(const Command& words, bool is_c) : next_(words.begin()), end_(words.end()), is_c_(is_c) {
     while (next_ != end_) {
       const std::string& word = *next_++;
       if (!word.starts_with('-')) {
@@ -59,7 +59,8 @@ class Parser {
       throw RequestError(fmt::format("there is no file '{}'", path));
     if (path.ends_with(".pto")) throw RequestError(fmt::format(".pto text is not compiled; use `ascsim run {}`", path));
     if (is_source_name(path)) {
-      options.sources.push_back({path, language_});
+      options.sources.push_back(
+          {path, language_ == Language::ByContent && is_c_ && path.ends_with(".c") ? Language::C : language_});
     } else {
       options.link_words.push_back(path);
     }
@@ -90,9 +91,11 @@ class Parser {
     for (const std::string_view flag : {"--cce-aicore-arch", "--npu-arch"}) {
       if (const auto name = value_of(word, flag)) return take_architecture(*name), true;
     }
+    if (word == "--asc-aicore-lang") language_ = Language::Device;
     // The rest tunes the vendor's code generator and linker, which have no part here.
     return word != "--cce-aicore-only" &&
-           (value_of(word, "-mllvm") || starts_with_any(word, {"--cce-", "-cce-", "-Xhost-", "-Xaicore-"}));
+           (value_of(word, "-mllvm") || is_among(word, {"-dc", "--sanitizer", "-sanitizer"}) ||
+            starts_with_any(word, {"--asc-", "--npu-soc", "--cce-", "-cce-", "-Xhost-", "-Xaicore-"}));
   }
 
   bool take_driver_flag(const std::string& word) {
@@ -144,6 +147,7 @@ class Parser {
 
   Command::const_iterator next_;
   Command::const_iterator end_;
+  bool is_c_;  // whether a .c file is C
   Language language_ = Language::ByContent;
 };
 
@@ -167,6 +171,8 @@ Command without_preprocessor_flags(const Command& command) {
   return kept;
 }
 
-CompileOptions parse_compile_options(const Command& words) { return Parser(words).options; }
+CompileOptions parse_compile_options(const Command& words, Persona persona) {
+  return Parser(words, persona == Persona::Bisheng).options;
+}
 
 }  // namespace ascsim::compiler

@@ -10,8 +10,12 @@
 
 namespace ascsim::compiler {
 
-enum class Language : uint8_t { ByContent, Device, Host };
+enum class Language : uint8_t { ByContent, Device, Host, C };
 enum class Product : uint8_t { Program, SharedLibrary, Object };
+
+// The name under which the driver was started. As g++ does, `ascsim cc` takes a .c file for C++; bisheng takes it for
+// C.
+enum class Persona : bool { Own, Bisheng };
 
 struct SourceFile {
   std::filesystem::path path;
@@ -41,6 +45,6 @@ bool is_source_name(std::string_view word);
 Command without_preprocessor_flags(const Command& command);
 
 // Throws RequestError for a missing file, and for what is not supported.
-CompileOptions parse_compile_options(const Command& words);
+CompileOptions parse_compile_options(const Command& words, Persona persona = Persona::Own);
 
 }  // namespace ascsim::compiler

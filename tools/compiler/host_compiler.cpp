@@ -32,7 +32,8 @@ std::vector<fs::path> folders_of_path() {
 std::optional<fs::path> named_by(const char* variable) {
   const std::string chosen = environment_variable(variable), file = fs::path(chosen).filename();
   // A build may point CXX at this driver, or still at the vendor's.
-  if (chosen.empty() || file.starts_with("ascsim") || file.starts_with("bisheng")) return std::nullopt;
+  if (chosen.empty() || file.starts_with("ascsim") || file.starts_with("bisheng") || file == "ccec")
+    return std::nullopt;
   if (auto found = find_program(chosen)) return found;
   throw RequestError(
       fmt::format("the compiler '{}', which {} names, was not found; name one program, such as g++", chosen, variable));

@@ -21,11 +21,12 @@ const Installation& installation() {
       throw RequestError(
           fmt::format("ascsim's headers are not in '{}'; keep bin, lib, include and share together", include.string()));
     }
-    return Installation{{fs::canonical(include / "device"), fs::canonical(include / "host")},
+    return Installation{{fs::canonical(include / "device"), fs::canonical(include / "host"), include / "names"},
                         prefix / "lib/libascsim.so",
                         prefix / "bin/ascsim",
                         prefix / "lib/libascsim-witness.so",
-                        fs::weakly_canonical(prefix / "share/ascsim/kernels")};
+                        fs::weakly_canonical(prefix / "share/ascsim/kernels"),
+                        prefix / "lib/ascsim/toolkit"};
   }();
   return kFound;
 }

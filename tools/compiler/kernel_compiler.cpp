@@ -14,10 +14,13 @@
 #include "tools/compiler/installation.hpp"
 #include "tools/compiler/instrumentation.hpp"
 #include "tools/compiler/kernel_survey.hpp"
+#include "tools/compiler/keyword_rewriter.hpp"
+#include "tools/compiler/launch_headers.hpp"
 #include "tools/compiler/launch_rewriter.hpp"
 #include "tools/compiler/macro_use.hpp"
 #include "tools/compiler/stage_pragmas.hpp"
 #include "tools/compiler/tokens.hpp"
+#include "tools/compiler/unbuilt_names.hpp"
 
 namespace ascsim::compiler {
 namespace {
@@ -49,6 +52,9 @@ struct Output {
   std::string text;
   FileSet read;
   MacroUse macro_use;
+
+  bool has_pto() const { return read.contains(installation().headers[0] / "pto/common/pto_tile.hpp"); }
+  bool has_ascend_c() const { return read.contains(installation().headers[0] / "ascendc/types.hpp"); }
 };
 
 struct Pass {
@@ -67,6 +73,7 @@ Command macros_of(const Pass& pass, Side side) {
   const std::string_view family = is_a5 ? "C310" : "C220", core = is_cube ? "CUBE" : "VEC";
   return {"-D__CCE__",
           "-D__CCE_IS_AICORE__",
+          "-DASCSIM_DRIVER_READS_KEYWORDS",
           side == Side::Device ? "-D__NPU_DEVICE__" : "-D__NPU_HOST__",
           is_a5 ? "-D__NPU_ARCH__=3510" : "-D__NPU_ARCH__=2201",
           is_a5 ? "-D__CCE_AICORE__=310" : "-D__CCE_AICORE__=220",
@@ -89,7 +96,7 @@ std::vector<std::string> launches_in(std::string_view text) {
   std::vector<std::string> places;
   rewrite_launches(text, 0, [&](std::string_view, Callee callee) {
     places.push_back(position_of(text, static_cast<size_t>(callee.front().data() - text.data())));
-    return false;
+    return Placement::Absent;
   });
   return places;
 }
@@ -114,18 +121,28 @@ class SourceBuild {
       : source_(source),
         options_(options),
         workshop_(workshop),
-        compiler_(compiler_with(options.flags)),
+        compiler_(compiler_with(options.flags + provide_launch_headers(source.path, workshop))),
         text_compiler_(compiler_, options, workshop, headers) {}
 
   FileSet build(const fs::path& object) {
+    try {
+      return compile(object);
+    } catch (const RequestError& error) {
+      const bool is_ascend_c = !passes_.empty() && passes_.back().survey && passes_.back().output->has_ascend_c();
+      const auto cause = is_ascend_c ? explain_unbuilt_name(*passes_.back().survey) : std::nullopt;
+      throw cause ? RequestError(fmt::format("{}\nascsim: {}", error.what(), *cause)) : error;
+    }
+  }
+
+ private:
+  FileSet compile(const fs::path& object) {
     const bool is_named_device = source_.language == Language::Device;
-    if (source_.language == Language::Host) return build_for_host(object);
+    if (source_.language == Language::Host || source_.language == Language::C) return build_for_host(object);
     plan_passes();
     text_compiler_.get_ready();
     preprocess_passes();
     const auto holds_device_code = [](const Pass& pass) {
-      return pass.text.whole.find("<<<") != std::string::npos ||
-             pass.output->read.contains(installation().headers[0] / "pto/common/pto_tile.hpp");
+      return pass.text.whole.find("<<<") != std::string::npos || pass.output->has_pto() || pass.output->has_ascend_c();
     };
     if (!is_named_device && std::ranges::none_of(passes_, holds_device_code)) return build_for_host(object);
 
@@ -138,9 +155,9 @@ class SourceBuild {
     unit_ = std::stoull(digest_of(digests).substr(0, 16), nullptr, 16);
     for (Pass& pass : passes_) {
       rewrite_launches(pass.text.libraries.rest, unit_, [&](std::string_view kernel, Callee callee) {
-        const bool runs = runs_in(pass, kernel, callee);
-        pass.is_needed = pass.is_needed || runs;
-        return runs;
+        const Placement placement = placement_in(pass, kernel, callee);
+        pass.is_needed = pass.is_needed || placement == Placement::Present || placement == Placement::OneToOne;
+        return placement;
       });
     }
     const auto needed = std::ranges::find_if(passes_, &Pass::is_needed);
@@ -163,15 +180,15 @@ class SourceBuild {
     return read;
   }
 
- private:
   FileSet build_for_host(const fs::path& object) {
     const fs::path list = workshop_.file(".d");
     // Only a preprocessed text tells which compiler this is.
     const Command lines = passes_.empty() ? caller_flags(options_.flags)
                                           : line_flags(passes_.front().text.is_from_clang(), options_.flags);
+    const bool is_c = source_.language == Language::C;
     workshop_.run(compiler_ + options_.host_standard + lines +
                   Command{"-MD", "-MF", list, "-MT", "object", options_.only_checks_syntax ? "-fsyntax-only" : "-c",
-                          "-xc++", source_.path, "-o", object});
+                          is_c ? "-xc" : "-xc++", source_.path, "-o", object});
     return parse_dependencies(read_text(list));
   }
 
@@ -190,9 +207,12 @@ class SourceBuild {
   Output preprocess(const Pass& pass, Side side) {
     const fs::path text = workshop_.file(".ii"), list = workshop_.file(".d");
     workshop_.run(compiler_ + macros_of(pass, side) +
-                  Command{"-std=gnu++20", "-include", installation().headers[0] / "ascsim/prelude.hpp", "-MD", "-MF",
-                          list, "-MT", "object", "-E", "-xc++", source_.path, "-o", text});
+                  Command{"-std=gnu++20", "-include", installation().headers[0] / "ascsim/prelude.hpp", "-include",
+                          installation().headers[1] / "ascsim/offered_kernel.hpp", "-MD", "-MF", list, "-MT", "object",
+                          "-E", "-xc++", source_.path, "-o", text});
     Output output{.text = read_text(text), .read = parse_dependencies(read_text(list))};
+    const Offers offers = output.has_ascend_c() && !output.has_pto() ? Offers::Kernels : Offers::None;
+    output.text = rewrite_keywords(std::move(output.text), offers);
     output.macro_use = macro_use_in(output.read, options_.flags);
     return output;
   }
@@ -243,11 +263,24 @@ class SourceBuild {
     return pass == nullptr ? std::nullopt : pass->survey->traits_of(kernel, callee);
   }
 
-  // The flags say which cores run a kernel, though in a mixed build an attribute may narrow that. Else the source says.
-  bool runs_in(const Pass& pass, std::string_view kernel, Callee callee) const {
-    if (options_.core_kinds.size() == 1) return true;
+  bool is_in_another_file(std::string_view kernel, Callee callee) const {
+    return std::ranges::count(callee, "<") == 0 && std::ranges::all_of(passes_, [&](const Pass& pass) {
+             return !pass.output->has_pto() && pass.survey->declares(kernel) && !pass.survey->traits_of(kernel);
+           });
+  }
+
+  Placement placement_in(const Pass& pass, std::string_view kernel, Callee callee) const {
+    if (is_in_another_file(kernel, callee)) return Placement::InAnotherFile;
+    if (options_.core_kinds.size() == 1) return Placement::Present;
     const auto on_cube = traits_in(pass.architecture, CoreKind::Cube, kernel, callee);
     const auto on_vector = traits_in(pass.architecture, CoreKind::Vector, kernel, callee);
+    if (!runs_in(pass, kernel, on_cube, on_vector)) return Placement::Absent;
+    return on_cube && on_cube->stated == KernelKind::OneToOne ? Placement::OneToOne : Placement::Present;
+  }
+
+  // The flags say which cores run a kernel, though in a mixed build an attribute may narrow that. Else the source says.
+  bool runs_in(const Pass& pass, std::string_view kernel, const std::optional<KernelTraits>& on_cube,
+               const std::optional<KernelTraits>& on_vector) const {
     const bool is_defined = on_cube || on_vector;
     if (!is_defined && pass.survey->declares(kernel)) {
       throw RequestError(
@@ -255,7 +288,7 @@ class SourceBuild {
                       "in one file, or in headers that the file includes",
                       source_.path.string(), kernel));
     }
-    if (!options_.core_kinds.empty() && !(on_cube && on_cube->pinned)) return true;
+    if (!options_.core_kinds.empty() && !(on_cube && on_cube->stated)) return true;
     if (!is_defined || (on_cube && on_vector && is_unclear(*on_cube, *on_vector))) {
       throw RequestError(fmt::format(
           "{}: the source does not tell which cores '{}' runs on; say it with --cce-aicore-arch=dav-c220-vec, "
@@ -267,12 +300,14 @@ class SourceBuild {
 
   std::string rewritten_for(const Pass& pass, std::string_view text) const {
     return rewrite_stage_pragmas(rewrite_launches(
-        text, unit_, [&](std::string_view kernel, Callee callee) { return runs_in(pass, kernel, callee); }));
+        text, unit_, [&](std::string_view kernel, Callee callee) { return placement_in(pass, kernel, callee); }));
   }
 
   fs::path build_host_code(const Preprocessed& text) {
     const auto rewrite = [&](std::string_view part) {
-      return rewrite_stage_pragmas(rewrite_launches(part, unit_, [](std::string_view, Callee) { return false; }));
+      return rewrite_stage_pragmas(rewrite_launches(part, unit_, [&](std::string_view kernel, Callee callee) {
+        return is_in_another_file(kernel, callee) ? Placement::InAnotherFile : Placement::Absent;
+      }));
     };
     return text_compiler_.compile(text, rewrite, line_flags(text.is_from_clang(), options_.flags));
   }

@@ -49,6 +49,45 @@ std::string_view declared_name(std::span<const std::string_view> declaration) {
   return name;
 }
 
+std::optional<KernelKind> kind_named(std::string_view word) {
+  if (is_among(word, {"aic", "mix_1_0", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"})) return KernelKind::Cube;
+  if (is_among(word, {"aiv", "mix_0_1", "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"})) return KernelKind::Vector;
+  if (is_among(word, {"mix_1_1", "KERNEL_TYPE_MIX_AIC_1_1"})) return KernelKind::OneToOne;
+  if (is_among(word, {"mix_1_2", "KERNEL_TYPE_MIX_AIC_1_2"})) return KernelKind::Mixed;
+  return std::nullopt;
+}
+
+// ascendc/core.hpp spells a task type `KernelMetaType{TYPE}`. One for a tiling key goes on `|| (KEY) == (KEY)`.
+std::optional<KernelKind> task_type_in(std::span<const std::string_view> definition) {
+  const auto number = [](std::string_view token) { return std::strtoull(std::string(token).c_str(), nullptr, 0); };
+  std::optional<KernelKind> by_default;
+  for (auto at = definition.begin(); (at = std::find(at, definition.end(), "KernelMetaType")) != definition.end();
+       ++at) {
+    const auto end = std::find(at, definition.end(), ";"), close = std::find(at, end, "}");
+    if (close == end) continue;
+    const auto condition = std::find(close, end, "|");
+    if (condition == end) {
+      by_default = kind_named(close[-1]);
+    } else if (end - condition > 6 && number(condition[3]) == number(end[-3])) {
+      return kind_named(close[-1]);
+    }
+  }
+  return by_default;
+}
+
+void note_ascend_c_use(std::string_view scope, std::string_view token, KernelTraits& traits) {
+  const bool is_place = is_among(scope, {"TPosition", "QuePosition", "Hardware", "Location"});
+  // An allocator is for UB unless it says otherwise.
+  const bool is_in_ub = (is_place && is_among(token, {"VECIN", "VECOUT", "VECCALC", "UB"})) ||
+                        (scope == "LocalMemAllocator" && token == ">");
+  const bool is_on_cube =
+      is_place && is_among(token, {"A1", "B1", "C1", "A2", "B2", "C2", "CO1", "L1", "L0A", "L0B", "L0C"});
+  traits.uses_vector = traits.uses_vector || is_in_ub;
+  traits.uses_cube = traits.uses_cube || is_on_cube;
+  traits.is_ascend_c = traits.is_ascend_c || is_in_ub || is_on_cube || is_among(token, {"LocalTensor", "g_coreType"});
+  traits.knows_its_partners = traits.knows_its_partners || token == "CrossCoreWaitFlag";
+}
+
 void note_uses(std::span<const std::string_view> declaration, KernelTraits& traits) {
   for (size_t at = 0; at < declaration.size(); ++at) {
     const std::string_view token = declaration[at];
@@ -61,6 +100,7 @@ void note_uses(std::span<const std::string_view> declaration, KernelTraits& trai
     traits.knows_its_partners =
         traits.knows_its_partners || is_among(token, {"get_subblockid", "wait_flag_dev", "set_intra_block",
                                                       "wait_intra_block", "TPipe", "TMPipe", "Mix"});
+    note_ascend_c_use(at >= 2 ? declaration[at - 2] : "", token, traits);
     boost::hash_combine(traits.fingerprint, std::hash<std::string_view>{}(token));
   }
 }
@@ -90,18 +130,17 @@ KernelSurvey::KernelSurvey(std::string_view preprocessed, std::span<const std::f
 
 std::optional<KernelTraits> KernelSurvey::traits_of(std::string_view kernel, Declaration callee) const {
   std::vector<Declaration> definitions;
-  std::optional<isa::CoreKind> pinned;
+  std::optional<KernelKind> stated;
   for (auto [entry, end] = declarations_.equal_range(kernel); entry != end; ++entry) {
     if (entry->second.back() == "}") definitions.push_back(entry->second);
     const Declaration head(entry->second.begin(), std::ranges::find(entry->second, kernel));
-    if (std::ranges::find(head, "aic") != head.end()) pinned = isa::CoreKind::Cube;
-    if (std::ranges::find(head, "aiv") != head.end()) pinned = isa::CoreKind::Vector;
+    for (const std::string_view word : head) stated = stated ? stated : kind_named(word);
   }
   if (definitions.empty()) return std::nullopt;
 
   // Overloads, and kernels of other namespaces, cannot be told apart here.
   KernelTraits traits = follow(kernel, {definitions.front(), callee});
-  traits.pinned = pinned;
+  traits.stated = stated ? stated : task_type_in(definitions.front());
   traits.is_ambiguous = std::ranges::any_of(definitions, [&](const Declaration& definition) {
     const KernelTraits other = follow(kernel, {definition, callee});
     return other.uses_cube != traits.uses_cube || other.uses_vector != traits.uses_vector;
@@ -129,14 +168,16 @@ KernelTraits KernelSurvey::follow(std::string_view kernel, std::vector<Declarati
 bool is_unclear(const KernelTraits& on_cube, const KernelTraits& on_vector) {
   const bool wants_both_unguarded =
       on_cube.fingerprint == on_vector.fingerprint && on_cube.uses_cube && on_cube.uses_vector;
-  return on_cube.is_ambiguous || on_vector.is_ambiguous || (wants_both_unguarded && !on_cube.pinned);
+  // In Ascend C that is a mixed kernel, since a call on the wrong kind of core does nothing.
+  return on_cube.is_ambiguous || on_vector.is_ambiguous ||
+         (wants_both_unguarded && !on_cube.stated && !on_cube.is_ascend_c);
 }
 
 bool needs_core(isa::CoreKind kind, const std::optional<KernelTraits>& on_cube,
                 const std::optional<KernelTraits>& on_vector) {
   const bool is_cube = kind == isa::CoreKind::Cube;
   if (!on_cube || !on_vector) return (is_cube ? on_cube : on_vector).has_value();
-  if (on_cube->pinned) return on_cube->pinned == kind;
+  if (on_cube->stated) return on_cube->stated != (is_cube ? KernelKind::Vector : KernelKind::Cube);
 
   // Code that tests the core's macro and speaks to its partners is mixed, even if one side only synchronises.
   const bool is_mixed =

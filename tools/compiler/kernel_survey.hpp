@@ -12,9 +12,12 @@
 
 namespace ascsim::compiler {
 
+enum class KernelKind : uint8_t { Cube, Vector, Mixed, OneToOne };
+
 // Of a kernel and of everything in the user's files that it names, directly or not.
 struct KernelTraits {
-  std::optional<isa::CoreKind> pinned;  // by an attribute
+  std::optional<KernelKind> stated;  // by an attribute, or by Ascend C's task type
+  bool is_ascend_c = false;
   bool uses_cube = false;
   bool uses_vector = false;
   bool knows_its_partners = false;  // it signals other cores, or asks which vector core it is
@@ -32,6 +35,7 @@ class KernelSurvey {
   // Nothing if the text defines no function of that name. `callee` adds what the launch's template arguments name.
   std::optional<KernelTraits> traits_of(std::string_view kernel, std::span<const std::string_view> callee = {}) const;
   bool declares(std::string_view name) const { return declarations_.contains(name); }
+  const Tokens& tokens() const { return tokens_; }
 
  private:
   using Declaration = std::span<const std::string_view>;

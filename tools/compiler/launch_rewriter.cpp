@@ -85,7 +85,7 @@ size_t device_mark_at(const Tokens& tokens, size_t at) {
 
 }  // namespace
 
-std::string rewrite_launches(std::string_view source, uint64_t unit, const RunsHere& runs_here) {
+std::string rewrite_launches(std::string_view source, uint64_t unit, const PlacementOf& placement_of) {
   const Tokens tokens = tokenise(source);
   const auto offset_of = [&](size_t token) { return static_cast<size_t>(tokens[token].data() - source.data()); };
   std::string result;
@@ -112,10 +112,19 @@ std::string rewrite_launches(std::string_view source, uint64_t unit, const RunsH
                                      position_of(source, offset_of(at))));
     }
     const std::string_view name = plain_name(tokens, *callee, at);
-    replace(*callee, 0,
-            fmt::format(" ::ascsim::isa::launcher<{}ULL, {}>([](auto&... ascsim_arguments) -> void {{ ", unit,
-                        runs_here(name, std::span(tokens).subspan(*callee, at - *callee))));
-    replace(at, 3, fmt::format("(ascsim_arguments...); }}, \"{}\", ", name));
+    const Placement placement = placement_of(name, std::span(tokens).subspan(*callee, at - *callee));
+    if (placement == Placement::InAnotherFile) {
+      replace(*callee, 0, " ::ascsim::launcher_of_offered(&");
+      replace(at, 3, fmt::format(", \"{}\", ", name));
+    } else {
+      constexpr std::string_view kPresences[] = {"Absent", "Present", "OneToOne"};
+      replace(
+          *callee, 0,
+          fmt::format(
+              " ::ascsim::isa::launcher<{}ULL, ::ascsim::isa::Presence::{}>([](auto&... ascsim_arguments) -> void {{ ",
+              unit, kPresences[static_cast<size_t>(placement)]));
+      replace(at, 3, fmt::format("(ascsim_arguments...); }}, \"{}\", ", name));
+    }
     replace(*close, 3, ")");
     at = *close + 2;
   }

@@ -5,6 +5,7 @@
 #include "isa/errors.hpp"
 #include "tools/compiler/driver.hpp"
 #include "tools/compiler/launch_rewriter.hpp"
+#include "tools/compiler/tokens.hpp"
 
 int main(int argc, char** argv) {
   using namespace ascsim::compiler;
@@ -13,9 +14,10 @@ int main(int argc, char** argv) {
     if (words == Command{"--rewrite-launches"}) {  // makes plain C++ of standard input, for linters
       std::ostringstream source;
       source << std::cin.rdbuf();
-      std::cout << rewrite_launches(source.str(), 0, [](auto&&...) { return true; });
+      std::cout << rewrite_launches(source.str(), 0, [](auto&&...) { return Placement::Present; });
     } else {
-      run_driver(words, std::cout, std::cerr);
+      const bool is_vendors_name = is_among(std::filesystem::path(argv[0]).filename().native(), {"bisheng", "ccec"});
+      run_driver(words, std::cout, std::cerr, is_vendors_name ? Persona::Bisheng : Persona::Own);
     }
     return 0;
   } catch (const ascsim::RequestError& error) {

@@ -60,7 +60,10 @@ pid_t start(const Command& command, const Surroundings& surroundings) {
     }
   }
   const std::string& name = command.front();
-  const std::string program = name.find('/') == std::string::npos ? process::search_path(name).string() : name;
+  const std::vector<std::string> folders = process::environment(environment)["PATH"].to_vector();
+  const std::string program = name.find('/') == std::string::npos
+                                  ? process::search_path(name, {folders.begin(), folders.end()}).string()
+                                  : name;
 
   // Boost's pipe for the child's errors would leak into a child that another thread starts just then.
   static std::mutex mutex;

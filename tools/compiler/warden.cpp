@@ -99,7 +99,8 @@ class Warden {
   void take(int signal, const siginfo_t& origin) {
     if (signal == SIGALRM && stop_signal_ != 0) stop_signal_ = SIGKILL;
     if ((signal != SIGINT && signal != SIGTERM && signal != SIGHUP) || stop_signal_ == SIGKILL) return;
-    const bool is_parents = origin.si_pid == parent_;
+    // `pkill ascsim` signals both, and the parent's SIGTERM may then merge with that one.
+    const bool is_parents = origin.si_pid == parent_ || (signal == SIGTERM && stop_signal_ == 0);
     if (is_parents && !status_) kill(command_, signal);
     if (is_parents || origin.si_code == SI_KERNEL) stop_signal_ = signal;
     // A program may take its time over Ctrl-C, as the user can press it again.

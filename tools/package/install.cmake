@@ -6,6 +6,8 @@ install(TARGETS ascsim-cc ascsim_runtime EXPORT ascsim RUNTIME DESTINATION bin L
 install(TARGETS ascsim_preload LIBRARY DESTINATION lib)
 install(DIRECTORY isa/include/ DESTINATION include/ascsim/device)
 install(DIRECTORY sim/include/ DESTINATION include/ascsim/host)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/include/ascsim/names DESTINATION include/ascsim)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ascsim/toolkit DESTINATION lib/ascsim)
 install(DIRECTORY kernels/fa kernels/matmul kernels/probes kernels/softmax DESTINATION share/ascsim/kernels)
 install(DIRECTORY models/chips DESTINATION share/ascsim FILES_MATCHING PATTERN *.json PATTERN socs.json EXCLUDE)
 install(FILES README.md README.zh-CN.md CHANGELOG.md LICENSE DESTINATION share/doc/ascsim)

@@ -1,8 +1,8 @@
 # Much of the library runs once a run, to read text, to lower a call or to put findings into words. At -O1 it compiles in half the time.
 # A precompiled header serves one level, so those files become a target of their own, with the library's settings.
 function(ascsim_optimise_lightly)
-  set(seldom_run "isa/(pto|text)/" "models/chips/chip_(catalog|spec)" "sim/kernel_context/(crash_guard|rehearsal|spin|unshared)" "sim/(explain|files|host|journal|options|run)/"
-                 "sim/automatic/account" "sim/checks/(findings|stopped_code|source/debug_lines)"
+  set(seldom_run "isa/(ascendc|pto|text)/" "models/chips/chip_(catalog|spec)" "sim/kernel_context/(crash_guard|rehearsal|spin|unshared)" "sim/(explain|files|host|journal|options|run)/"
+                 "sim/automatic/account" "sim/checks/(ascend_c_words|findings|stopped_code|source/debug_lines)"
                  "sim/checks/host/(busy_pages|stream_order)"
                  "sim/checks/(sync/awaited|sync/deadlock|races/race_finding|memory/garbage_outputs)" "traces/pictures/")
   list(JOIN seldom_run "|" pattern)

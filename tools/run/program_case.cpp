@@ -7,6 +7,7 @@
 #include "sim/journal/program_outcome.hpp"
 #include "sim/run/interruption.hpp"
 #include "tools/compiler/build_cache.hpp"
+#include "tools/compiler/toolkit.hpp"
 #include "tools/compiler/workshop.hpp"
 #include "tools/run/case.hpp"
 
@@ -48,8 +49,8 @@ class ProgramCase : public Case {
     compiler::Workshop workshop(messages);
     const fs::path journals = workshop.file(".journals");
     fs::create_directory(journals);
-    surroundings.variables =
-        options.to_environment() + sim::Words{fmt::format("{}={}", sim::kJournalsVariable, journals.string())};
+    surroundings.variables = compiler::toolkit_variables() + options.to_environment() +
+                             sim::Words{fmt::format("{}={}", sim::kJournalsVariable, journals.string())};
     surroundings.tell_of_warden = sim::pass_interrupts_to;
     surroundings.is_awaited = [&] { return sim::has_writers(journals); };
     std::fflush(nullptr);

@@ -8,6 +8,14 @@
 
 namespace ascsim::isa {
 
+// What Ascend C keeps for each core, whichever file the kernel's code is in.
+struct KernelGlobals {
+  void* pipe = nullptr;       // the latest TPipe
+  void* workspace = nullptr;  // the system's part of it comes first
+  uint32_t mutexes_in_use = 0;
+  uint32_t array_bytes[kSpaceCount] = {};  // of the arrays that are declared in each buffer
+};
+
 // Holds the running core's values whenever kernel code runs.
 struct CoreRegisters {
   int64_t block_idx = 0;
@@ -19,6 +27,9 @@ struct CoreRegisters {
   CoreKind core_kind = CoreKind::Cube;
   uintptr_t ub_base = 0;  // host address of UB; its low 32 bits are zero
   uint64_t ffts_base = 0;
+  Architecture architecture = Architecture::A2A3;
+  int vectors_per_cube = 2;
+  KernelGlobals globals = {};
 };
 
 extern CoreRegisters core_registers;

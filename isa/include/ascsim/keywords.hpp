@@ -2,9 +2,8 @@
 #pragma once
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the names are the vendor's.
+#ifndef ASCSIM_DRIVER_READS_KEYWORDS  // it then takes these out after preprocessing
 #define __global__
-#define __aicore__
-#define __gm__
 #define __ubuf__
 #define __cbuf__
 #define __ca__
@@ -12,6 +11,10 @@
 #define __cc__
 #define __biasbuf__
 #define __fbuf__
+#define __kfc_workspace__
+#endif
+#define __aicore__
+#define __gm__
 #define __ssbuf__
 #define __in__
 #define __out__
@@ -24,7 +27,6 @@
 #define __forceinline__ inline
 #define __local_mem__
 #define __schedmode__(mode)
-#define __kfc_workspace__
 #define __disable_kernel_type_autoinfer__
 #define __no_simd_vf_fusion__
 #define __in_pipe__(...)

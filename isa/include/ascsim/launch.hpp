@@ -21,6 +21,9 @@ struct FreedUb {
   bool library_area = false;
 };
 
+// Whether a kernel runs on one kind of core. A mixed kernel has two vector cores to each cube, unless it asks for one.
+enum class Presence : uint8_t { Absent, Present, OneToOne };
+
 // One kernel, compiled for one core type.
 struct KernelImage {
   const char* key;
@@ -30,6 +33,8 @@ struct KernelImage {
   char* statics_begin;  // the writable data of its object file, which each core has a copy of
   char* statics_end;
   FreedUb freed_ub;
+  Presence presence;
+  bool has_compiler_syncs;  // as under bisheng's --cce-auto-sync
 };
 
 void register_kernel(const KernelImage& image);
@@ -49,6 +54,12 @@ constexpr FreedUb kFreedUb = {
 #endif
 };
 
+#ifdef ASCSIM_NO_COMPILER_SYNCS
+constexpr bool kHasCompilerSyncs = false;
+#else
+constexpr bool kHasCompilerSyncs = true;
+#endif
+
 // `Unit` tells apart launches in different files whose lambdas have one name.
 template <uint64_t Unit, typename Call, typename... Arguments>
 struct LaunchSite {
@@ -61,17 +72,19 @@ struct LaunchSite {
   }
 
   struct Announcement {
-    Announcement() {
+    explicit Announcement(Presence how) {
       register_kernel({key(), __CCE_AICORE__ == 310 ? Architecture::A5 : Architecture::A2A3,
-                       CoreKind::ASCSIM_DEVICE_PASS, &enter, ascsim_statics_begin, ascsim_statics_end, kFreedUb});
+                       CoreKind::ASCSIM_DEVICE_PASS, &enter, ascsim_statics_begin, ascsim_statics_end, kFreedUb, how,
+                       kHasCompilerSyncs});
     }
   };
 
   // Constructors of this priority are the only ones that a device object keeps.
-  __attribute__((init_priority(101))) static inline Announcement announcement;
+  __attribute__((init_priority(101))) static inline Announcement announcement{Presence::Present};
+  __attribute__((init_priority(101))) static inline Announcement announcement_of_pair{Presence::OneToOne};
 };
 
-template <uint64_t Unit, bool RunsHere, typename Call>
+template <uint64_t Unit, Presence How, typename Call>
 struct Launcher {
   const char* name;
   int64_t blocks;
@@ -80,15 +93,16 @@ struct Launcher {
   template <typename... Arguments>
   void operator()(Arguments... arguments) const {
     using Here = LaunchSite<Unit, Call, Arguments...>;
-    if constexpr (RunsHere) (void)&Here::announcement;
+    if constexpr (How == Presence::Present) (void)&Here::announcement;
+    if constexpr (How == Presence::OneToOne) (void)&Here::announcement_of_pair;
     void* const addresses[] = {&arguments..., nullptr};
     launch_kernel(Here::key(), name, blocks, stream, addresses);
   }
 };
 
-template <uint64_t Unit, bool RunsHere, typename Call, typename L2 = std::nullptr_t>
-Launcher<Unit, RunsHere, Call> launcher(Call /*call*/, const char* name, int64_t blocks, L2 /*l2*/ = {},
-                                        const void* stream = nullptr) {
+template <uint64_t Unit, Presence How, typename Call, typename L2 = std::nullptr_t>
+Launcher<Unit, How, Call> launcher(Call /*call*/, const char* name, int64_t blocks, L2 /*l2*/ = {},
+                                   const void* stream = nullptr) {
   return {name, blocks, stream};
 }
 

@@ -47,16 +47,27 @@ enum class Layout : uint8_t { Nd, Dn, Nz, Zz, Zn, Nn };
 enum class UnitFlag : uint8_t { Off = 0, Keep = 2, Flip = 3 };
 enum class Rounding : uint8_t { Default, NearestEven, NearestAway, Floor, Ceil, Truncate, Odd };
 
+// The language of a call. In Ascend C, the calls after the first make flags on the kernel's behalf.
+enum class Via : uint8_t { Plain, AscendC, AllocTensor, EnQue, DeQue, FreeTensor, TPipe, SyncAll };
+
 // A line of the kernel's source. As a default argument, here() gives the caller's line.
 struct Site {
   const char* file = "";
   int line = 0;
   bool is_direct = false;  // the line holds this very flag or barrier, and not a call that uses one inside
+  Via via = Via::Plain;
 
   static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
   static constexpr Site direct(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     return {file, line, true};
   }
+  static constexpr Site ascend_c(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line, false, Via::AscendC};
+  }
+
+  constexpr bool is_ascend_c() const { return via != Via::Plain; }
+  constexpr Site directly() const { return {file, line, true, via}; }
+  constexpr Site by(Via call) const { return {file, line, false, call}; }
 };
 
 }  // namespace ascsim::isa

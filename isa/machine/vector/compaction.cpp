@@ -18,7 +18,10 @@ constexpr std::array<uint8_t, 8> kPatternBits = {0, 0x55, 0xaa, 0x11, 0x22, 0x44
 class Compactor {
  public:
   Compactor(Lowering& out, const VectorCompaction& compaction)
-      : call_(compaction), size_(size_of(compaction.type)), length_(lanes_per_repeat(compaction.type)) {
+      : call_(compaction),
+        size_(size_of(compaction.type)),
+        ub_bytes_(out.on_a5() ? kUbBytesOnA5 : kUbBytesOnA2A3),
+        length_(lanes_per_repeat(compaction.type)) {
     const int wide_bits = call_.is_older_form ? 8 : 16;
     call_.repeats = out.field(call_.repeats, wide_bits, "repeat count");
     call_.source = within_fields(out, call_.source, 8, wide_bits);
@@ -47,11 +50,11 @@ class Compactor {
     // How much is written depends on the bits.
     Region& result = plan.footprint[0];
     result.role = Role::Indexed;
-    result.burst = std::min(result.burst, std::max(kUbBytesOnA2A3 - result.base, kBlockBytes));
+    result.burst = std::min(result.burst, std::max(ub_bytes_ - result.base, kBlockBytes));
     plan.list_indexed = [*this](const CoreMemory& memory, std::vector<Region::Extent>& runs) {
       int64_t end = call_.dst.offset;
       for_each_kept(memory, [&](const std::byte* /*element*/) { end += size_; });
-      if (end > call_.dst.offset) runs.push_back({call_.dst.offset, std::min(end, kUbBytesOnA2A3)});
+      if (end > call_.dst.offset) runs.push_back({call_.dst.offset, std::min(end, ub_bytes_)});
     };
     return plan;
   }
@@ -60,7 +63,7 @@ class Compactor {
     int64_t kept = 0;
     for_each_kept(memory, [&](const std::byte* element) {
       const Address to = call_.dst + kept++ * size_;
-      if (to.offset >= kUbBytesOnA2A3) {
+      if (to.offset >= ub_bytes_) {
         throw OperandError(OperandError::Kind::OutOfBounds,
                            fmt::format("keeps more than the {} elements that fit before the end of UB", kept - 1),
                            "leave room for all the elements that the bits may pick");
@@ -117,6 +120,7 @@ class Compactor {
 
   VectorCompaction call_;
   int64_t size_;
+  int64_t ub_bytes_;
   int64_t length_;    // the elements of a repeat
   int64_t rest_ = 0;  // those of one more, which is short
 };

@@ -86,7 +86,7 @@ void emit(Lowering& out, const UbCopy& copy) {
 }
 
 void emit(Lowering& out, VectorFunction function) {
-  out.add("vector function",
+  out.add(kVectorFunction,
           {.pipe = Pipe::Vector,
            .footprint = std::move(function.footprint),
            .work = VectorWork{.steps = std::move(function.steps), .ends_with_barrier = true},

@@ -90,7 +90,8 @@ class Lanewise {
         widest_(size_of(operation.type) > size_of(operation.result_type) ? operation.type : operation.result_type),
         sweep_(Sweep::masked(out, operation.repeats, lanes_per_repeat(widest_))),
         conversion_{operation.type, operation.result_type, operation.rounding, out[control::kWrapsIntegers] == 0,
-                    out[control::kKeepsInfinities] == 0} {
+                    out[control::kKeepsInfinities] == 0},
+        architecture_(out.architecture()) {
     // Three operands share the bits that two have otherwise.
     const auto stream = [&](const VectorOperand& operand, DType type) {
       return Stream(sweep_,
@@ -141,9 +142,11 @@ class Lanewise {
       case Duplicate: return fill_elements(type, operation_.scalar.bits, result, batch.lanes());
       case Copy: return copy_bytes(a_.read(memory, batch, buffer), result, batch.lanes() * size_of(type));
       case Convert: return convert_elements(conversion_, a_.read(memory, batch, buffer), result, batch.lanes());
-      case And: return combine<uint8_t>(memory, batch, buffer, result, bytewise<std::bit_and<>>);
-      case Or: return combine<uint8_t>(memory, batch, buffer, result, bytewise<std::bit_or<>>);
       default: break;
+    }
+    if (reads_b(operation_) && (operation_.opcode == And || operation_.opcode == Or)) {
+      return combine<uint8_t>(memory, batch, buffer, result,
+                              operation_.opcode == And ? bytewise<std::bit_and<>> : bytewise<std::bit_or<>>);
     }
     if (type == DType::F32 && !converts(operation_) && operation_.opcode <= Min && reads_b(operation_)) {
       return combine<float>(memory, batch, buffer, result, [&](const float* a, const float* b, std::span<float> to) {
@@ -176,7 +179,7 @@ class Lanewise {
     if (operation_.scalar.is_present) std::ranges::fill(b, read_lane<Lane>(from, &operation_.scalar.bits));
     if (reads_dst(operation_)) read_lanes(to, dst_.read(memory, batch, buffer), before);
     // Judging by the results that PTO's tests expect, a product is rounded before it is added.
-    evaluate({traits_of(operation_).arithmetic, reads_dst(operation_) ? to : from, Architecture::A2A3}, a, b.data(),
+    evaluate({traits_of(operation_).arithmetic, reads_dst(operation_) ? to : from, architecture_}, a, b.data(),
              before.data());
     if (to == from || is_real(to)) return write_lanes(to, a, result);
     if (is_real(from)) round_lanes(from, a);
@@ -187,6 +190,7 @@ class Lanewise {
   DType widest_;
   Sweep sweep_;
   Conversion conversion_;
+  Architecture architecture_;
   Stream dst_, a_, b_;
   bool one_by_one_ = false;
 };
@@ -211,8 +215,9 @@ void emit(Lowering& out, const VectorOperation& operation) {
   VectorOperation settled = operation;
   if (is_bitwise(traits_of(operation).arithmetic) && is_real(operation.type))
     settled.type = settled.result_type = operation.type == DType::F32 ? DType::U32 : DType::U16;
-  if (operation.opcode == Rsqrt || operation.opcode == Reciprocal) advise_on_estimate(out, operation);
-  const std::string_view name = name_of(operation);
+  const bool is_function = out.makes_vector_functions();
+  if (!is_function && (operation.opcode == Rsqrt || operation.opcode == Reciprocal)) advise_on_estimate(out, operation);
+  const std::string_view name = is_function ? kVectorFunction : name_of(operation);
   if (name.empty()) throw std::logic_error("no vector instruction has this opcode with these operands");
   const Lanewise lanewise(out, settled);
   out.add(name, lanewise.plan(), lanewise);

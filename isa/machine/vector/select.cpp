@@ -26,7 +26,7 @@ void for_each_lane(const Batch& batch, Visit visit) {
 template <typename Lane>
 void compare_repeat(const VectorCompare& compare, const Batch& batch, const std::byte* a, const std::byte* b,
                     std::span<std::byte> bits) {
-  std::array<Lane, 128> left{}, right{};
+  std::array<Lane, kRepeatBytes> left{}, right{};
   const auto count = static_cast<size_t>(batch.lanes());
   read_lanes(compare.type, a, std::span(left).first(count));
   if (b != nullptr) read_lanes(compare.type, b, std::span(right).first(count));
@@ -56,8 +56,13 @@ Address bits_by_register(const CoreMemory& memory, int64_t bytes) {
       "load the address with set_cmpmask first");
 }
 
-void add_bits(Plan& plan, const VectorSelect& select, int64_t bytes) {
+void add_bits(Plan& plan, const VectorSelect& select, int64_t bytes, bool is_on_a5) {
   using enum VectorSelect::Mode;
+  if (select.scalar.is_present) return plan.footprint.push_back(run_at(select.b.address, Access::Read, bytes));
+  if (is_on_a5 && select.knows_bits) {
+    const int64_t of_repeat = lanes_per_repeat(select.type) / 8;
+    return plan.footprint.push_back(run_at(select.bits, Access::Read, select.mode == ByRegister ? of_repeat : bytes));
+  }
   const int64_t from_register = select.mode == ByRegister ? lanes_per_repeat(select.type) / 8
                                 : select.mode == OrScalar ? size_of(select.type)
                                                           : int64_t{sizeof(uint32_t)};
@@ -84,14 +89,17 @@ void emit(Lowering& out, const VectorCompare& compare) {
   } else {
     sweep.repeats = out.field(compare.repeats, 8, "repeat count");
   }
-  if (!into_register) sweep = Sweep::whole(sweep.repeats, lanes);
+  // Only a vector function can stop within a repeat.
+  const bool is_counted = out.makes_vector_functions() && out[control::kMaskCounts] != 0;
+  if (!into_register && !is_counted) sweep = Sweep::whole(sweep.repeats, lanes);
 
   const Stream a(sweep, with_scalar ? within_fields(out, compare.a, 16, 12) : within_fields(out, compare.a, 8, 8),
                  compare.type);
   const Stream b = with_scalar ? Stream() : Stream(sweep, within_fields(out, compare.b, 8, 8), compare.type);
   const int64_t bytes = into_register ? kCompareMaskBytes : lanes / 8, step = into_register ? 0 : bytes;
+  const int64_t all_bytes = into_register ? bytes : bytes_of_bits(sweep, compare.type);
   Plan plan{Pipe::Vector,
-            {run_at(compare.dst, Access::Write, into_register ? bytes : sweep.repeats * bytes)},
+            {run_at(compare.dst, Access::Write, all_bytes)},
             VectorWork{{sweep.step(with_scalar ? VectorClass::Unary : VectorClass::Binary, compare.type)}}};
   plan.discards_values = true;  // one byte of bits may stand for valid lanes and for padding
   a.add_to(plan.footprint, sweep, Access::Read);
@@ -107,7 +115,8 @@ void emit(Lowering& out, const VectorCompare& compare) {
     for_each_batch(sweep, true, [&](const Batch& batch) {
       std::array<Stream::Buffer, 2> buffers;  // NOLINT(cppcoreguidelines-pro-type-member-init): written first
       const std::byte* right = with_scalar ? nullptr : b.read(memory, batch, buffers[1]);
-      const std::span bits(memory.at(compare.dst + batch.first_repeat * step), static_cast<size_t>(bytes));
+      const int64_t done = batch.first_repeat * step;
+      const std::span bits(memory.at(compare.dst + done), static_cast<size_t>(std::min(bytes, all_bytes - done)));
       with_lane_type(compare.type, [&]<typename Lane>(Lane) {
         compare_repeat<Lane>(compare, batch, a.read(memory, batch, buffers[0]), right, bits);
       });
@@ -137,19 +146,20 @@ void emit(Lowering& out, const VectorSelect& select) {
     source->add_to(plan.footprint, sweep, Access::Read);
     dst.disturbs(*source, sweep, out);
   }
-  add_bits(plan, select, bit_bytes);
+  add_bits(plan, select, bit_bytes, out.on_a5());
 
   out.add("vsel", std::move(plan), [=](const CoreMemory& memory) {
-    const Address bits = select.mode == ByRegister ? results::kCompareMask
-                         : select.mode == OrScalar ? select.b.address
-                         : select.knows_bits       ? select.bits
-                                                   : bits_by_register(memory, bit_bytes);
+    const Address bits = select.mode == OrScalar     ? select.b.address
+                         : select.knows_bits         ? select.bits
+                         : select.mode == ByRegister ? results::kCompareMask
+                                                     : bits_by_register(memory, bit_bytes);
+    const std::byte* value = select.scalar.is_present ? reinterpret_cast<const std::byte*>(&select.scalar.bits)
+                                                      : memory.at(results::kCompareMask);
     const auto size = static_cast<size_t>(size_of(select.type));
     for_each_batch(sweep, true, [&](const Batch& batch) {
       std::array<Stream::Buffer, 3> buffers;  // NOLINT(cppcoreguidelines-pro-type-member-init): written first
       const std::byte* chosen = a.read(memory, batch, buffers[0]);
-      const std::byte* other =
-          select.mode == OrScalar ? memory.at(results::kCompareMask) : b.read(memory, batch, buffers[1]);
+      const std::byte* other = select.mode == OrScalar ? value : b.read(memory, batch, buffers[1]);
       const std::byte* set = memory.at(bits + (select.mode == ByRegister ? 0 : batch.first_repeat * lanes / 8));
       for_each_lane(batch, [&](size_t place, int64_t lane) {
         const bool is_set = (set[lane / 8] >> lane % 8 & std::byte{1}) != std::byte{};

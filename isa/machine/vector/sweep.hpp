@@ -41,7 +41,7 @@ struct Sweep {
 // Some repeats of one stretch, which are computed together.
 struct Batch {
   static constexpr int64_t kMostRepeats = 16;
-  static constexpr int64_t kMostLanes = kMostRepeats * 128;
+  static constexpr int64_t kMostLanes = kMostRepeats * kRepeatBytes;
 
   const Stretch& stretch;
   size_t stretch_number;

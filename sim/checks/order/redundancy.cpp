@@ -64,8 +64,7 @@ void Redundancy::advise_on_barrier(const Record& barrier, Findings& findings) {
   std::vector<std::string> named;
   named.reserve(barrier.orders.size());
   for (const auto& [from, to] : barrier.orders) {
-    named.push_back(from == to ? fmt::format("pipe_barrier({})", cce_name_of(from))
-                               : fmt::format("set_flag/wait_flag({}, {})", cce_name_of(from), cce_name_of(to)));
+    named.push_back(spell_order(from, to, barrier.first.site.is_ascend_c()));
   }
   const std::string call = describe(barrier.first.sync);
   findings.add({FindingKind::RedundantSync,

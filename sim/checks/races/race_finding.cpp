@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "sim/checks/ascend_c_words.hpp"
 #include "sim/checks/memory/byte_ranges.hpp"
 
 namespace ascsim::sim {
@@ -66,12 +67,32 @@ std::string span_between(const FindingSite& earlier, const FindingSite& later) {
   return fmt::format("after line {} and before line {}{} runs next", first->line, second->line, file);
 }
 
+// Empty unless one side uses a queue's tensor out of turn.
+std::string fix_by_queue(const Race& race, const Finding& finding, const Findings& findings) {
+  const bool blames_later = race.later.touch.slip != isa::QueueSlip::None;
+  const Touch& touch = blames_later ? race.later.touch : race.earlier.touch;
+  const FindingSite& site = finding.sites[blames_later ? 0 : 1];
+  const std::string tensor = name_of_argument(findings.text_of(site), touch.name, touch.operand);
+  switch (touch.slip) {
+    case isa::QueueSlip::BeforeDeQue:
+      return fmt::format(
+          "{} is used before its `DeQue`: after filling it, pass it through its queue's EnQue and DeQue before line {}",
+          tensor, site.line);
+    case isa::QueueSlip::AfterEnQue:
+      return fmt::format("{} is filled after its `EnQue`: move the EnQue below line {}", tensor, site.line);
+    case isa::QueueSlip::AfterFreeTensor:
+      return fmt::format("{} is used after its `FreeTensor`: move the FreeTensor below line {}", tensor, site.line);
+    case isa::QueueSlip::None: break;
+  }
+  return {};
+}
+
 std::string fix_within_core(const Race& race, const Finding& finding, const FlagLedger& flags) {
   const isa::Pipe from = race.earlier.touch.id.pipe, to = race.later.touch.id.pipe;
-  const std::string span = span_between(finding.sites[1], finding.sites[0]);
-  if (from == to) return fmt::format("add pipe_barrier({}) {}", cce_name_of(from), span);
-  const std::optional<int> id = flags.unused_id(race.later.touch.id.core, from, to);
-  return fmt::format("add set_flag/wait_flag({}, {}) {}{}", cce_name_of(from), cce_name_of(to), span,
+  const bool is_ascend_c = finding.sites[0].is_ascend_c || finding.sites[1].is_ascend_c;
+  const std::optional<int> id = from == to ? std::nullopt : flags.unused_id(race.later.touch.id.core, from, to);
+  return fmt::format("add {} {}{}", spell_order(from, to, is_ascend_c),
+                     span_between(finding.sites[1], finding.sites[0]),
                      id ? fmt::format("; EVENT_ID{} is free", *id) : "");
 }
 
@@ -139,7 +160,8 @@ Finding explain_races(std::span<const Race* const> races, const DeviceMemory& me
     finding.sites.push_back(findings.site_of(side->touch.place, note_on(*side, memory)));
     finding.marks.push_back({side->touch.id, side->touch.time});
   }
-  finding.fix = fix_of(race, finding, flags, architecture);
+  if (is_on_one_core(race)) finding.fix = fix_by_queue(race, finding, findings);
+  if (finding.fix.empty()) finding.fix = fix_of(race, finding, flags, architecture);
 
   for (const Race* other : races.subspan(1)) {
     for (const Race::Side* side : {&other->earlier, &other->later}) {

@@ -253,6 +253,8 @@ void Races::record(const Access& access, Touch touch, bool may_poll) {
     if (std::ranges::count(access.line->dirty, access.entry) == 0) access.line->dirty.push_back(access.entry);
   }
   touch.precedes_barrier = access.region.precedes_barrier;
+  touch.slip = access.region.slip;
+  touch.operand = access.region.tile;
   access.table->record(*access.entry, touch);
 }
 

@@ -34,6 +34,8 @@ struct Touch {
   int64_t sweep = 0;
   bool precedes_barrier = false;  // one inside its own call
   bool has_unit_flag = false;
+  isa::QueueSlip slip = isa::QueueSlip::None;
+  uint8_t operand = 0;    // its number in the call
   SharedClock published;  // what the writer knew, for a small write to global memory that a core may poll
 };
 

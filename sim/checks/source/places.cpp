@@ -21,6 +21,7 @@ models::PlaceId Places::locate(const CallStack& calls, isa::Site& site) {
   if (is_new) found->second = resolve(calls, site);
   const models::PlaceId place = found->second;
   if (site.line == 0) site = {lines(place).front().file.c_str(), lines(place).front().line};
+  if (site.is_ascend_c()) in_ascend_c_.insert(place);
   return place;
 }
 
@@ -46,7 +47,7 @@ models::PlaceId Places::resolve(const CallStack& calls, const isa::Site& site) {
 
 FindingSite Places::site(models::PlaceId place, std::string note) const {
   const std::vector<SourceLine>& all = lines(place);
-  return {all.front(), {all.begin() + 1, all.end()}, std::move(note)};
+  return {all.front(), {all.begin() + 1, all.end()}, std::move(note), {}, in_ascend_c_.contains(place)};
 }
 
 FindingSite Places::host_site(const CallStack& calls, std::string note) {

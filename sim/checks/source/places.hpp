@@ -31,6 +31,7 @@ class Places {
   std::map<std::tuple<const char*, int, std::vector<uintptr_t>>, models::PlaceId> calls_;
   std::map<std::vector<SourceLine>, models::PlaceId> by_lines_;
   std::vector<const std::vector<SourceLine>*> lines_;
+  std::set<models::PlaceId> in_ascend_c_;
   std::map<std::string, std::vector<std::string>> files_;
 };
 

@@ -59,7 +59,8 @@ class Explanation {
   // A scalar unit that waits for its pipes to drain would go on only after this very wait.
   void explain_flag(Pipe source) {
     const FlagLedger::Account& flag = chip_.flags.flag(core_, source, event_.id.pipe, event_.sync.id);
-    const std::string set = isa::describe({SyncKind::SetFlag, event_.sync.peer, event_.sync.pipe, event_.sync.id});
+    const std::string set = isa::describe({SyncKind::SetFlag, event_.sync.peer, event_.sync.pipe, event_.sync.id, 0,
+                                           event_.site.by(std::min(event_.site.via, isa::Via::AscendC))});
     awaited_.text = fmt::format("{} to set that flag", cce_name_of(source));
     if (flag.sets_issued > flag.sets_run && is_held(core_, source)) {
       awaited_.text += ", but the set is queued behind that pipe's own wait";

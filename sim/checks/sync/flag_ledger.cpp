@@ -21,7 +21,8 @@ bool is_wait(SyncKind kind) {
 }
 
 std::string matching_wait(const isa::Sync& set) {
-  return isa::describe({SyncKind::WaitFlag, set.peer, set.pipe, set.id});
+  return isa::describe(
+      {SyncKind::WaitFlag, set.peer, set.pipe, set.id, 0, set.site.by(std::min(set.site.via, isa::Via::AscendC))});
 }
 
 }  // namespace
@@ -92,9 +93,11 @@ void FlagLedger::on_block_end(const Event& block) {
     if (place == 0) continue;
     Account& flag = used[place - 1U];
     if (!flag.last_set || flag.untaken() <= 0) continue;
+    const isa::Sync& set = flag.last_set->label->sync;
     findings_->add(FindingKind::FlagMisuse, at_end(*flag.last_set),
                    "is still set when the kernel ends, and would release a wait of the next kernel too early",
-                   fmt::format("add {} before the end", matching_wait(flag.last_set->label->sync)));
+                   set.site.via == isa::Via::EnQue ? "take each tensor out of its queue with DeQue before the end"
+                                                   : fmt::format("add {} before the end", matching_wait(set)));
     flag.written_off += flag.untaken();
   }
   for (int id = 0; id < models::kMutexIds; ++id) {

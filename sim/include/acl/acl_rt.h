@@ -130,6 +130,9 @@ typedef enum aclrtCmoType {
 aclError aclInit(const char* configPath);
 aclError aclFinalize(void);
 
+/* What a kernel passes to SetSyncBaseAddr. */
+aclError aclrtGetHardwareSyncAddr(void** addr);
+
 /* Of the calling thread's last call that failed. Only the last of the three leaves it in place. */
 const char* aclGetRecentErrMsg(void);
 aclError aclrtGetLastError(aclrtLastErrLevel level);

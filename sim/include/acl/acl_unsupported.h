@@ -18,7 +18,6 @@ ASCSIM_REFUSED(aclCreateDataBuffer, "it has none of the vendor's operators; laun
 ASCSIM_REFUSED(aclopExecuteV2, "it has none of the vendor's operators; launch a kernel of your own");
 ASCSIM_REFUSED(aclmdlLoadFromFile, "it runs no models; launch a kernel of your own");
 ASCSIM_REFUSED(aclmdlRICaptureBegin, "it captures no graphs; make the launches each time");
-ASCSIM_REFUSED(aclprofRangePushEx, "every run is profiled; leave the call out");
 ASCSIM_REFUSED(aclrtHostRegister, "kernels cannot reach host memory; copy to memory of aclrtMalloc");
 ASCSIM_REFUSED(aclrtLaunchCallback, "streams run no host code; synchronise, and then call the function");
 ASCSIM_REFUSED(aclrtLaunchHostFunc, "streams run no host code; synchronise, and then call the function");

@@ -81,6 +81,7 @@ struct VectorSelect {
   // For ByAddress, a lowering that has put the address there says so. The footprint is then known before the run.
   bool knows_bits = false;
   Address bits = {};
+  ScalarOperand scalar = {};  // on A5, the other value of OrScalar. There ByRegister may know its bits too
 };
 
 // The 16 bytes of the compare mask, from or to UB.

@@ -1,0 +1,173 @@
+// MatMul in Ascend C, on the schedule of tile_pipeline.hpp. Queues take the place of its flags.
+#include <kernel_operator.h>
+
+#include "block_share.hpp"
+
+namespace matmul {
+
+using namespace AscendC;
+
+constexpr int kSide = 16;
+constexpr int kMoreToCome = 2, kLastOfTile = 3;  // the unit flag
+
+__aicore__ inline int fractals(int elements) { return (elements + kSide - 1) / kSide; }
+
+template <typename T>
+class QueuedPipeline {
+ public:
+  __aicore__ QueuedPipeline(const Tiling& tiling, const Params& params, __gm__ T* a, __gm__ T* b, __gm__ uint8_t* c)
+      : tiling_(tiling), params_(params), c_(c) {
+    a_.SetGlobalBuffer(a);
+    b_.SetGlobalBuffer(b);
+    pipe_.InitBuffer(chunks_, params.l1_buffers, (tiling.m + tiling.n) * tiling.k_l1 * sizeof(T));
+    pipe_.InitBuffer(lefts_, params.buffers, tiling.m * tiling.k * sizeof(T));
+    pipe_.InitBuffer(rights_, params.buffers * tiling.k * tiling.n * sizeof(T));
+    const uint32_t sum_bytes = tiling.m * tiling.n * sizeof(float);
+    if (params.unit_flag != 0) {
+      pipe_.InitBuffer(flagged_sums_, params.l0c_buffers * sum_bytes);
+    } else {
+      pipe_.InitBuffer(queued_sums_, params.l0c_buffers, sum_bytes);
+    }
+  }
+
+  // Computes the output tile whose first element is (row, col).
+  __aicore__ void compute(int row, int col) {
+    rows_ = at_most(params_.m - row, tiling_.m);
+    cols_ = at_most(params_.n - col, tiling_.n);
+    LocalTensor<float> sum = params_.unit_flag != 0 ? flagged_sums_.Get<float>()[accumulator_ * tiling_.m * tiling_.n]
+                                                    : queued_sums_.AllocTensor<float>();
+    accumulator_ = (accumulator_ + 1) % params_.l0c_buffers;
+    for (int k = 0; k < params_.k; k += tiling_.k_l1) {
+      const int depth = at_most(params_.k - k, tiling_.k_l1);
+      load_chunk(row, col, k, depth);
+      const LocalTensor<T> chunk = chunks_.DeQue<T>();
+      for (int offset = 0; offset < depth; offset += tiling_.k) {
+        const int step = at_most(depth - offset, tiling_.k);
+        const LocalTensor<T> left = lefts_.AllocTensor<T>(), right = rights_.Get<T>()[side_ * tiling_.k * tiling_.n];
+        side_ = (side_ + 1) % params_.buffers;
+        extract(left, right, chunk, offset / kSide, fractals(step));
+        if (offset + step == depth) chunks_.FreeTensor(chunk);
+        lefts_.EnQue(left);
+        multiply(sum, right, step, k + offset == 0, k + offset + step == params_.k);
+      }
+    }
+
+    if (params_.unit_flag == 0) {
+      queued_sums_.EnQue(sum);
+      sum = queued_sums_.DeQue<float>();
+    }
+    if (params_.wide_output != 0) {
+      store<float>(sum, row, col, QuantMode_t::NoQuant);
+    } else {
+      store<T>(sum, row, col, IsSameType<T, half>::value ? QuantMode_t::F322F16 : QuantMode_t::F322BF16);
+    }
+    if (params_.unit_flag == 0) queued_sums_.FreeTensor(sum);
+  }
+
+ private:
+  // One buffer holds a chunk of A and then one of B, each as columns of fractals.
+  __aicore__ void load_chunk(int row, int col, int k, int depth) {
+    const LocalTensor<T> chunk = chunks_.AllocTensor<T>(), of_b = chunk[tiling_.m * tiling_.k_l1];
+    DataCopy(chunk, a_[int64_t{row} * params_.k + k], Nd2NzParams(1, rows_, depth, 0, params_.k, tiling_.m, 1, 0));
+    if (params_.transpose_b != 0) {
+      DataCopy(of_b, b_[int64_t{col} * params_.k + k], Nd2NzParams(1, cols_, depth, 0, params_.k, tiling_.n, 1, 0));
+    } else {
+      DataCopy(of_b, b_[int64_t{k} * params_.n + col], Nd2NzParams(1, depth, cols_, 0, params_.n, tiling_.k_l1, 1, 0));
+    }
+    chunks_.EnQue(chunk);
+  }
+
+  // All but `cols` count fractals.
+  __aicore__ static LoadData3DParamsV2<T> window(int height, int cols, int down, int across, int top, int left) {
+    LoadData3DParamsV2<T> load;
+    load.l1H = 1;
+    load.l1W = height * kSide;
+    load.channelSize = cols;
+    load.mExtension = down * kSide;
+    load.kExtension = across * kSide;
+    load.mStartPt = top * kSide;
+    load.kStartPt = left * kSide;
+    return load;
+  }
+
+  // `first` and `count` are fractals along K.
+  __aicore__ void extract(const LocalTensor<T>& left, const LocalTensor<T>& right, const LocalTensor<T>& chunk,
+                          int first, int count) const {
+    const LocalTensor<T> of_b = chunk[tiling_.m * tiling_.k_l1];
+    const int down = fractals(rows_), across = fractals(cols_);
+    const int height_of_a = tiling_.m / kSide,
+              height_of_b = (params_.transpose_b != 0 ? tiling_.n : tiling_.k_l1) / kSide;
+#if __NPU_ARCH__ == 2201
+    // A plain load follows one line of fractals. Image to column, with a filter of 1 x 1, takes a whole window.
+    LoadData(left, chunk, window(height_of_a, tiling_.k_l1, down, count, 0, first));
+    if (params_.transpose_b == 0) return LoadData(right, of_b, window(height_of_b, tiling_.n, count, across, first, 0));
+    constexpr int kFractal = kSide * kSide;
+    for (int line = 0; line < count; ++line)
+      LoadData(right[line * across * kFractal], of_b,
+               LoadData2DParams((first + line) * height_of_b, across, 1, 0, 0, false, 0));
+#else
+    LoadData(left, chunk, LoadData2DParamsV2(0, first, down, count, height_of_a, down, false, 0));
+    LoadData(right, of_b,
+             params_.transpose_b != 0 ? LoadData2DParamsV2(0, first, across, count, height_of_b, across, false, 0)
+                                      : LoadData2DParamsV2(first, 0, count, across, height_of_b, across, true, 0));
+#endif
+  }
+
+  __aicore__ void multiply(const LocalTensor<float>& sum, const LocalTensor<T>& right, int depth, bool first,
+                           bool last) {
+    const LocalTensor<T> left = lefts_.DeQue<T>();
+    // The cube overlaps products of fewer than ten fractals, so those need a barrier between them.
+    if (!first && fractals(rows_) * fractals(cols_) < 10) PipeBarrier<PIPE_M>();
+    const int unit_flag = params_.unit_flag == 0 ? 0 : last ? kLastOfTile : kMoreToCome;
+    // With one row, the cube would take A for a plain vector.
+    Mmad(sum, left, right, MmadParams(rows_ == 1 ? 2 : rows_, cols_, depth, unit_flag, false, first));
+    lefts_.FreeTensor(left);
+  }
+
+  template <typename Output>
+  __aicore__ void store(const LocalTensor<float>& sum, int row, int col, QuantMode_t conversion) const {
+    GlobalTensor<Output> target;
+    target.SetGlobalBuffer(reinterpret_cast<__gm__ Output*>(c_) + int64_t{row} * params_.n + col);
+    FixpipeParamsV220 move(cols_, rows_, fractals(rows_) * kSide, params_.n, false);
+    move.quantPre = conversion;
+    move.unitFlag = params_.unit_flag != 0 ? kLastOfTile : 0;
+    Fixpipe(target, sum, move);
+  }
+
+  Tiling tiling_;
+  Params params_;
+  GlobalTensor<T> a_, b_;
+  __gm__ uint8_t* c_;
+  TPipe pipe_;
+  TQue<TPosition::A1, 1> chunks_;
+  TQue<TPosition::A2, 1> lefts_;
+  TBuf<TPosition::B2> rights_;  // each goes with a buffer of lefts_, whose turns order both
+  TQue<TPosition::CO1, 1> queued_sums_;
+  TBuf<TPosition::CO1> flagged_sums_;  // the unit flag orders these
+  int rows_ = 0, cols_ = 0;            // of the output tile at hand
+  int side_ = 0, accumulator_ = 0;     // the next buffers of rights_ and flagged_sums_
+};
+
+template <typename T>
+__global__ __cube__ void queued_matmul(Tiling tiling, Params params, __gm__ T* a, __gm__ T* b, __gm__ uint8_t* c) {
+  const BlockShare share = share_of_block(params, tiling.m, tiling.n);
+  QueuedPipeline<T> pipeline(tiling, params, a, b, c);
+  if (params.unit_flag != 0) SetMMRowMajor();  // the order in which Fixpipe reads the sums
+  for (int64_t tile = share.begin; tile < share.end; tile += share.stride)
+    pipeline.compute(share.row_of(tile) * tiling.m, share.col_of(tile) * tiling.n);
+  SetMMColumnMajor();
+}
+
+template <typename T>
+void launch_queued(const Tiling& tiling, const Params& params, int blocks, void* a, void* b, void* c, void* stream) {
+  // clang-format off
+  queued_matmul<T><<<blocks, nullptr, stream>>>(tiling, params, static_cast<T*>(a), static_cast<T*>(b), static_cast<uint8_t*>(c));
+  // clang-format on
+}
+
+void matmul_ascendc_launch(const Tiling& tiling, Input input, const Params& params, int blocks, void* a, void* b,
+                           void* c, void* stream) {
+  (input == Input::BF16 ? launch_queued<bfloat16_t> : launch_queued<half>)(tiling, params, blocks, a, b, c, stream);
+}
+
+}  // namespace matmul

@@ -1,0 +1,31 @@
+# The vendor splits Ascend C into many headers, and kernels may include any of them. Here each is one line.
+function(ascsim_name_headers text)
+  foreach(name IN LISTS ARGN)
+    file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/ascsim/names/${name}.h CONTENT "${text}\n" @ONLY)
+  endforeach()
+endfunction()
+
+set(interfaces
+    atomic block_sync cache common data_copy determine_compute_sync dump_tensor fixpipe limits list_tensor mm
+    mm_bitmode proposal scalar set_atomic swap_mem sys_var utils vec_bilinearinterpolation vec_binary
+    vec_binary_scalar vec_brcb vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast
+    vec_reduce vec_scatter vec_ternary_scalar vec_transpose vec_unary vec_vconv)
+list(TRANSFORM interfaces REPLACE ".+" "operator_\\0_intf")
+set(structs binary brcb data_copy fixpipe gather mm proposal transpose unary vdeq)
+list(TRANSFORM structs PREPEND struct_)
+foreach(name IN LISTS interfaces structs ITEMS base_types basic_intf common cube_intf vec_intf operator_intf
+                                               prof_trace_intf tensor tpipe type)
+  ascsim_name_headers("#include <kernel_operator.h>" kernel_${name} basic_api/kernel_${name})
+endforeach()
+
+ascsim_name_headers("#include <kernel_operator.h>"
+  kernel_utils kernel_log std/algorithm std/tuple std/type_traits std/utility utils/std/algorithm utils/std/tuple
+  utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
+# These are often included and not used. The driver names what a kernel then lacks.
+ascsim_name_headers("#include <kernel_operator.h>" lib/matmul_intf adv_api/matmul_intf)
+ascsim_name_headers("#include <cstdint>" kernel_tiling/kernel_tiling adv_api/kernel_tiling)
+ascsim_name_headers("#include <tiling/platform/platform_ascendc.h>" platform/platform_ascendc)
+ascsim_name_headers("#include <tensor_api/tensor.h>" include/tensor_api/tensor)
+
+ascsim_name_headers("#error \"Ascend C's C API is not supported; use the calls of kernel_operator.h\"" c_api/asc_simd)
+ascsim_name_headers("#error \"SIMT is not supported\"" simt_api/asc_simt)
