@@ -27,9 +27,10 @@ constexpr bool is_tiling_key(Key /*key*/) {
 #define REGISTER_NONE_TILING static_assert(true)
 #define GET_TILING_DATA_WITH_STRUCT(type, name, data) type name = ::ascsim::ascendc::read_tiling<type>(data)
 #define GET_TILING_DATA(name, data) GET_TILING_DATA_WITH_STRUCT(TypeFromRegisterTilingDefault, name, data)
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define GET_TILING_DATA_MEMBER(type, member, name, data) auto name = reinterpret_cast<const type*>(data)->member
-// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, data) type* name = reinterpret_cast<type*>(data)
+// NOLINTEND(bugprone-macro-parentheses)
 
 #ifdef TILING_KEY_VAR
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
