@@ -5,7 +5,9 @@
 
 #include <cstring>
 
+#include "ascsim/core.hpp"
 #include "isa/executor.hpp"
+#include "isa/machine/function/recording.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -18,6 +20,7 @@ const void* volatile latest_caller = nullptr;
   latest_caller = __builtin_return_address(0);
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   if (running_core.stack.holds(address) || running_core.executor == nullptr || bytes == 0) return;
+  if (address >> 32 == core_registers.ub_base >> 32) wait_if_in_vector_function();
   running_core.executor->follow_pointer({address, static_cast<int64_t>(bytes), access, is_volatile, alignment});
 }
 

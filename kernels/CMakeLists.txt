@@ -22,6 +22,8 @@ ascsim_add_kernel(ascsim_softmax_buffer softmax/buffer_kernel.cpp ARCH dav-c220-
                   OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(ascsim_softmax_tile softmax/tile_kernel.cpp ARCH dav-c220-vec dav-c310-vec
                   OPTIONS ${ASCSIM_KERNEL_OPTIONS} --cce-pto-auto-enable)
+ascsim_add_kernel(ascsim_softmax_registers softmax/register_kernel.cpp ARCH dav-c310-vec OPTIONS ${ASCSIM_KERNEL_OPTIONS})
+target_link_libraries(ascsim_kernels PRIVATE ascsim_softmax_registers)
 foreach(kernel IN ITEMS matmul softmax)
   ascsim_add_kernel(ascsim_${kernel}_ascendc ${kernel}/ascendc_kernel.cpp ARCH dav-2201 dav-3510
                     OPTIONS ${ASCSIM_KERNEL_OPTIONS})

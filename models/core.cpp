@@ -14,10 +14,14 @@ CubeCore::CubeCore(const sc_core::sc_module_name& name, const UnitPlace& place)
       l0b_("l0b", place.chip, isa::Space::L0b),
       l0c_("l0c", place.chip),
       bias_table_("bias_table", place.chip, isa::Space::Bias),
-      fixpipe_buffer_("fixpipe_buffer", place.chip, isa::Space::Scaling) {
+      fixpipe_buffer_("fixpipe_buffer", place.chip, isa::Space::Scaling),
+      l0a_scales_("l0a_scales", place.chip, isa::Space::LeftScales),
+      l0b_scales_("l0b_scales", place.chip, isa::Space::RightScales) {
   add(cube_);
   for (Mover* mover : std::array<Mover*, 4>{&mte1_, &mte2_, &mte3_, &fixpipe_}) add_mover(*mover);
-  for (Buffer* buffer : std::array<Buffer*, 6>{&l1_, &l0a_, &l0b_, &l0c_, &bias_table_, &fixpipe_buffer_}) add(*buffer);
+  for (Buffer* buffer :
+       std::array<Buffer*, 8>{&l1_, &l0a_, &l0b_, &l0c_, &bias_table_, &fixpipe_buffer_, &l0a_scales_, &l0b_scales_})
+    add(*buffer);
   mte1_.l1(l1_);
   mte2_.l1(l1_);
   cube_.l0c(l0c_);

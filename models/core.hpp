@@ -77,6 +77,8 @@ class CubeCore final : public Core {
   L0c l0c_;
   Buffer bias_table_;
   Buffer fixpipe_buffer_;
+  Buffer l0a_scales_;
+  Buffer l0b_scales_;
 };
 
 class VectorCore final : public Core {

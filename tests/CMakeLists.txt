@@ -67,6 +67,10 @@ target_link_options(kernels_tests PRIVATE LINKER:--wrap=${synchronise},--wrap=${
 # With lines of its own, it would count as a part of the kernel.
 set_source_files_properties(kernels/mutation_test.cpp PROPERTIES COMPILE_OPTIONS -g0 SKIP_PRECOMPILE_HEADERS ON)
 target_compile_definitions(kernels_tests PRIVATE ASCSIM_SYNCHRONISE_SYMBOL="${synchronise}" ASCSIM_AWAIT_SYMBOL="${await}")
+# And another between them and each register instruction.
+set(record _ZN6ascsim3isa6recordENS0_19RegisterInstructionEPKcNS0_4SiteEPKv)
+target_link_options(kernels_tests PRIVATE LINKER:--wrap=${record})
+target_compile_definitions(kernels_tests PRIVATE ASCSIM_RECORD_SYMBOL="${record}")
 ascsim_add_tests(tools ascsim_cli probe_kernel pointer_kernel ZLIB::ZLIB)
 ascsim_add_kernel(pointer_kernel tools/pointer_kernel.cpp ARCH dav-c220-vec OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(probe_kernel tools/probe_kernel.cpp ARCH dav-c220 dav-c310 OPTIONS ${ASCSIM_KERNEL_OPTIONS})

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "isa/machine/function/register_work.hpp"
 #include "isa/machine/hash.hpp"
 
 namespace ascsim::traces {
@@ -11,6 +12,8 @@ uint32_t TileSets::number_of(const models::Event& work) {
   wanted_.tiles.clear();
   wanted_.uses.clear();
   wanted_.listing = work.part->listing;
+  const auto* vector = std::get_if<isa::VectorWork>(&work.part->work);
+  wanted_.account = vector != nullptr && vector->registers ? std::string_view(vector->registers->account) : "";
   for (const isa::TileOperand& tile : work.part->tiles) {
     wanted_.tiles.push_back({tile.space, tile.type, tile.address, tile.valid_rows, tile.valid_cols});
     wanted_.hash = isa::hash_of(wanted_.hash, tile.address, tile.valid_rows, tile.valid_cols);
@@ -32,7 +35,7 @@ uint32_t TileSets::number_of(const models::Event& work) {
 
 TileSet TileSets::describe(uint32_t number) const {
   const Set& set = sets_[number - 1];
-  TileSet described{.uses = set.uses, .machine = isa::spell(set.listing)};
+  TileSet described{.uses = set.uses, .machine = set.account.empty() ? isa::spell(set.listing) : set.account};
   for (const Tile& tile : set.tiles) {
     described.tiles.push_back(
         fmt::format("{} {:#x}: {}x{} {}", name_of(tile.space), tile.address, tile.rows, tile.cols, name_of(tile.type)));

@@ -32,6 +32,7 @@ class TileSets {
     std::vector<Tile> tiles;
     std::vector<BufferUse> uses;
     std::vector<isa::Part::Count> listing;
+    std::string account;  // of a vector function
     size_t hash;
   };
   struct HashOfSet {
@@ -39,7 +40,8 @@ class TileSets {
   };
   struct AreEqual {
     bool operator()(const Set* a, const Set* b) const {
-      return a->hash == b->hash && a->tiles == b->tiles && a->uses == b->uses && a->listing == b->listing;
+      return a->hash == b->hash && a->tiles == b->tiles && a->uses == b->uses && a->listing == b->listing &&
+             a->account == b->account;
     }
   };
 

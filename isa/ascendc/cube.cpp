@@ -24,6 +24,14 @@ void lower_strips(Call& call, const CubeLoad<LoadData2DParamsV2>& load) {
   load_window(call.out, Ends(call, load.ends), load.ends.dst.type, load.params);
 }
 
+void lower_scales(Call& call, const CubeLoad<AscendC::LoadData2DMxParams>& load) {
+  const Ends ends(call, load.ends);
+  if (!is_into_l0(ends, Space::L1)) ends.refuse_path();
+  const AscendC::LoadData2DMxParams& window = load.params;
+  emit(call.out, ScaleLoad{scales_of(ends.dst), ends.source, window.xStartPosition, window.yStartPosition, window.xStep,
+                           window.yStep, window.srcStride, window.dstStride});
+}
+
 // The 950 takes a series for a window that is one fractal high.
 void lower_series(Call& call, const CubeLoad<LoadData2DParams>& load) {
   const Ends ends(call, load.ends);
@@ -79,7 +87,12 @@ void fill(Call& call, const CubeFill& given) {
 void multiply(Call& call, const Multiplication& given) {
   const AscendC::MmadParams& params = given.params;
   CubeProduct product{call.in(Space::L0c, given.c), call.in(Space::L0a, given.a), call.in(Space::L0b, given.b)};
-  if (!cube_multiplies(given.a.type, given.b.type, given.c.type, call.out.architecture())) {
+  product.is_scaled = given.is_scaled;
+  if (given.is_scaled && !(call.out.on_a5() && cube_multiplies_scaled(given.a.type, given.b.type, given.c.type))) {
+    refuse("an MX product needs the 950, two 8-bit floats or two 4-bit floats, and a C of float",
+           "give A and B elements of one width");
+  }
+  if (!given.is_scaled && !cube_multiplies(given.a.type, given.b.type, given.c.type, call.out.architecture())) {
     refuse(fmt::format("the cube does not multiply {} by {} into {}, or ascsim does not support that",
                        name_of(given.a.type), name_of(given.b.type), name_of(given.c.type)),
            "give A and B one type, and C float or, for int8_t, int32_t");
@@ -173,6 +186,7 @@ const DefinitionOf<CubeLoad<LoadData2DParams>> load_series = define_call(CoreKin
 const DefinitionOf<CubeLoad<LoadData2DParamsV2>> load_strips = define_call(CoreKind::Cube, lower_strips);
 const DefinitionOf<CubeLoad<LoadData2dTransposeParamsV2>> load_squares = define_call(CoreKind::Cube, lower_squares);
 const DefinitionOf<CubeLoad<ImageWindow>> load_image = define_call(CoreKind::Cube, lower_image);
+const DefinitionOf<CubeLoad<AscendC::LoadData2DMxParams>> load_scales = define_call(CoreKind::Cube, lower_scales);
 const DefinitionOf<CubeFill> cube_fill = define_call(CoreKind::Cube, fill);
 const DefinitionOf<Multiplication> multiplication = define_call(CoreKind::Cube, multiply);
 const DefinitionOf<Drain> drain = define_call(CoreKind::Cube, drain_sums);

@@ -21,3 +21,8 @@
 #include "ascendc/sort.hpp"
 #include "ascendc/sync.hpp"
 #include "securec.h"
+
+#if __NPU_ARCH__ == 3510
+#include "ascendc/reg/arithmetic.hpp"
+#include "ascendc/reg/memory.hpp"
+#endif

@@ -18,6 +18,12 @@ Configuration::Configuration() {
 
 size_t Configuration::hash() const { return XXH3_64bits(words_.data(), sizeof words_); }
 
+Configuration Configuration::at_reset(Architecture architecture) {
+  Configuration configuration;
+  if (architecture == Architecture::A5) configuration[Register::Control] |= control::kOverridesSaturation.mask();
+  return configuration;
+}
+
 bool Configuration::has_modes_of(const Configuration& other) const {
   const uint64_t changed = (*this)[Register::Control] ^ other[Register::Control];
   return (changed & (control::kAtomicType.mask() | control::kMaskCounts.mask())) == 0;

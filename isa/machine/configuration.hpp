@@ -15,6 +15,7 @@ class Configuration {
  public:
   // As a block finds it: a full mask, and all else zero.
   Configuration();
+  static Configuration at_reset(Architecture architecture);
 
   uint64_t operator[](Register which) const { return words_[static_cast<size_t>(which)]; }
   uint64_t& operator[](Register which) { return words_[static_cast<size_t>(which)]; }

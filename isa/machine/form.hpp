@@ -47,7 +47,7 @@ class Forms {
   tsl::robin_map<uint64_t, Entry> forms_;  // by a hash; of two with the same, the later stays
   int64_t instructions_kept_ = 0;
   tsl::robin_map<uint64_t, SharedConfiguration> configurations_;
-  SharedConfiguration initial_ = shared({});
+  SharedConfiguration initial_ = shared(Configuration::at_reset(architecture_));
 };
 
 // The forms of one core's calls, for who sees them before the scalar unit does.

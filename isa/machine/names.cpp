@@ -55,8 +55,17 @@ std::string_view name_of(DType type) {
 }
 
 std::string_view name_of(Space space) {
-  constexpr std::array kNames = {
-      "global memory", "UB", "L1", "L0A", "L0B", "L0C", "the bias table", "the FixPipe buffer", "a result register"};
+  constexpr std::array kNames = {"global memory",
+                                 "UB",
+                                 "L1",
+                                 "L0A",
+                                 "L0B",
+                                 "L0C",
+                                 "the bias table",
+                                 "the FixPipe buffer",
+                                 "the scales of L0A",
+                                 "the scales of L0B",
+                                 "a result register"};
   return kNames[index_of(space)];
 }
 

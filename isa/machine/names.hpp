@@ -24,6 +24,9 @@ constexpr int64_t size_of(DType type) {
   return type > DType::F32 ? 1 : kSizes[index_of(type)];
 }
 
+constexpr bool is_nibble(DType type) { return type == DType::I4 || type == DType::F4E2M1 || type == DType::F4E1M2; }
+constexpr int64_t element_bits(DType type) { return is_nibble(type) ? 4 : 8 * size_of(type); }
+
 constexpr bool is_real(DType type) { return type >= DType::F16 && type <= DType::F32; }
 constexpr bool is_signed(DType type) { return type >= DType::F16 || index_of(type) % 2 == 0; }
 

@@ -6,6 +6,8 @@ namespace {
 int64_t alignment_of(Space space) {
   switch (space) {
     case Space::Ub:
+    case Space::LeftScales:
+    case Space::RightScales:
     case Space::L1: return kBlockBytes;
     case Space::L0a:
     case Space::L0b: return kFractalBytes;

@@ -5,6 +5,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "ascsim/vocabulary.hpp"
+
 namespace ascsim::isa {
 
 // A rule is broken, but a board would run the call, and so it runs here in the same way.
@@ -21,6 +23,9 @@ struct Problem {
   std::string text;  // continues the call's name
   std::string fix;
   bool leaves_bounds = false;
+  // These have a line only within a vector function. The text of a race stands by itself.
+  Site site = {};
+  Site races_with = {};
 
   bool stops_kernel() const { return kind >= Kind::Hangs; }
 };
@@ -30,15 +35,17 @@ class OperandError : public std::runtime_error {
  public:
   enum class Kind : uint8_t { OutOfBounds, Misaligned, Operand };
 
-  OperandError(Kind kind, const std::string& message, std::string fix)
-      : std::runtime_error(message), kind_(kind), fix_(std::move(fix)) {}
+  OperandError(Kind kind, const std::string& message, std::string fix, Site site = {})
+      : std::runtime_error(message), kind_(kind), fix_(std::move(fix)), site_(site) {}
 
   Kind kind() const { return kind_; }
   const std::string& fix() const { return fix_; }
+  const Site& site() const { return site_; }  // as in Problem
 
  private:
   Kind kind_;
   std::string fix_;
+  Site site_;
 };
 
 }  // namespace ascsim::isa

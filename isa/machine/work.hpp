@@ -3,6 +3,7 @@
 
 #include <array>
 #include <boost/container/static_vector.hpp>
+#include <memory>
 #include <string_view>
 #include <variant>
 #include <vector>
@@ -51,12 +52,15 @@ struct VectorStep {
 
 using VectorSteps = std::vector<VectorStep>;
 
+struct RegisterWork;
+
 struct VectorWork {
   VectorSteps steps;
-  int64_t inner_barriers = 0;      // each drains the pipe between two steps
-  bool ends_with_barrier = false;  // later work starts only when this has drained
-  int64_t opening_repeats = 0;     // up to the first inner barrier
-  int64_t closing_repeats = 0;     // after the last
+  int64_t inner_barriers = 0;                          // each drains the pipe between two steps
+  bool ends_with_barrier = false;                      // later work starts only when this has drained
+  int64_t opening_repeats = 0;                         // up to the first inner barrier
+  int64_t closing_repeats = 0;                         // after the last
+  std::shared_ptr<const RegisterWork> registers = {};  // in place of the steps, for register-level code
 
   int64_t repeats() const {
     int64_t all = 0;
@@ -85,13 +89,14 @@ enum class Path : uint8_t {
   L1ToScaling,
   L0cToUb,
   UbToL1,
-  L1ToUb
+  L1ToUb,
+  L1ToScales
 };
-inline constexpr int kPathCount = 14;
+inline constexpr int kPathCount = 15;
 
 inline constexpr std::array<std::string_view, kPathCount> kPathNames = {
-    "gm_to_ub",  "gm_to_l1", "ub_to_gm",   "l1_to_gm",      "l0c_to_gm", "l1_to_l0a", "l1_to_l0b",
-    "l0c_to_l1", "fill_l1",  "l1_to_bias", "l1_to_scaling", "l0c_to_ub", "ub_to_l1",  "l1_to_ub"};
+    "gm_to_ub", "gm_to_l1",   "ub_to_gm",      "l1_to_gm",  "l0c_to_gm", "l1_to_l0a", "l1_to_l0b",      "l0c_to_l1",
+    "fill_l1",  "l1_to_bias", "l1_to_scaling", "l0c_to_ub", "ub_to_l1",  "l1_to_ub",  "l1_to_l0_scales"};
 
 constexpr bool crosses_global_memory(Path path) { return path <= Path::L0cToGm; }
 constexpr bool reads_global_memory(Path path) { return path <= Path::GmToL1; }

@@ -20,7 +20,7 @@ struct Request {
   std::string style = "tile";
 };
 
-enum class Style : uint8_t { Tile, TileDouble, Buffer, BufferFlags, AscendC };
+enum class Style : uint8_t { Tile, TileDouble, Buffer, BufferFlags, AscendC, Registers };
 
 Style parse_style(std::string_view text) {
   if (text == "tile") return Style::Tile;
@@ -28,8 +28,9 @@ Style parse_style(std::string_view text) {
   if (text == "buffer") return Style::Buffer;
   if (text == "buffer-flags") return Style::BufferFlags;
   if (text == "ascendc") return Style::AscendC;
+  if (text == "registers") return Style::Registers;
   throw RequestError(
-      fmt::format("--style is '{}', but must be tile, tile-double, buffer, buffer-flags or ascendc", text));
+      fmt::format("--style is '{}', but must be tile, tile-double, buffer, buffer-flags, ascendc or registers", text));
 }
 
 class Rows : public Workload {
@@ -38,6 +39,8 @@ class Rows : public Workload {
     const int64_t rows = request.rows, cols = request.cols;
     require_between("--rows", rows, 1, kLargestDimension);
     require_between("--cols", cols, 1, softmax::kTileElements, "a row must fit in one tile");
+    if (style_ == Style::Registers && chip.architecture != isa::Architecture::A5)
+      throw RequestError("--style registers needs the 950's registers; add --chip 950");
     shape_ = {.rows = static_cast<int32_t>(rows), .cols = static_cast<int32_t>(cols)};
     const int64_t tile_rows = goes_by_tiles() ? softmax::kTileElements / softmax::tile_width(shape_.cols) : 1;
     blocks_ = static_cast<int>(std::min<int64_t>(isa::ceil_div(rows, tile_rows), chip.cores * kVectorCoresPerAiCore));
@@ -54,6 +57,8 @@ class Rows : public Workload {
       softmax::softmax_tile_launch(shape_, style_ == Style::TileDouble, blocks_, x, y, nullptr);
     } else if (style_ == Style::AscendC) {
       softmax::softmax_ascendc_launch(shape_, blocks_, x, y, nullptr);
+    } else if (style_ == Style::Registers) {
+      softmax::softmax_register_launch(shape_, blocks_, x, y, nullptr);
     } else {
       softmax::softmax_buffer_launch(shape_, style_ == Style::Buffer, blocks_, x, y, nullptr);
     }
@@ -76,11 +81,12 @@ class Softmax : public Builtin {
     description = "Softmax of each row of x in fp32, on the vector cores";
     examples = R"(  ascsim run softmax --style buffer
   ascsim run softmax --rows 6144 --cols 1000 --style tile-double --chip 950)";
-    options = {
-        {"--rows", "Rows of x and y", &request_.rows},
-        {"--cols", "Columns of x and y, up to 8192", &request_.cols},
-        {"--style", "tile (automatic flags), tile-double, buffer (row by row, full barriers), buffer-flags or ascendc",
-         &request_.style}};
+    options = {{"--rows", "Rows of x and y", &request_.rows},
+               {"--cols", "Columns of x and y, up to 8192", &request_.cols},
+               {"--style",
+                "tile (automatic flags), tile-double, buffer (row by row, full barriers), buffer-flags, ascendc or "
+                "registers (950 only)",
+                &request_.style}};
   }
 
   std::vector<std::unique_ptr<Workload>> plan(const models::ChipSpec& chip) const override {

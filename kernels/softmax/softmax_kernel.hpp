@@ -24,6 +24,9 @@ extern "C" void softmax_buffer_launch(const Params& params, bool full_barriers, 
 // Row by row in Ascend C, where a queue and the compiler supply the flags.
 extern "C" void softmax_ascendc_launch(const Params& params, int blocks, void* x, void* y, void* stream);
 
+// Row by row in the 950's registers.
+extern "C" void softmax_register_launch(const Params& params, int blocks, void* x, void* y, void* stream);
+
 // Tile by tile, in auto mode.
 extern "C" void softmax_tile_launch(const Params& params, bool double_buffered, int blocks, void* x, void* y,
                                     void* stream);

@@ -132,6 +132,21 @@ std::vector<Rule> make_rules() {
     }
   }
 
+  std::vector<Rule> of_registers = {rule("vector.register_ticks_per_cycle", kRate, FIELD(registers.ticks_per_cycle)),
+                                    rule("register.dispatch_width", {1, 64, true}, FIELD(registers.dispatch_width)),
+                                    rule("register.window", {1, 4096, true}, FIELD(registers.window)),
+                                    rule("register.bypass_cycles", kDelay, FIELD(registers.bypass)),
+                                    rule("register.store_bypass_cycles", kDelay, FIELD(registers.store_bypass)),
+                                    rule("register.drain_cycles", kDelay, FIELD(registers.drain))};
+  for (size_t i = 0; i < isa::kRegisterClassNames.size(); ++i) {
+    const auto key = [&](std::string_view figure) {
+      return fmt::format("register.{}.{}", isa::kRegisterClassNames[i], figure);
+    };
+    of_registers.push_back(rule(key("latency_cycles"), {1, 1000, true}, FIELD(registers.classes[i].latency)));
+    of_registers.push_back(rule(key("busy_cycles"), {1, 1000, true}, FIELD(registers.classes[i].occupancy)));
+  }
+  for (Rule& of_950 : of_registers) rules.push_back(only_on(isa::Architecture::A5, std::move(of_950)));
+
   for (size_t i = 0; i < isa::kPathNames.size(); ++i) {
     const auto key = [&](std::string_view figure) { return fmt::format("path.{}.{}", isa::kPathNames[i], figure); };
     std::vector<Rule> of_path = {rule(key("bytes_per_cycle"), kRate, FIELD(paths[i].bytes_per_cycle)),
@@ -153,6 +168,10 @@ std::vector<Rule> make_rules() {
   rules.push_back(reserve_rule("buffer.ub_library_kib", FIELD(reserved_ub.library_area)));
   rules.push_back(capacity_rule("buffer.bias_kib", isa::Space::Bias, 16384, 1024));
   rules.push_back(capacity_rule("buffer.scaling_kib", isa::Space::Scaling, 16384, 1024));
+  rules.push_back(
+      only_on(isa::Architecture::A5, capacity_rule("buffer.l0a_scales_kib", isa::Space::LeftScales, 1024, 1024)));
+  rules.push_back(
+      only_on(isa::Architecture::A5, capacity_rule("buffer.l0b_scales_kib", isa::Space::RightScales, 1024, 1024)));
   for (const isa::Pipe pipe : isa::kPipes) {
     if (pipe == isa::Pipe::Scalar) continue;
     rules.push_back(rule(fmt::format("queue.{}", name_of(pipe)), {1, 4096, true}, FIELD(queue_depth[index_of(pipe)])));

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ascsim/launch.hpp"
+#include "isa/machine/function/register_work.hpp"
 #include "isa/machine/names.hpp"
 #include "isa/machine/work.hpp"
 #include "models/cycles.hpp"
@@ -83,6 +84,21 @@ struct ChipSpec {
     Cycles write_delay;                // from a repeat's reads to its write; 0 leaves out bank conflicts
     double strided_cycles_per_repeat;  // of a two-source step that is a loop over rows
   } vector = {};
+
+  // Within one of the 950's vector functions.
+  struct RegisterRate {
+    Cycles latency;
+    Cycles occupancy;  // of its unit or port
+  };
+  struct {
+    double ticks_per_cycle;  // the others count these ticks, so that --what-if can speed all of them up
+    int64_t dispatch_width;
+    int64_t window;
+    Cycles bypass;  // so much before a result is written, an instruction that needs it may start
+    Cycles store_bypass;
+    Cycles drain;
+    std::array<RegisterRate, isa::kRegisterClassNames.size()> classes;
+  } registers = {};
 
   struct PathRate {
     double bytes_per_cycle = 0;  // 0 where the chip lacks the path

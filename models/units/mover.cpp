@@ -8,7 +8,8 @@ void Mover::set_up() {
   const isa::MoveWork& move = work();
   const auto& path = chip_.paths[isa::index_of(move.path)];
   // Each load into L0 of one call is set up while the one before it runs.
-  const bool feeds_cube = move.path == isa::Path::L1ToL0a || move.path == isa::Path::L1ToL0b;
+  const bool feeds_cube =
+      move.path == isa::Path::L1ToL0a || move.path == isa::Path::L1ToL0b || move.path == isa::Path::L1ToScales;
   now_ += (feeds_cube ? 1 : move.instructions) * path.setup;
   if (running_.instruction->slots > 1) free_slots_by(now_ + whole_cycles(move.bytes.real() / path.bytes_per_cycle));
   if (!crosses_global_memory(move.path)) return;

@@ -2,10 +2,18 @@
 
 #include <algorithm>
 
+#include "models/units/register_schedule.hpp"
+
 namespace ascsim::models {
 
 Instruction::Cost Vector::cost_of(const isa::Part& part) {
   const auto& work = std::get<isa::VectorWork>(part.work);
+  const isa::Region::Extent result = part.footprint.empty() ? isa::Region::Extent{} : part.footprint[0].extent();
+  if (work.registers) {
+    RegisterSchedule scheduled = schedule(*work.registers, chip_);
+    if (work.registers->account.empty()) work.registers->account = std::move(scheduled.account);
+    return {whole_cycles(static_cast<double>(scheduled.cycles.count()) / chip_.registers.ticks_per_cycle), result};
+  }
   const auto& vector = chip_.vector;
   double repeating = 0;
   for (const isa::VectorStep& step : work.steps) {
@@ -18,8 +26,7 @@ Instruction::Cost Vector::cost_of(const isa::Part& part) {
                  std::max(static_cast<double>(step.repeats) * rate, vector.issue.real());
   }
   const Cycles refill = vector.drain + vector.startup;
-  return {whole_cycles(repeating) + work.inner_barriers * refill,
-          part.footprint.empty() ? isa::Region::Extent{} : part.footprint[0].extent()};
+  return {whole_cycles(repeating) + work.inner_barriers * refill, result};
 }
 
 std::optional<Pipe::Occupancy> Vector::begin_work() {
@@ -34,8 +41,10 @@ std::optional<Pipe::Occupancy> Vector::begin_work() {
   last_result_ = cost->extent;
   const Cycles last_repeat = now_ + startup + cost->cycles;
   free_slots_by(last_repeat);
-  const Cycles done = last_repeat + vector.drain;
-  return Occupancy{std::get<isa::VectorWork>(running_.part().work).ends_with_barrier ? done : last_repeat, done};
+  const auto& work = std::get<isa::VectorWork>(running_.part().work);
+  // A schedule of register instructions already holds their latencies.
+  const Cycles done = last_repeat + (work.registers ? chip_.registers.drain : vector.drain);
+  return Occupancy{work.ends_with_barrier ? done : last_repeat, done};
 }
 
 }  // namespace ascsim::models

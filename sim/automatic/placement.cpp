@@ -23,7 +23,7 @@ int64_t offset_in(int64_t stand_in) { return stand_in % (1 << kOffsetBits); }
 bool has_stand_in(const isa::TileOperand& tile) { return tile.rows != 0 && tile.address >= kFirstStandIn; }
 
 int64_t alignment_in(Space space) {
-  constexpr std::array<int64_t, isa::kSpaceCount> kAlignments = {1, 32, 512, 512, 512, 1024, 64, 128, 1};
+  constexpr std::array<int64_t, isa::kSpaceCount> kAlignments = {1, 32, 512, 512, 512, 1024, 64, 128, 32, 32, 1};
   return kAlignments[isa::index_of(space)];
 }
 

@@ -7,6 +7,18 @@
 #include "sim/checks/sync/deadlock.hpp"
 
 namespace ascsim::sim {
+namespace {
+
+// A fault within a vector function has a line of its own.
+models::Event at_inner_line(models::Event event, const isa::Site& inner) {
+  if (inner.line == 0) return event;
+  event.site.file = inner.file;
+  event.site.line = inner.line;
+  event.place = models::PlaceId::Unknown;
+  return event;
+}
+
+}  // namespace
 
 using models::EventKind;
 
@@ -72,23 +84,35 @@ void LaunchChecks::on_core_identity_read() {
 
 void LaunchChecks::on_problem(const models::Event& event, const isa::Problem& problem) {
   using enum isa::Problem::Kind;
+  const models::Event inner = at_inner_line(event, problem.site);
+  if (problem.races_with.line != 0) {
+    if (!thorough_) return;
+    return run_.findings.add(
+        {.kind = FindingKind::Race,
+         .headline = problem.text + ", in one vector function",
+         .fix = problem.fix,
+         .sites = {run_.findings.site_of(inner),
+                   run_.findings.site_of(at_inner_line(event, problem.races_with), "the earlier access")},
+         .marks = {{event.id, event.begin}},
+         .severity = problem.kind == isa::Problem::Kind::Risky ? Severity::Warning : Severity::Error});
+  }
   const bool is_error = problem.kind == Harmful || problem.stops_kernel();
   if (!thorough_ && !is_error) return;
   if (problem.kind == Coarse)
-    return run_.imprecise_calls.add(FindingKind::Precision, event, problem.text, problem.fix, Severity::Advice);
+    return run_.imprecise_calls.add(FindingKind::Precision, inner, problem.text, problem.fix, Severity::Advice);
   // What the call leaves unwritten would only hide the cause.
   has_dropped_ = has_dropped_ || is_error;
   const FindingKind kind = problem.kind == Hangs   ? FindingKind::Deadlock
                            : problem.leaves_bounds ? FindingKind::OutOfBounds
                                                    : FindingKind::Operand;
-  run_.findings.add(kind, event, problem.text, problem.fix, is_error ? Severity::Error : Severity::Warning);
+  run_.findings.add(kind, inner, problem.text, problem.fix, is_error ? Severity::Error : Severity::Warning);
 }
 
 void LaunchChecks::on_operand_error(const models::Event& event, const isa::OperandError& error) {
   constexpr std::array kKinds = {FindingKind::OutOfBounds, FindingKind::Misaligned, FindingKind::Operand};
   has_dropped_ = true;
-  run_.findings.add(kKinds[isa::index_of(error.kind())], event, fmt::format("cannot run: {}", error.what()),
-                    error.fix());
+  run_.findings.add(kKinds[isa::index_of(error.kind())], at_inner_line(event, error.site()),
+                    fmt::format("cannot run: {}", error.what()), error.fix());
 }
 
 void LaunchChecks::on_flag_misuse(const models::Event& event, const std::string& problem, const std::string& fix) {

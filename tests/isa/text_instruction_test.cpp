@@ -320,7 +320,7 @@ class Mutator {
         tile.layout = isa::Layout(random_() % 6);
         operand.value.global.layout = isa::Layout(random_() % 3);
         break;
-      case 3: tile.space = Space(random_() % index_of(Space::Results)); break;
+      case 3: tile.space = Space(random_() % index_of(Space::LeftScales)); break;
       case 4:
         tile.valid_rows = tile.rows = pick({1, 8, 16, 48}), tile.valid_cols = tile.cols = pick({1, 8, 16, 32, 64});
         break;

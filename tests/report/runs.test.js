@@ -37,3 +37,12 @@ test("a deadlock's waits come before the timeline, and lead into it", async () =
     assert.doesNotMatch(await textOf(page, 'main'), /NaN|undefined|Infinity/);
   });
 });
+
+test('a vector function shows what bounds it, and the time of each line', async () => {
+  const {path} = simulate(0, 'softmax', '--style', 'registers', '--chip', '950');
+  await withReport(path, async (page) => {
+    await page.fill('#search', 'vector function');
+    await page.press('#search', 'Enter');
+    assert.match(await textOf(page, '#details'), /Bound by .*register_kernel.cpp.*\d+ vexpdif x 16: \d\d/s);
+  });
+});

@@ -51,6 +51,24 @@ TEST_CASE_METHOD(AscendC, "Ascend C's calls give their values on both chips, und
   CHECK(summary["launches"].size() == 3);
 }
 
+TEST_CASE_METHOD(AscendC, "Vector functions give their values, their time and their faults, under both compilers") {
+  if (!use_compiler(GENERATE(Compiler::Clang, Compiler::Gcc))) return;
+  const auto status_of = [&](const std::string& way) {
+    return run("--chip 950 --warnings-as-errors", {kPrograms + "register_kernel.cpp", "--", way});
+  };
+  int64_t cycles = 0;
+  // Fused, as two functions, and through memory.
+  for (const char* way : {"0", "1", "2"}) {
+    CAPTURE(way);
+    REQUIRE(status_of(way) == 0);
+    CHECK(summary["cycles"] > std::exchange(cycles, summary["cycles"].get<int64_t>()));
+  }
+  REQUIRE(status_of("3") == 1);
+  CHECK_THAT(summary["findings"][0].dump(), Mentions("race") && Mentions("LocalMemBar"));
+  REQUIRE(status_of("4") == 1);
+  CHECK((summary["findings"][0]["kind"] == "race" && summary["check"]["status"] == "fail"));
+}
+
 TEST_CASE_METHOD(AscendC, "Without the compiler's syncs an Ascend C kernel races on A2/A3") {
   REQUIRE(run("--cce-auto-sync=off", {kPrograms + "vector_kernel.cpp"}) == 1);
   CHECK_THAT(summary["findings"].dump(), Mentions("PipeBarrier<PIPE_V>") && Mentions("HardEvent::V_S"));

@@ -116,6 +116,14 @@ class Benchmark {
          fmt::format("{:.2f} times as long as in PTO", ascend_c / pto));
   }
 
+  void registers_against_tiles(const std::string& styled) {
+    take_turns({styled + "tile", styled + "registers"}, std::nullopt);
+    const Measurement &tiles = best_[styled + "tile"], &registers = best_[styled + "registers"];
+    show(styled + "registers", registers,
+         fmt::format("{:.1f} times as long as the tile style's {:.2f} s", registers.seconds / tiles.seconds,
+                     tiles.seconds));
+  }
+
   void memory(const std::string& arguments) {
     const Measurement& run = measure(arguments + " --timing-only");
     show(arguments, run, fmt::format("{:.0f} instructions, {:.0f} MiB", run.instructions(), run.peak_mib));
@@ -227,6 +235,7 @@ void run_all(Benchmark benchmark, const std::optional<std::string>& other) {
                    bare_systemc());
   benchmark.values({"matmul --m 4096 --k 4096 --n 4096", "fa --s0 8192 --s1 8192", "matmul --chip 950", "fa"},
                    openblas(4096));
+  benchmark.registers_against_tiles("softmax --chip 950 --rows 4096 --cols 4096 --style ");
   benchmark.edits_in_both_languages();
   if (!other) return;
   const std::string attention = "fa --s0 8192 --s1 8192", matmul = "matmul --m 4096 --k 4096 --n 4096";

@@ -92,7 +92,8 @@ void note_uses(std::span<const std::string_view> declaration, KernelTraits& trai
   for (size_t at = 0; at < declaration.size(); ++at) {
     const std::string_view token = declaration[at];
     const bool is_tile_type = at >= 2 && declaration[at - 2] == "TileType";
-    traits.uses_vector = traits.uses_vector || token == "PIPE_V" || (is_tile_type && token == "Vec");
+    traits.uses_vector =
+        traits.uses_vector || is_among(token, {"PIPE_V", "VectorScope"}) || (is_tile_type && token == "Vec");
     traits.uses_cube =
         traits.uses_cube || (is_tile_type && is_among(token, {"Mat", "Left", "Right", "Acc", "Bias", "Scaling"})) ||
         is_among(token,

@@ -14,7 +14,8 @@ namespace {
 constexpr std::pair<std::string_view, std::string_view> kSpaces[] = {
     {"__ubuf__", "Ub"}, {"__cbuf__", "L1"},      {"__ca__", "L0a"},      {"__cb__", "L0b"},
     {"__cc__", "L0c"},  {"__biasbuf__", "Bias"}, {"__fbuf__", "Scaling"}};
-constexpr std::string_view kKernelMark = "__global__", kWorkspaceMark = "__kfc_workspace__";
+constexpr std::string_view kKernelMark = "__global__", kWorkspaceMark = "__kfc_workspace__",
+                           kFunctionMark = "__simd_vf__";
 
 // The braces of `extern "C++"` let the template stand inside an `extern "C"` block.
 constexpr std::string_view kOffer =
@@ -31,7 +32,8 @@ std::string_view space_marked_by(std::string_view word) {
 }
 
 bool is_keyword(std::string_view word) {
-  return word.starts_with("__") && (word == kKernelMark || word == kWorkspaceMark || !space_marked_by(word).empty());
+  return word.starts_with("__") &&
+         (word == kKernelMark || word == kWorkspaceMark || word == kFunctionMark || !space_marked_by(word).empty());
 }
 
 // Most of a text is the libraries, which have no keyword. This is where the last #include before the first one ends.
@@ -60,6 +62,8 @@ class Rewriter {
         note_kernel(at);
       } else if (tokens_[at] == kWorkspaceMark) {
         note_workspace(at);
+      } else if (tokens_[at] == kFunctionMark) {
+        open_vector_scope(at);
       } else {
         place_if_array(at);
       }
@@ -120,6 +124,11 @@ class Rewriter {
     const size_t end = next(mark, {",", ")"}), body = next(end, {"{", ";"});
     if (token(body) != "{" || !is_word_character(tokens_[end - 1][0])) return;
     insert_after(body, fmt::format("::ascsim::isa::core_registers.globals.workspace = (void*)({});", tokens_[end - 1]));
+  }
+
+  void open_vector_scope(size_t mark) {
+    if (const size_t body = next(mark, {"{", ";"}); token(body) == "{")
+      insert_after(body, "const ::ascsim::isa::VectorScope ascsim_scope{::ascsim::isa::Site::ascend_c()};");
   }
 
   void place_if_array(size_t mark) {

@@ -22,9 +22,9 @@ constexpr Family kFamilies[] = {
      " AscendDequant AscendAntiQuant Pad UnPad DropOut ConfusionTranspose TransData SelectWithBytesMask "
      "ArithProgression"
      " Arange InitGlobalMemory Hccl Conv3D Conv2D Gemm "},
-    {"register-level vector code",
-     " Reg MicroAPI RegTensor MaskReg __simd_vf__ __simd_callee__ asc_vf_call VF_CALL __VEC_SCOPE__ "},
-    {"MX formats", " MmadMx fp8_e8m0_t fp4x2_e2m1_t fp4x2_e1m2_t LoadData2DMxParams MmadTraitMX ScaleANDLayoutPtn "},
+    {"MX formats in AscendC::Te",
+     " MmadTraitMX ScaleANDLayoutPtn ScaleADNLayoutPtn ScaleBNDLayoutPtn ScaleBDNLayoutPtn ZZLayoutPtn NNLayoutPtn "},
+    {"printing from registers", " asc_dump_reg "},
     {"SIMT", " Simt __simt_vf__ __simt_callee__ threadIdx blockDim "},
     {"sparse products", " MmadWithSparse LoadDataWithSparse LoadDataUnzip LoadUnzipIndex "},
     {"image preprocessing", " SetAippFunctions LoadImageToLocal AippParams "},

@@ -19,7 +19,8 @@ foreach(name IN LISTS interfaces structs ITEMS base_types basic_intf common cube
 endforeach()
 
 ascsim_name_headers("#include <kernel_operator.h>"
-  kernel_utils kernel_log std/algorithm std/tuple std/type_traits std/utility utils/std/algorithm utils/std/tuple
+  basic_api/reg_compute/kernel_reg_compute_intf basic_api/reg_compute/kernel_reg_compute_utils
+  reg_compute/kernel_reg_compute_intf kernel_utils kernel_log std/algorithm std/tuple std/type_traits std/utility utils/std/algorithm utils/std/tuple
   utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
 # These are often included and not used. The driver names what a kernel then lacks.
 ascsim_name_headers("#include <kernel_operator.h>" lib/matmul_intf adv_api/matmul_intf)

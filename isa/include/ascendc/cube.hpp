@@ -36,13 +36,18 @@ struct Multiplication {
   Tensor c, a, b;
   Tensor bias;  // in global memory if there is none
   AscendC::MmadParams params;
+  bool is_scaled = false;
 };
+
+template <typename T>
+inline constexpr bool kHasScales = OneOf<T, mx_fp8_e4m3_t, mx_fp8_e5m2_t, fp4x2_e2m1_t, fp4x2_e1m2_t>;
 
 namespace ops {
 extern const DefinitionOf<CubeLoad<AscendC::LoadData2DParams>> load_series;
 extern const DefinitionOf<CubeLoad<AscendC::LoadData2DParamsV2>> load_strips;
 extern const DefinitionOf<CubeLoad<AscendC::LoadData2dTransposeParamsV2>> load_squares;
 extern const DefinitionOf<CubeLoad<ImageWindow>> load_image;
+extern const DefinitionOf<CubeLoad<AscendC::LoadData2DMxParams>> load_scales;
 extern const DefinitionOf<CubeFill> cube_fill;
 extern const DefinitionOf<Multiplication> multiplication;
 }  // namespace ops
@@ -93,6 +98,14 @@ template <typename T, template <typename> class From, typename Params = LoadData
 void LoadData(const LocalTensor<T>& dst, const From<T>& src, const Params& params, ASCSIM_HERE) {
   ASCSIM_CALL_OF_950(LoadData);
   issue(ascsim_c::ops::load_strips, {ASCSIM_ENDS(LoadData), params}, site);
+}
+
+template <typename T, typename U = T>
+void LoadData(const LocalTensor<U>& dst, const LocalTensor<T>& src, const LocalTensor<fp8_e8m0_t>& scales,
+              const LoadData2DParamsV2& params, const LoadData2DMxParams& scale_params, ASCSIM_HERE) {
+  ASCSIM_CALL_OF_950(LoadData);
+  issue(ascsim_c::ops::load_strips, {"LoadData", {}, {dst, src}, params}, site);
+  issue(ascsim_c::ops::load_scales, {"LoadData", {}, {dst, scales}, scale_params}, site);
 }
 
 template <typename T, const IsResetLoad3dConfig& Config = IS_RESER_LOAD3D_DEFAULT_CONFIG, typename U = PrimT<T>>
@@ -146,13 +159,25 @@ ASCSIM_FILL(InitConstValue)
 template <typename T, typename U, typename V, typename Bias>
 void Mmad(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<V>& b, const LocalTensor<Bias>& bias,
           const MmadParams& params, ASCSIM_HERE) {
-  issue(ascsim_c::ops::multiplication, {"Mmad", c, a, b, bias, params}, site);
+  issue(ascsim_c::ops::multiplication, {"Mmad", c, a, b, bias, params, ascsim_c::kHasScales<U>}, site);
 }
 
 template <typename T, typename U, typename V>
 void Mmad(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<V>& b, const MmadParams& params,
           ASCSIM_HERE) {
-  issue(ascsim_c::ops::multiplication, {"Mmad", c, a, b, {}, params}, site);
+  issue(ascsim_c::ops::multiplication, {"Mmad", c, a, b, {}, params, ascsim_c::kHasScales<U>}, site);
+}
+
+template <typename T, typename U, typename V, typename Bias>
+void MmadMx(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<V>& b, const LocalTensor<Bias>& bias,
+            const MmadParams& params, ASCSIM_HERE) {
+  issue(ascsim_c::ops::multiplication, {"MmadMx", c, a, b, bias, params, true}, site);
+}
+
+template <typename T, typename U, typename V>
+void MmadMx(const LocalTensor<T>& c, const LocalTensor<U>& a, const LocalTensor<V>& b, const MmadParams& params,
+            ASCSIM_HERE) {
+  issue(ascsim_c::ops::multiplication, {"MmadMx", c, a, b, {}, params, true}, site);
 }
 
 inline void SetFmatrix(uint16_t height, uint16_t width, const uint8_t* pads, FmatrixMode mode, ASCSIM_HERE) {

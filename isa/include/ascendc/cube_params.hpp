@@ -47,6 +47,21 @@ struct LoadData2DParams {
 };
 using LoadData2dParams = LoadData2DParams;
 
+// x counts bands of 16 lines, and y pairs of groups.
+struct LoadData2DMxParams {
+  LoadData2DMxParams() = default;
+  constexpr LoadData2DMxParams(ascsim_c::Field first_band, ascsim_c::Field first_pair, ascsim_c::Field bands,
+                               ascsim_c::Field pairs, ascsim_c::Field src_stride, ascsim_c::Field dst_stride)
+      : xStartPosition(first_band),
+        yStartPosition(first_pair),
+        xStep(bands),
+        yStep(pairs),
+        srcStride(src_stride),
+        dstStride(dst_stride) {}
+
+  int64_t xStartPosition = 0, yStartPosition = 0, xStep = 0, yStep = 0, srcStride = 0, dstStride = 0;
+};
+
 struct LoadData2DParamsV2 {
   LoadData2DParamsV2() = default;
   constexpr LoadData2DParamsV2(ascsim_c::Field m_start_position, ascsim_c::Field k_start_position,

@@ -23,6 +23,9 @@ using fp8_e5m2_t = float8_e5m2_t;
 using fp8_e8m0_t = float8_e8m0_t;
 using fp4x2_e2m1_t = float4_e2m1x2_t;
 using fp4x2_e1m2_t = float4_e1m2x2_t;
+// In L0A or L0B, these make Mmad an MX product.
+struct mx_fp8_e4m3_t : float8_e4m3_t {};
+struct mx_fp8_e5m2_t : float8_e5m2_t {};
 
 namespace ascsim::ascendc {
 

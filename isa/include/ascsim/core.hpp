@@ -8,11 +8,12 @@
 
 namespace ascsim::isa {
 
-// What Ascend C keeps for each core, whichever file the kernel's code is in.
+// What Ascend C and vector functions keep for each core, whichever file the kernel's code is in.
 struct KernelGlobals {
   void* pipe = nullptr;       // the latest TPipe
   void* workspace = nullptr;  // the system's part of it comes first
   uint32_t mutexes_in_use = 0;
+  int vector_scopes = 0;                   // that are open
   uint32_t array_bytes[kSpaceCount] = {};  // of the arrays that are declared in each buffer
 };
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "ascsim/call.hpp"
+#include "ascsim/cube/scales.hpp"
+#include "ascsim/machine/product.hpp"
 #include "pto/common/conv_tile.hpp"
 
 namespace ascsim::isa {
@@ -32,7 +34,6 @@ struct ConvLoad {
 };
 
 constexpr bool may_equal(int64_t a, int64_t b) { return a == pto::DYNAMIC || b == pto::DYNAMIC || a == b; }
-constexpr bool is_float4(DType type) { return (types::set_of(type) & types::kFloat4) != 0; }
 
 // The elements in 32 bytes.
 constexpr int64_t block_elements(DType type) {
@@ -186,6 +187,13 @@ pto::RecordEvent load(const Call& call, const T& tile, const G& global) {
   ASCSIM_ENFORCE(signatures::tload, Load{static_operand<T>(), static_operand<G>()});
   require_static_view<T, G, true>();
   return issue_load(ops::tload, Load{operand(tile), operand(global)}, kTarget, call);
+}
+
+template <AnyTile T, typename G>
+  requires(is_of_scales(G::layout) || (T::Loc == pto::TileType::Mat && T::Rows == 1 && layout_of<T>() == Layout::Zz))
+pto::RecordEvent load(const Call& call, const T& tile, const G& global) {
+  ASCSIM_ENFORCE(signatures::tload_scales, ScalesFromGlobal{static_operand<T>(), static_operand<G>(), G::layout});
+  return issue_load(ops::tload_scales, ScalesFromGlobal{operand(tile), operand(global), G::layout}, kTarget, call);
 }
 
 template <typename T, typename G>

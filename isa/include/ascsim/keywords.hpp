@@ -12,6 +12,7 @@
 #define __biasbuf__
 #define __fbuf__
 #define __kfc_workspace__
+#define __simd_vf__
 #endif
 #define __aicore__
 #define __gm__
@@ -26,6 +27,7 @@
 #define __host_aicore__
 #define __forceinline__ inline
 #define __local_mem__
+#define __simd_callee__
 #define __schedmode__(mode)
 #define __disable_kernel_type_autoinfer__
 #define __no_simd_vf_fusion__

@@ -33,11 +33,15 @@ consteval Layout layout_of() {
   return T::isRowMajor ? Layout::Zn : Layout::Nn;
 }
 
-// The convolution layouts only name the dimensions of an ND tensor.
+constexpr bool is_of_scales(pto::Layout layout) {
+  return layout >= pto::Layout::MX_A_ND && layout <= pto::Layout::MX_B_NN;
+}
+
+// The layouts of convolutions and of scales only name the dimensions of an ND tensor.
 template <AnyGlobal G>
 consteval Layout layout_of() {
-  static_assert(G::layout <= pto::Layout::NZ || G::layout >= pto::Layout::NC1HWC0,
-                "ascsim does not support the MX and HIF4 scale layouts");
+  static_assert(G::layout <= pto::Layout::NZ || is_of_scales(G::layout) || G::layout >= pto::Layout::NC1HWC0,
+                "ascsim does not support the SCALE and HIF4 layouts");
   return G::layout == pto::Layout::NZ ? Layout::Nz : G::layout == pto::Layout::DN ? Layout::Dn : Layout::Nd;
 }
 
@@ -71,7 +75,7 @@ constexpr Space space_of(pto::TileType location) { return static_cast<Space>(sta
 // clang 16 shifts the fields of such a result.
 template <AnyTile T>
 constexpr TileOperand static_operand() {
-  static_assert(T::Loc <= pto::TileType::Scaling, "ascsim does not support ScaleLeft, ScaleRight or Ctrl tiles");
+  static_assert(T::Loc != pto::TileType::Ctrl, "ascsim does not support Ctrl tiles");
   static_assert(T::Compact != pto::CompactMode::RowPlusOne || T::Loc == pto::TileType::Vec,
                 "CompactMode::RowPlusOne is for Vec tiles");
   constexpr auto kPad = static_cast<pto::PadValue>(T::PadVal);

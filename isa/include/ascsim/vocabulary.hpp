@@ -13,8 +13,8 @@ enum class Pipe : uint8_t { Scalar, Vector, Cube, Mte1, Mte2, Mte3, Fix };
 inline constexpr int kPipeCount = 7;
 
 // Results are the registers in which the vector unit leaves something for the scalar unit, or for itself.
-enum class Space : uint8_t { Gm, Ub, L1, L0a, L0b, L0c, Bias, Scaling, Results };
-inline constexpr int kSpaceCount = 9;
+enum class Space : uint8_t { Gm, Ub, L1, L0a, L0b, L0c, Bias, Scaling, LeftScales, RightScales, Results };
+inline constexpr int kSpaceCount = 11;
 
 // Whose buffer an operand lies in. On A5 the cube core reaches both UBs of its AI Core, and the vector cores its L1.
 enum class Owner : uint8_t { Cube, Vector0, Vector1, Issuer };

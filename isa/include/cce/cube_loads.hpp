@@ -176,8 +176,22 @@ void copy_cbuf_to_bt(Place dst, T* src, uint64_t config, ASCSIM_SITE) {
 
 ASCSIM_LOAD(copy_cbuf_to_fbuf, uint64_t config) { copy_cbuf_to_fbuf(dst, src, ASCSIM_BURSTS(config), site); }
 
-ASCSIM_NOT_MODELLED(load_cbuf_to_ca_mx, "the MX formats")
-ASCSIM_NOT_MODELLED(load_cbuf_to_cb_mx, "the MX formats")
+// The destination is an offset in the scales' buffer.
+#define ASCSIM_SCALE_LOAD(name, space)                                                                        \
+  template <typename T>                                                                                       \
+  void name(uint64_t dst, const T* src, int64_t first_band, int64_t first_pair, int64_t bands, int64_t pairs, \
+            int64_t src_stride, int64_t dst_stride, ASCSIM_SITE) {                                            \
+    using namespace ascsim::isa;                                                                              \
+    ASCSIM_ONLY_ON_950();                                                                                     \
+    issue(ops::scale_load,                                                                                    \
+          {address_in(Space::space, dst), address_in(Space::L1, src), first_band, first_pair, bands, pairs,   \
+           src_stride, dst_stride},                                                                           \
+          site);                                                                                              \
+  }
+ASCSIM_SCALE_LOAD(load_cbuf_to_ca_mx, LeftScales)
+ASCSIM_SCALE_LOAD(load_cbuf_to_cb_mx, RightScales)
+#undef ASCSIM_SCALE_LOAD
+
 ASCSIM_NOT_MODELLED(load_cbuf_to_cb_sp, "sparse products")
 ASCSIM_NOT_MODELLED(copy_matrix_cbuf_to_cc, "the path from L1 to L0C")
 ASCSIM_NOT_MODELLED(img2colv2_cbuf_to_ub, "image to column into UB")

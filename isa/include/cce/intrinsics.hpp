@@ -14,3 +14,8 @@
 #include "cce/select.hpp"
 #include "cce/system.hpp"
 #include "cce/vector.hpp"
+
+#if __NPU_ARCH__ == 3510
+#include "cce/register_arithmetic.hpp"
+#include "cce/register_memory.hpp"
+#endif

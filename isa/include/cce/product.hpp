@@ -12,17 +12,18 @@ inline constexpr Architecture kCubeOfTarget = Architecture::A5;
 inline constexpr Architecture kCubeOfTarget = Architecture::A2A3;
 #endif
 
-template <DType Left, DType Right, DType Sum>
+template <DType Left, DType Right, DType Sum, bool IsScaled>
 void multiply_on_cube(const volatile void* c, const volatile void* a, const volatile void* b, uint64_t bias, int64_t m,
                       int64_t k, int64_t n, int unit_flag, bool mode, bool from_bias, bool from_zero, Site site) {
-  static_assert(cube_multiplies(Left, Right, Sum, kCubeOfTarget),
+  static_assert(IsScaled ? kCubeOfTarget == Architecture::A5 && cube_multiplies_scaled(Left, Right, Sum)
+                         : cube_multiplies(Left, Right, Sum, kCubeOfTarget),
                 "the cube of this chip does not multiply these types");
   constexpr bool kOnA5 = kCubeOfTarget == Architecture::A5;
   const SumStart start = from_zero ? SumStart::Zero : from_bias ? SumStart::Bias : SumStart::Accumulator;
   issue(ops::cube_product,
         {address_in(Space::L0c, c), address_in(Space::L0a, a), address_in(Space::L0b, b),
          address_in(Space::Bias, start == SumStart::Bias ? bias : 0), m, k, n, Left, Right, start,
-         static_cast<UnitFlag>(unit_flag), mode && !kOnA5, mode && kOnA5},
+         static_cast<UnitFlag>(unit_flag), mode && !kOnA5, mode && kOnA5, IsScaled},
         site);
 }
 
@@ -34,12 +35,12 @@ void multiply_on_cube(const volatile void* c, const volatile void* a, const vola
   void name(Sum* c, Left* a, Right* b, __VA_ARGS__, ASCSIM_SITE)
 
 // Without an argument of its own, the bias's address is the upper half of `c`.
-#define ASCSIM_MADS(name, a_type, b_type)                                                                             \
+#define ASCSIM_MADS(name, a_type, b_type, is_scaled)                                                                  \
   ASCSIM_MAD(name, uint64_t bias, int64_t m, int64_t k, int64_t n, int unit_flag, bool mode, bool from_bias,          \
              bool from_zero) {                                                                                        \
     using namespace ascsim::isa;                                                                                      \
-    multiply_on_cube<a_type, b_type, dtype_of<Sum>()>(c, a, b, bias, m, k, n, unit_flag, mode, from_bias, from_zero,  \
-                                                      site);                                                          \
+    multiply_on_cube<a_type, b_type, dtype_of<Sum>(), is_scaled>(c, a, b, bias, m, k, n, unit_flag, mode, from_bias,  \
+                                                                 from_zero, site);                                    \
   }                                                                                                                   \
   ASCSIM_MAD(name, int64_t m, int64_t k, int64_t n, int unit_flag, bool mode, bool from_bias, bool from_zero) {       \
     name(c, a, b, reinterpret_cast<uintptr_t>(c) >> 32, m, k, n, unit_flag, mode, from_bias, from_zero, site);        \
@@ -57,11 +58,11 @@ void multiply_on_cube(const volatile void* c, const volatile void* a, const vola
   }
 // NOLINTEND(bugprone-macro-parentheses)
 
-ASCSIM_MADS(mad, dtype_of<Left>(), dtype_of<Right>())
-ASCSIM_MADS(mad_s4, DType::I4, DType::I4)
+ASCSIM_MADS(mad, dtype_of<Left>(), dtype_of<Right>(), false)
+ASCSIM_MADS(mad_s4, DType::I4, DType::I4, false)
+ASCSIM_MADS(mad_mx, dtype_of<Left>(), dtype_of<Right>(), true)
 
 #undef ASCSIM_MADS
 #undef ASCSIM_MAD
 
-ASCSIM_NOT_MODELLED(mad_mx, "the MX formats")
 ASCSIM_NOT_MODELLED(mad_sp, "sparse products")

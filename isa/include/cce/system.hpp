@@ -47,6 +47,7 @@ ASCSIM_UNSUPPORTED_INTRINSIC(get_stack_phy_base, "a kernel's stack does not lie 
 ASCSIM_UNSUPPORTED_INTRINSIC(get_l2_in_main, "L2 has no addresses of its own")
 ASCSIM_UNSUPPORTED_INTRINSIC(get_l2_vaddr_base, "L2 has no addresses of its own")
 
+#if __NPU_ARCH__ == 2201
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the vendor's.
-#define __VEC_SCOPE__ \
-  _Pragma("GCC error \"ascsim does not support __VEC_SCOPE__ and the register-level intrinsics (vlds, vsts, ...)\"")
+#define __VEC_SCOPE__ _Pragma("GCC error \"only the 950 has __VEC_SCOPE__; the kernel is being compiled for A2/A3\"")
+#endif

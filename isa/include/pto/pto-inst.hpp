@@ -21,7 +21,9 @@
 #include "pto/instructions/fill.hpp"
 #include "pto/instructions/gather.hpp"
 #include "pto/instructions/gather_global.hpp"
+#include "pto/instructions/histogram.hpp"
 #include "pto/instructions/img2col.hpp"
+#include "pto/instructions/interleave.hpp"
 #include "pto/instructions/load_store.hpp"
 #include "pto/instructions/matmul.hpp"
 #include "pto/instructions/move.hpp"
@@ -29,7 +31,9 @@
 #include "pto/instructions/partial.hpp"
 #include "pto/instructions/print.hpp"
 #include "pto/instructions/quantise.hpp"
+#include "pto/instructions/quantise_mx.hpp"
 #include "pto/instructions/rows.hpp"
+#include "pto/instructions/scaled_matmul.hpp"
 #include "pto/instructions/select.hpp"
 #include "pto/instructions/sequence.hpp"
 #include "pto/instructions/sort.hpp"
@@ -38,4 +42,8 @@
 #include "pto/instructions/transpose.hpp"
 #include "pto/instructions/unsupported.hpp"
 #include "pto/instructions/vector_move.hpp"
+#endif
+
+#if __NPU_ARCH__ == 3510
+#include "pto/common/registers.hpp"
 #endif

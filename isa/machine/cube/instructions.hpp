@@ -11,6 +11,7 @@ namespace ascsim::isa {
 void emit(Lowering& out, const SeriesLoad& load);
 void emit(Lowering& out, const SquareLoad& load);
 void emit(Lowering& out, const StripLoad& load);
+void emit(Lowering& out, const ScaleLoad& load);
 void emit(Lowering& out, const ImageLoad& given);
 void emit(Lowering& out, const TableLoad& load);
 

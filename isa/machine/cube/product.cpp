@@ -1,4 +1,6 @@
 // The matrix product: its layout, footprint and work.
+#include <fmt/format.h>
+
 #include "isa/machine/cube/instructions.hpp"
 #include "isa/machine/cube/product_values.hpp"
 #include "isa/machine/cube/squares.hpp"
@@ -40,6 +42,21 @@ Region left_operand(const PackedProduct& product, int64_t lines, bool on_a5) {
   return strips_at(product.a, Access::Read, lines * kFractalBytes, {product.rows / kFractalLines, product.a_down_step});
 }
 
+void add_scales(Lowering& out, const PackedProduct& product, Footprint& footprint) {
+  if (product.k % (2 * kScaleGroup) != 0) {
+    out.report(Problem::Kind::Risky,
+               fmt::format("has a k of {}, but an MX product is defined only for multiples of 64", product.k),
+               "round k up, and fill the rest of both operands with zeros");
+  }
+  if (is_8_bit_float(product.a_type)) footprint[1].alignment = footprint[2].alignment = 2 * kFractalBytes;
+  const int64_t groups = product.scale_groups();
+  footprint.push_back(
+      run_at(scales_of(product.a), Access::Read, product.has_plain_row ? groups : product.rows * groups));
+  footprint.push_back(run_at(scales_of(product.b), Access::Read, product.cols * groups));
+  // The scales of an operand that is out of line are too, and one finding is enough.
+  for (Region& scales : std::span(footprint.data(), footprint.size()).last(2)) scales.alignment = 1;
+}
+
 }  // namespace
 
 // A plain row takes as long as a matrix of 16 rows: every fractal of B passes through the cube once.
@@ -59,8 +76,11 @@ void emit(Lowering& out, const CubeProduct& given) {
       checked(product.unit_flag)};
   if (product.start == SumStart::Bias)
     plan.footprint.push_back(run_at(product.bias, Access::Read, strips * kSumLineBytes));
-  out.add(product.a_type == DType::I4 ? "mad_s4" : "mad", std::move(plan),
-          [product](const CoreMemory& memory) { multiply(product, memory); });
+  if (product.is_scaled) add_scales(out, product, plan.footprint);
+  out.add(product.is_scaled             ? "mad_mx"
+          : product.a_type == DType::I4 ? "mad_s4"
+                                        : "mad",
+          std::move(plan), [product](const CoreMemory& memory) { multiply(product, memory); });
 }
 
 namespace ops {

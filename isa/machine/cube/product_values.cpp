@@ -67,9 +67,24 @@ void unpack_left(const CoreMemory& memory, const PackedProduct& product, Floats&
   }
 }
 
+// A line of 4-bit elements cannot be turned byte by byte, so it is widened first.
+void unpack_right_nibbles(const CoreMemory& memory, const PackedProduct& product, Floats& panels) {
+  constexpr int64_t kHeight = 2 * kBlockBytes;
+  std::array<float, kFractalLines * kHeight> fractal{};
+  for (int64_t col = 0; col < product.cols; col += kFractalLines) {
+    for (int64_t row = 0; row < product.depth; row += kHeight) {
+      widen(product.b_type, memory.at(product.b + offset_in_b(product, row / kHeight, col)), fractal);
+      float* to = panels.data() + col * product.depth + row * kFractalLines;
+      for (int64_t at = 0; at < std::ssize(fractal); ++at)
+        to[at] = fractal[static_cast<size_t>(at % kFractalLines * kHeight + at / kFractalLines)];
+    }
+  }
+}
+
 // B as panels of 16 columns, each row by row.
 void unpack_right(const CoreMemory& memory, const PackedProduct& product, Floats& panels) {
   panels.resize(static_cast<size_t>(product.depth) * static_cast<size_t>(product.cols));
+  if (is_nibble(product.b_type)) return unpack_right_nibbles(memory, product, panels);
   constexpr int64_t kFractalsAtOnce = 8;
   alignas(64) std::array<std::byte, kFractalsAtOnce * kFractalBytes> by_rows{};
   const int64_t height = line_elements(product.b_type), size = size_of(product.b_type);
@@ -93,12 +108,40 @@ void unpack_right(const CoreMemory& memory, const PackedProduct& product, Floats
   }
 }
 
+// Each operand takes its own scale. Those are powers of two, so nothing is rounded unless it leaves float's range.
+void apply_scales(const CoreMemory& memory, const PackedProduct& product, Floats& rows, Floats& panels) {
+  const int64_t groups = product.scale_groups();
+  const auto factors_of = [&](const Address& operand, int64_t lines) {
+    std::vector<float> factors(static_cast<size_t>(lines * groups));
+    widen(DType::F8E8M0, memory.at(scales_of(operand)), factors);
+    return factors;
+  };
+  const auto place = [&](int64_t line, int64_t group) {
+    return static_cast<size_t>(scale_offset(line, group, groups));
+  };
+  const int64_t height = product.has_plain_row ? 1 : product.rows;
+  const std::vector<float> left = factors_of(product.a, height), right = factors_of(product.b, product.cols);
+  for (int64_t group = 0; group * kScaleGroup < product.depth; ++group) {
+    for (int64_t row = 0; row < height; ++row) {
+      const float factor = left[product.has_plain_row ? static_cast<size_t>(group) : place(row, group)];
+      for (float& value : std::span(rows.data() + row * product.depth + group * kScaleGroup, kScaleGroup))
+        value *= factor;
+    }
+    for (int64_t col = 0; col < product.cols; col += kFractalLines) {
+      float* values = panels.data() + col * product.depth + group * kScaleGroup * kFractalLines;
+      const float* factors = &right[place(col, group)];
+      for (int64_t at = 0; at < kScaleGroup * kFractalLines; ++at) values[at] *= factors[at % kFractalLines * 2];
+    }
+  }
+}
+
 void multiply_reals(const CoreMemory& memory, const PackedProduct& product) {
   // Behind a pointer, so that the loops do not look up the thread's storage again and again.
   thread_local const auto kScratch = std::make_unique<std::array<Floats, 2>>();
   auto& [rows, panels] = *kScratch;
   unpack_left(memory, product, rows);
   unpack_right(memory, product, panels);
+  if (product.is_scaled) apply_scales(memory, product, rows, panels);
   if (product.hf32 != Rounding::Default) {
     shorten(rows, product.hf32, memory.architecture);
     shorten(panels, product.hf32, memory.architecture);

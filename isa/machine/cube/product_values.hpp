@@ -3,6 +3,7 @@
 
 #include "ascsim/machine/product.hpp"
 #include "isa/machine/plan.hpp"
+#include "isa/machine/units.hpp"
 
 namespace ascsim::isa {
 
@@ -16,7 +17,14 @@ struct PackedProduct : CubeProduct {
   int64_t a_down_step = 0;
   int64_t a_across_step = 0;
   Rounding hf32 = Rounding::Default;  // how float inputs are shortened; Default leaves them whole
+
+  int64_t scale_groups() const { return round_up(k, 2 * kScaleGroup) / kScaleGroup; }
 };
+
+// Where a scale lies among the fractals of a matrix with so many groups.
+constexpr int64_t scale_offset(int64_t line, int64_t group, int64_t groups) {
+  return (line / kFractalLines * groups / 2 + group / 2) * kScaleFractalBytes + line % kFractalLines * 2 + group % 2;
+}
 
 void multiply(const PackedProduct& product, const CoreMemory& memory);
 

@@ -9,8 +9,6 @@
 
 namespace ascsim::isa {
 
-constexpr int64_t element_bits(DType type) { return is_nibble(type) ? 4 : 8 * size_of(type); }
-
 // The elements in one line of a fractal.
 constexpr int64_t line_elements(DType type) { return 8 * kBlockBytes / element_bits(type); }
 

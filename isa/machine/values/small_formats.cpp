@@ -7,6 +7,8 @@
 namespace ascsim::isa {
 namespace {
 
+constexpr int kScaleBias = 127, kNanScale = 255;
+
 float plain_magnitude(unsigned code, int fraction_bits, int bias) {
   const int exponent = static_cast<int>(code >> fraction_bits);
   const unsigned one = 1U << fraction_bits, significand = code % one + (exponent == 0 ? 0 : one);
@@ -66,6 +68,7 @@ const Format& format_of(DType type) {
 
 float decode(DType type, unsigned code) {
   if (type == DType::I4) return static_cast<float>(static_cast<int>(code ^ 8) - 8);
+  if (type == DType::F8E8M0) return code == kNanScale ? NAN : std::ldexp(1.0F, static_cast<int>(code) - kScaleBias);
   const Format& format = format_of(type);
   const unsigned rest = code & ~format.sign;
   const auto step = std::ranges::find(format.steps, rest, &Step::code);
@@ -84,8 +87,33 @@ unsigned rounded_code(std::span<const Step> steps, float value, Rounding mode) {
   return (away && mode != Rounding::Truncate ? above : below)->code;
 }
 
+// A scale is a power of two without a sign or a zero, so it is rounded up or down only.
+unsigned encode_scale(float value, Rounding mode) {
+  if (!std::isfinite(value)) return kNanScale;
+  if (value == 0) return 0;
+  const int exponent = std::ilogb(value);
+  const bool goes_up = mode == Rounding::Ceil && std::abs(value) != std::ldexp(1.0F, exponent);
+  return static_cast<unsigned>(std::clamp(exponent + kScaleBias + (goes_up ? 1 : 0), 0, kNanScale - 1));
+}
+
+using Table = std::array<float, 256>;
+
+const Table& values_of(DType type) {
+  constexpr size_t kFirst = index_of(DType::F32) + 1;
+  static const auto kTables = [] {
+    std::array<Table, index_of(DType::F4E1M2) + 1 - kFirst> tables{};
+    for (size_t at = 0; at < tables.size(); ++at) {
+      for (unsigned code = 0; code < tables[at].size(); ++code)
+        tables[at][code] = decode(static_cast<DType>(kFirst + at), code);
+    }
+    return tables;
+  }();
+  return kTables[index_of(type) - kFirst];
+}
+
 unsigned encode(const Conversion& conversion, float value) {
   if (conversion.to == DType::I4) return static_cast<unsigned>(static_cast<int>(value)) % 16;
+  if (conversion.to == DType::F8E8M0) return encode_scale(value, conversion.rounding);
   const Format& format = format_of(conversion.to);
   if (std::isnan(value)) return conversion.keep_finite ? 0 : format.nan;
   std::span<const Step> steps = format.steps;
@@ -98,9 +126,10 @@ unsigned encode(const Conversion& conversion, float value) {
 }  // namespace
 
 void decode_small(DType type, const std::byte* from, std::span<float> to) {
+  const Table& values = values_of(type);
   for (size_t i = 0; i < to.size(); ++i) {
     const std::byte code = is_nibble(type) ? from[i / 2] >> (i % 2 * 4) & std::byte{15} : from[i];
-    to[i] = decode(type, std::to_integer<unsigned>(code));
+    to[i] = values[std::to_integer<size_t>(code)];
   }
 }
 

@@ -3,12 +3,12 @@
 
 #include <span>
 
+#include "isa/machine/names.hpp"
 #include "isa/machine/values/rounding.hpp"
 
 namespace ascsim::isa {
 
 constexpr bool is_small_format(DType type) { return type > DType::F32; }
-constexpr bool is_nibble(DType type) { return type == DType::I4 || type == DType::F4E2M1 || type == DType::F4E1M2; }
 
 void decode_small(DType type, const std::byte* from, std::span<float> to);
 

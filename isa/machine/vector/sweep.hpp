@@ -11,7 +11,6 @@ inline constexpr int64_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 inline constexpr int64_t kMostRepeats = 255;
 
 constexpr int64_t lanes_per_repeat(DType widest) { return kRepeatBytes / size_of(widest); }
-constexpr int64_t element_bits(DType type) { return type == DType::I4 ? 4 : 8 * size_of(type); }
 
 // Things that follow each other: lanes of a repeat, or bytes.
 struct Run {

@@ -3,6 +3,7 @@
 
 #include "ascsim/cube/operand_move.hpp"
 #include "isa/machine/cube/instructions.hpp"
+#include "isa/machine/cube/squares.hpp"
 #include "isa/pto/cube/windows.hpp"
 
 namespace ascsim::isa {
@@ -23,10 +24,10 @@ struct Window {
   int64_t source_lines;
   int64_t source_depth;
 
-  int64_t blocks(int64_t elements) const { return elements * size_of(type) / kBlockBytes; }
+  int64_t blocks(int64_t elements) const { return elements / line_elements(type); }
 };
 
-int64_t line_of(const OperandMove& call) { return kBlockBytes / size_of(call.src.type); }
+int64_t line_of(const OperandMove& call) { return line_elements(call.src.type); }
 
 Window window_of(const OperandMove& call, Architecture architecture) {
   const bool is_left = call.is_left(), transposes = call.transposes();
@@ -72,7 +73,7 @@ void load_strips(Lowering& out, const Window& window) {
                  window.type,
                  true};
   if (size_of(window.type) > 1) return emit(out, load);
-  load.strip_length = kBlockBytes / kFractalLines;
+  load.strip_length = square_of(window.type).down;
   for (int64_t strip = 0; strip < window.blocks(window.depth); ++strip) {
     emit(out, load);
     load.to = load.to + packed_strip_bytes(window);

@@ -1,9 +1,9 @@
-// TMATMUL and TGEMV, with their _ACC and _BIAS forms.
+// TMATMUL and TGEMV, with their _ACC, _BIAS and _MX forms.
 #include <fmt/format.h>
 
 #include "isa/machine/cube/instructions.hpp"
 #include "isa/pto/tile_geometry.hpp"
-#include "pto/instructions/matmul.hpp"
+#include "pto/instructions/scaled_matmul.hpp"
 
 namespace ascsim::isa {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 enum class Left : uint8_t { Matrix, Row };
 
 // The valid shape of the result plays no part.
-void lower(Lowering& out, const TileProduct& call, Left left, SumStart start) {
+void lower(Lowering& out, const TileProduct& call, Left left, SumStart start, bool is_scaled = false) {
   const Rectangle right = valid_part(call.b), taken = left == Left::Row ? Rectangle{1, right.rows} : valid_part(call.a);
   if (taken.cols == 0 && taken.rows * right.cols > 0 && start != SumStart::Accumulator) {
     out.report(Problem::Kind::Risky, "has a k of 0, so a board leaves the accumulator as it was, and so does this run",
@@ -36,11 +36,33 @@ void lower(Lowering& out, const TileProduct& call, Left left, SumStart start) {
                         .start = start,
                         .unit_flag = call.unit_flag,
                         .aligns_k = call.k_aligned,
-                        .keeps_fractals = left == Left::Matrix});
+                        .keeps_fractals = left == Left::Matrix,
+                        .is_scaled = is_scaled});
 }
 
 DefinitionOf<TileProduct> product(const Signature& signature, Left left, SumStart start) {
   return define<TileProduct>(signature, [=](Lowering& out, const TileProduct& call) { lower(out, call, left, start); });
+}
+
+void report_misplaced(Lowering& out, const TileOperand& operand, const TileOperand& scales) {
+  const Address wanted = scales_of(at(operand));
+  if (wanted.offset == scales.address) return;
+  out.report(Problem::Kind::Harmful,
+             fmt::format("has its scale tile at byte {} of {}, but a board looks at byte {}, a sixteenth of the "
+                         "operand's address, and so does this run",
+                         scales.address, name_of(wanted.space), wanted.offset),
+             "place the scale tile with TASSIGN(scales, GetScaleAddr(operand.data()))");
+}
+
+DefinitionOf<ScaledProduct> scaled_product(const Signature& signature, Left left) {
+  return define<ScaledProduct>(signature, [=](Lowering& out, const ScaledProduct& call) {
+    report_misplaced(out, call.a, call.a_scales);
+    report_misplaced(out, call.b, call.b_scales);
+    const SumStart start = call.accumulates        ? SumStart::Accumulator
+                           : call.bias.is_absent() ? SumStart::Zero
+                                                   : SumStart::Bias;
+    lower(out, call.plain(), left, start, true);
+  });
 }
 
 }  // namespace
@@ -52,6 +74,8 @@ const DefinitionOf<TileProduct> tmatmul_bias = product(signatures::tmatmul_bias,
 const DefinitionOf<TileProduct> tgemv = product(signatures::tgemv, Left::Row, SumStart::Zero);
 const DefinitionOf<TileProduct> tgemv_acc = product(signatures::tgemv_acc, Left::Row, SumStart::Accumulator);
 const DefinitionOf<TileProduct> tgemv_bias = product(signatures::tgemv_bias, Left::Row, SumStart::Bias);
+const DefinitionOf<ScaledProduct> tmatmul_mx = scaled_product(signatures::tmatmul_mx, Left::Matrix);
+const DefinitionOf<ScaledProduct> tgemv_mx = scaled_product(signatures::tgemv_mx, Left::Row);
 }  // namespace ops
 
 }  // namespace ascsim::isa

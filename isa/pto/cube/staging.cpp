@@ -89,7 +89,8 @@ void insert_strips(Lowering& out, const StagingMove& call, Rectangle part) {
 
 void insert(Lowering& out, const StagingMove& call) {
   const Rectangle valid = valid_part(call.src), part{valid.rows, valid.cols, call.row, call.col};
-  call.src.layout == Layout::Nd ? insert_rows(out, call, part) : insert_strips(out, call, part);
+  call.src.layout == Layout::Nd || call.src.layout == Layout::Zz ? insert_rows(out, call, part)
+                                                                 : insert_strips(out, call, part);
 }
 
 }  // namespace

@@ -24,6 +24,7 @@ bool Dependence::prepare_memory(const Operation& operation) {
     core = {chip_.architecture, {}, {cores_.data(), &cores_[1], &cores_[2]}};
     for (size_t space = isa::index_of(isa::Space::Ub); space < core.buffers.size(); ++space) {
       if (!has_buffer(models::CoreId{0, part}.kind(), static_cast<isa::Space>(space))) continue;
+      if (chip_.capacity[space] == isa::Bytes(0)) continue;
       core.buffers[space] = buffers_.emplace_back(models::map_memory(chip_.capacity[space])).get();
     }
   }

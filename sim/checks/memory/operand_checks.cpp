@@ -55,7 +55,9 @@ bool OperandChecks::is_inside(const models::Event& event, const isa::Region& reg
   const auto [first, end] = region.extent();
   const int64_t size = chip_.capacity[isa::index_of(region.space)].count();
   if (first >= 0 && end <= size) {
-    if (region.space == isa::Space::Ub && end > ub_of_kernel_.count()) warn_of_reserved_ub(event, region);
+    // What goes by indices is known only to lie somewhere in its region.
+    const int64_t surely_reached = region.role == isa::Role::Indexed ? first : end;
+    if (region.space == isa::Space::Ub && surely_reached > ub_of_kernel_.count()) warn_of_reserved_ub(event, region);
     return true;
   }
   findings_.add(

@@ -47,7 +47,7 @@ void results(Sums& sums, Nz<half, 32, 32>& mat, Nz<half, 32, 64>& wide, Nz<float
 void intrinsics(float* c, half* a, int8_t* b) {
   mad(c, a, a, 16, 16, 16, 0, false, false, true);
   mad(c, a, b, 16, 16, 16, 0, false, false, true);             // refused on both: does not multiply these types
-  mad_mx(c, b, b, 16, 64, 16, 0, false, false, true);          // refused on both: does not support mad_mx
+  mad_mx(c, b, b, 16, 64, 16, 0, false, false, true);          // refused on both: does not multiply these types
   mad_sp(c, b, b, 16, 64, 16, 0, false, true);                 // refused on both: does not support mad_sp
   load_cbuf_to_ca(a, a, 0, 0, 1, 1, 1, 1, false);              // refused on a2a3: only the 950 has this intrinsic
   load_cbuf_to_ca(a, a, 0, 1, 1, 0, 0, false, inc);            // refused on 950: only A2/A3 has this intrinsic

@@ -43,7 +43,7 @@ struct OperandMove {
 
 constexpr void check_fractals(Rules& rules, const OperandMove& call) {
   const TileOperand &dst = call.dst, &src = call.src;
-  const int32_t line = 32 / element_size(src), side = line > 16 ? line : 16;
+  const int32_t line = is_float4(src.type) ? 64 : 32 / element_size(src), side = line > 16 ? line : 16;
   const auto holds = [](const TileOperand& tile, int32_t rows, int32_t cols) {
     return tile.rows % rows == 0 && tile.cols % cols == 0;
   };
@@ -74,8 +74,6 @@ constexpr void check(Rules& rules, const OperandMove& call) {
                                   {call.kind == CubeMove::Whole ? types::kUpTo32 : types::kMultiplied, types::kUpTo32});
   }
   const bool is_whole = call.kind == CubeMove::Whole, is_lenient = is_whole && !rules.on_a5();
-  rules.require((types::set_of(src.type) & types::kFloat4) == 0,
-                "cannot move 4-bit floats to L0 in ascsim, which lacks the MX products that use them", src);
   rules.require_elements(dst);
   if (!is_lenient || !is_alike || element_size(src) != 2) rules.require_same_elements(src, dst);
   rules.require(!is_whole || (dst.rows == src.rows && dst.cols == src.cols),
@@ -93,7 +91,7 @@ constexpr void check(Rules& rules, const OperandMove& call) {
 }
 
 namespace types {
-inline constexpr Set kOperandsOnA5 = kMultipliedOnA5 | set_of(DType::F8E8M0);
+inline constexpr Set kOperandsOnA5 = kMultipliedOnA5 | set_of(DType::F8E8M0) | kFloat4;
 }  // namespace types
 
 ASCSIM_INSTRUCTION(OperandMove, tmov_to_l0, "TMOV", kUpTo32, kOperandsOnA5)
@@ -142,14 +140,15 @@ constexpr void check(Rules& rules, const StagingMove& call) {
   rules.require_same_elements(src, dst);
   rules.require_elements(src);
   const bool keeps_zn = call.kind == CubeMove::Insert && src.layout == Layout::Zn && dst.layout == Layout::Zn;
-  rules.require(src.layout == Layout::Nd || src.layout == Layout::Nz || keeps_zn,
-                "moves a Vec tile to L1 as ND or NZ, and TINSERT also from ZN to ZN", src);
+  rules.require(src.layout == Layout::Nd || src.layout == Layout::Nz || keeps_zn ||
+                    (call.kind == CubeMove::Insert && src.layout == Layout::Zz),
+                "moves a Vec tile to L1 as ND or NZ, and TINSERT also from ZN to ZN, and ZZ as if it were ND", src);
   rules.require(call.pieces == 1 || src.layout == Layout::Nz, "splits the insertion of an NZ tile only", src);
 }
 
-ASCSIM_INSTRUCTION(StagingMove, tmov_to_l1, "TMOV", 0, kOperandsOnA5 | kFloat4)
-ASCSIM_INSTRUCTION(StagingMove, textract_to_l1, "TEXTRACT", 0, kOperandsOnA5 | kFloat4)
-ASCSIM_INSTRUCTION(StagingMove, tinsert_to_l1, "TINSERT", 0, kOperandsOnA5 | kFloat4 | kOf<int32_t>)
+ASCSIM_INSTRUCTION(StagingMove, tmov_to_l1, "TMOV", 0, kOperandsOnA5)
+ASCSIM_INSTRUCTION(StagingMove, textract_to_l1, "TEXTRACT", 0, kOperandsOnA5)
+ASCSIM_INSTRUCTION(StagingMove, tinsert_to_l1, "TINSERT", 0, kOperandsOnA5 | kOf<int32_t>)
 
 // An instruction's row and definition, where the kind of move chooses them.
 template <typename Record>

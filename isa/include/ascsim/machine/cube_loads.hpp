@@ -51,6 +51,18 @@ struct StripLoad {
   GlobalPointer global = {};
 };
 
+// A5's load of a window of MX scales, in their own fractals. A stride leads from one band of 16 lines to the next.
+struct ScaleLoad {
+  Address to;
+  Address from;
+  int64_t first_band = 0;
+  int64_t first_pair = 0;
+  int64_t bands = 1;
+  int64_t pairs = 1;
+  int64_t from_stride = 1;
+  int64_t to_stride = 1;
+};
+
 struct Extent2d {
   int64_t width = 1;
   int64_t height = 1;
@@ -117,6 +129,7 @@ namespace ops {
 extern const DefinitionOf<SeriesLoad> series_load;
 extern const DefinitionOf<SquareLoad> square_load;
 extern const DefinitionOf<StripLoad> strip_load;
+extern const DefinitionOf<ScaleLoad> scale_load;
 extern const DefinitionOf<ImageLoad> image_load;
 extern const DefinitionOf<TableLoad> table_load;
 }  // namespace ops

@@ -23,9 +23,26 @@ struct CubeProduct {
   UnitFlag unit_flag = UnitFlag::Off;
   bool aligns_k = false;        // A2/A3: the rows of a float A are padded to 16 elements, and not to 8
   bool keeps_fractals = false;  // even for m = 1
+  bool is_scaled = false;       // an MX product, which finds its scales by scales_of()
 };
 
 constexpr bool is_8_bit_float(DType type) { return type == DType::F8E4M3 || type == DType::F8E5M2; }
+
+constexpr bool is_float4(DType type) { return type == DType::F4E2M1 || type == DType::F4E1M2; }
+
+constexpr bool cube_multiplies_scaled(DType a, DType b, DType sum) {
+  return sum == DType::F32 && ((is_8_bit_float(a) && is_8_bit_float(b)) || (is_float4(a) && is_float4(b)));
+}
+
+// One MX scale serves so many elements along k. A fractal of scales has a pair of groups for each of 16 rows of A or
+// columns of B, and the fractals of such a band follow each other.
+inline constexpr int64_t kScaleGroup = 32, kScaleFractalBytes = 32;
+inline constexpr int64_t kOperandBytesPerScaleByte = 16;
+
+constexpr Address scales_of(const Address& operand) {
+  return {operand.offset / kOperandBytesPerScaleByte,
+          operand.space == Space::L0a ? Space::LeftScales : Space::RightScales};
+}
 
 // Whether the cube of that generation multiplies these, and adds them up in that type.
 constexpr bool cube_multiplies(DType a, DType b, DType sum, Architecture architecture) {

@@ -38,6 +38,8 @@ inline constexpr BitField kAtomicOperation{9, 2};  // add, max, min
 inline constexpr BitField kHf32{46}, kHf32RoundsAway{47}, kColumnsFirst{51};
 inline constexpr BitField kKeepsInfinities{48};  // the runtime sets it; without it, 16-bit reals saturate
 inline constexpr BitField kMaskCounts{56}, kWrapsIntegers{59};
+// The 950 starts with it set. Bits 48 and 59 then say whether a cast saturates, and not its own argument.
+inline constexpr BitField kOverridesSaturation{60};
 }  // namespace control
 
 // The vector unit writes these in its own time, so they form a buffer: a read that comes too early is a race.

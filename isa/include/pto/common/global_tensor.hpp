@@ -36,6 +36,14 @@ constexpr MatrixView matrix_view(pto::Layout layout, int64_t rows, int64_t cols,
     const int64_t c0 = pto::C0_SIZE_BYTE / element_bytes;
     return {{1, over(cols, c0), over(rows, 16), 16, c0}, {all, times(rows, c0), 16 * c0, c0, 1}};
   }
+  if (is_of_scales(layout)) {
+    using enum pto::Layout;
+    const int64_t lines = layout <= MX_A_ZZ ? rows : cols, groups = layout <= MX_A_ZZ ? cols : rows;
+    if (layout == MX_A_ZZ || layout == MX_B_NN)
+      return {{1, over(lines, 16), over(groups, 2), 16, 2}, {all, times(groups, 16), 32, 2, 1}};
+    if (layout == MX_A_ND || layout == MX_B_DN) return {{1, 1, lines, over(groups, 2), 2}, {all, all, groups, 2, 1}};
+    return {{1, 1, over(groups, 2), lines, 2}, {all, all, times(lines, 2), 2, 1}};
+  }
   const bool by_rows = layout == pto::Layout::ND;
   return {{1, 1, 1, rows, cols}, {all, all, all, by_rows ? cols : 1, by_rows ? 1 : rows}};
 }
@@ -44,8 +52,8 @@ template <template <int64_t...> typename Five, const int64_t (MatrixView::*Part)
           int64_t Cols, pto::Layout Order, MatrixView Static = matrix_view(Order, Rows, Cols, sizeof(T))>
 struct MatrixExtents
     : Five<(Static.*Part)[0], (Static.*Part)[1], (Static.*Part)[2], (Static.*Part)[3], (Static.*Part)[4]> {
-  static_assert(Order == pto::Layout::ND || Order == pto::Layout::DN || Order == pto::Layout::NZ,
-                "ascsim supports the ND, DN and NZ layouts of a matrix in global memory");
+  static_assert(Order <= pto::Layout::NZ || is_of_scales(Order),
+                "ascsim supports the ND, DN, NZ and MX layouts of a matrix in global memory");
   using Base = Five<(Static.*Part)[0], (Static.*Part)[1], (Static.*Part)[2], (Static.*Part)[3], (Static.*Part)[4]>;
 
   constexpr MatrixExtents() = default;

@@ -37,8 +37,10 @@ struct Tile {
 
  private:
   // A fractal is 16 lines of this many elements.
-  static constexpr int kLine =
-      FractalBytes == TileConfig::fractalCSize ? 16 : C0_SIZE_BYTE / static_cast<int>(sizeof(Element));
+  static constexpr int kLine = FractalBytes == TileConfig::fractalCSize ? 16
+                               : FractalBytes == TileConfig::fractalMxSize
+                                   ? 2
+                                   : C0_SIZE_BYTE / static_cast<int>(sizeof(Element));
   static constexpr int kDynamicExtents = int{RowValid == DYNAMIC} + int{ColValid == DYNAMIC};
 
  public:
@@ -48,20 +50,22 @@ struct Tile {
 
   static_assert(Rows > 0 && Cols > 0 && RowValid <= Rows && ColValid <= Cols,
                 "a tile needs a positive capacity that holds its valid shape");
-  static_assert(isBoxedLayout || (isRowMajor ? Cols : Rows) * sizeof(Element) % BLOCK_BYTE_SIZE == 0,
+  static_assert(isBoxedLayout || FractalBytes == TileConfig::fractalMxSize ||
+                    (isRowMajor ? Cols : Rows) * sizeof(Element) % BLOCK_BYTE_SIZE == 0,
                 "the contiguous dimension of a tile must be a multiple of 32 bytes");
   static_assert(Cols % InnerCols == 0 && (Rows % InnerRows == 0 || Rows == 1 || Location == TileType::Vec),
                 "a tile with a fractal layout must hold whole fractals");
-  static_assert(FractalBytes == TileConfig::fractalABSize || FractalBytes == TileConfig::fractalCSize,
-                "ascsim supports fractals of 512 and 1024 bytes; MX scale tiles are not supported");
+  static_assert(FractalBytes == TileConfig::fractalABSize || FractalBytes == TileConfig::fractalCSize ||
+                    FractalBytes == TileConfig::fractalMxSize,
+                "a fractal has 512 bytes, 1024 for an accumulator, or 32 for MX scales");
 
   Tile() = default;
   Tile(unsigned rows, unsigned cols)
     requires(kDynamicExtents == 2)
-      : valid_rows_(rows), valid_cols_(cols) {}
+      : RowMaskInternal(rows), ColMaskInternal(cols) {}
   Tile(unsigned extent)
     requires(kDynamicExtents == 1)
-      : valid_rows_(extent), valid_cols_(extent) {}
+      : RowMaskInternal(extent), ColMaskInternal(extent) {}
 
   // For a Vec tile this is a host pointer whose low 32 bits are the offset in UB; for others, the bare offset.
   TileDType& data() { return address_.pointer; }
@@ -76,7 +80,7 @@ struct Tile {
   unsigned GetValidRow() const
     requires(RowValid == DYNAMIC)
   {
-    return valid_rows_;
+    return RowMaskInternal;
   }
   static constexpr unsigned GetValidCol()
     requires(ColValid != DYNAMIC)
@@ -86,16 +90,16 @@ struct Tile {
   unsigned GetValidCol() const
     requires(ColValid == DYNAMIC)
   {
-    return valid_cols_;
+    return ColMaskInternal;
   }
 
   void SetValidRow(unsigned rows) {
     static_assert(RowValid == DYNAMIC, "SetValidRow needs a tile whose valid rows are DYNAMIC");
-    valid_rows_ = rows;
+    RowMaskInternal = rows;
   }
   void SetValidCol(unsigned cols) {
     static_assert(ColValid == DYNAMIC, "SetValidCol needs a tile whose valid columns are DYNAMIC");
-    valid_cols_ = cols;
+    ColMaskInternal = cols;
   }
   void SetValidShape(unsigned rows, unsigned cols) {
     SetValidRow(rows);
@@ -125,15 +129,16 @@ struct Tile {
     issue(ascsim::isa::ops::set_value, {address_of(index), sizeof value, ascsim::isa::scalar_operand(value)}, site);
   }
 
+  // Kernels set these directly too. A dynamic extent that was never set stays invalid, so that using it is reported.
+  unsigned RowMaskInternal = ~0U;
+  unsigned ColMaskInternal = ~0U;
+
  private:
   ascsim::isa::Address address_of(uint32_t index) const {
     return ascsim::isa::address_in(ascsim::isa::Space::Ub, data()) + static_cast<int64_t>(index * sizeof(Element));
   }
 
   ascsim::isa::TileAddress<Element> address_{ascsim::isa::space_of(Location), Numel * sizeof(Element)};
-  // A dynamic extent that was never set stays invalid, so that using it is reported.
-  unsigned valid_rows_ = ~0U;
-  unsigned valid_cols_ = ~0U;
   bool k_aligned_ = false;
 };
 
@@ -154,6 +159,8 @@ ASCSIM_CUBE_TILE(TileLeft, Left, RowMajor, RowMajor, 512);
 #endif
 ASCSIM_CUBE_TILE(TileRight, Right, RowMajor, ColMajor, 512);
 ASCSIM_CUBE_TILE(TileAcc, Acc, ColMajor, RowMajor, 1024);
+ASCSIM_CUBE_TILE(TileLeftScale, ScaleLeft, RowMajor, RowMajor, 32);
+ASCSIM_CUBE_TILE(TileRightScale, ScaleRight, ColMajor, ColMajor, 32);
 #undef ASCSIM_CUBE_TILE
 
 template <typename T>

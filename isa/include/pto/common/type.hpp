@@ -52,6 +52,10 @@ enum class ScatterConflict : uint8_t { Last, Default };
 enum class GatherExec : uint8_t { Scalar, Simt };
 
 enum class QuantType : uint8_t { MXFP8, MXFP4_E2M1, INT8_SYM, INT8_ASYM };
+enum class QuantScaleAlg : uint8_t { OCP, NV };
+enum class MxQuantAlg : uint8_t { OcpMxFp8E4M3, NvMxFp8E4M3, OcpMxFp4E2M1, NvMxFp4E2M1, Hif4 };
+enum class VecStoreMode : uint8_t { ND, NZ };
+enum class HistByte : uint8_t { BYTE_0, BYTE_1, BYTE_2, BYTE_3 };
 enum class SyncCoreType : uint8_t { AIVOnly, AICOnly, Mix };
 enum class SyncAllMode : uint8_t { Hard, Soft };
 enum class PrintFormat : uint8_t { Width8_Precision4, Width8_Precision2, Width10_Precision6 };

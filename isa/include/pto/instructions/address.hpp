@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/call.hpp"
+#include "pto/common/buffer_limits.hpp"
 #include "pto/common/conv_tile.hpp"
 
 namespace ascsim::isa {
@@ -13,8 +14,10 @@ constexpr size_t bytes_of() {
 
 // The architecture's sizes, for the checks that the vendor's compiler makes too.
 constexpr size_t buffer_bytes(pto::TileType location) {
-  constexpr size_t kKib[2][7] = {{192, 512, 64, 64, 128, 1, 2}, {256, 512, 64, 64, 256, 4, 4}};
-  return kKib[kTargetIsA5 ? 1 : 0][static_cast<int>(location)] * 1024;
+  constexpr uint32_t kBytes[10] = {PTO_UBUF_SIZE_BYTES, PTO_CBUF_SIZE_BYTES,      PTO_L0A_SIZE_BYTES,
+                                   PTO_L0B_SIZE_BYTES,  PTO_L0C_SIZE_BYTES,       PTO_BIAS_SIZE_BYTES,
+                                   PTO_FBUF_SIZE_BYTES, PTO_SCALELEFT_SIZE_BYTES, PTO_SCALERIGHT_SIZE_BYTES};
+  return kBytes[static_cast<int>(location)];
 }
 
 // The low 32 bits of the address are the offset.

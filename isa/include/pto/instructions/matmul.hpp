@@ -15,15 +15,12 @@ struct TileProduct {
   bool k_aligned = false;
 };
 
-constexpr void check(Rules& rules, const TileProduct& call) {
+constexpr void check_product_tiles(Rules& rules, const TileProduct& call) {
   const auto& [c, a, b, bias, unit_flag, k_aligned] = call;
   rules.require(a.space == Space::L0a, "needs a Left tile", a);
   rules.require(b.space == Space::L0b, "needs a Right tile", b);
   rules.require(c.space == Space::L0c, "writes an Acc tile", c);
   rules.require_elements(a);
-  rules.require_elements(b, {is_8_bit_float(a.type) ? types::kFloat8 : types::set_of(a.type)});
-  rules.require(cube_multiplies(a.type, b.type, c.type, rules.architecture),
-                "adds up int8_t as int32_t, and all else as float", c);
   rules.require(bias.is_absent() || (bias.space == Space::Bias && bias.rows == 1), "needs a Bias tile of one row",
                 bias);
   rules.require_same_elements(c, bias);
@@ -31,6 +28,14 @@ constexpr void check(Rules& rules, const TileProduct& call) {
   rules.require(a.layout == Layout::Nz, "on A5 needs the layout of TileLeft, which is NZ there", a);
   rules.require(b.layout == Layout::Zn, "on A5 needs the layout of TileRight", b);
   rules.require(c.layout == Layout::Nz, "on A5 needs the layout of TileAcc", c);
+}
+
+constexpr void check(Rules& rules, const TileProduct& call) {
+  const TileOperand &c = call.c, &a = call.a, &b = call.b;
+  check_product_tiles(rules, call);
+  rules.require_elements(b, {is_8_bit_float(a.type) ? types::kFloat8 : types::set_of(a.type)});
+  rules.require(cube_multiplies(a.type, b.type, c.type, rules.architecture),
+                "adds up int8_t as int32_t, and all else as float", c);
 }
 
 namespace types {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascsim/cube/accumulator.hpp"
+#include "ascsim/cube/scales.hpp"
 #include "pto/common/conv_tile.hpp"
 
 namespace ascsim::isa {
@@ -70,6 +71,13 @@ pto::RecordEvent move_on_cube(const Call& call, const Dst& dst, const Src& src, 
     return move_weights<Kind>(call, dst, src, row, col);
   } else if constexpr (Src::Loc == TileType::Vec) {
     return move_to_l1<Kind>(call, dst, src, row, col);
+  } else if constexpr (Dst::Loc == TileType::ScaleLeft || Dst::Loc == TileType::ScaleRight) {
+    constexpr bool kIsWhole = Kind == CubeMove::Whole;
+    static_assert(Kind != CubeMove::Insert, "TMOV and TEXTRACT fill a scale tile, and TINSERT does not");
+    ASCSIM_ENFORCE(kIsWhole ? signatures::tmov_scales : signatures::textract_scales,
+                   ScaleMove{static_operand<Dst>(), static_operand<Src>()});
+    return issue(kIsWhole ? ops::tmov_scales : ops::textract_scales, ScaleMove{operand(dst), operand(src), row, col},
+                 call);
   } else if constexpr (Dst::Loc == TileType::Bias || Dst::Loc == TileType::Scaling) {
     return issue_cube_move<TableMove{static_operand<Dst>(), static_operand<Src>(), Kind}>(
         TableMove{operand(dst), operand(src), Kind}, call);

@@ -3,14 +3,6 @@
 
 #include "ascsim/call.hpp"
 
-namespace pto {
-
-enum class QuantScaleAlg { OCP, NV };
-enum class MxQuantAlg { OcpMxFp8E4M3, NvMxFp8E4M3, OcpMxFp4E2M1, NvMxFp4E2M1, Hif4 };
-enum class VecStoreMode { ND, NZ };
-
-}  // namespace pto
-
 namespace ascsim::isa {
 
 // dst = src * scales + offsets, with one factor of each kind for each row.
@@ -79,7 +71,8 @@ template <auto Kind, typename Dst, typename Src, typename Factors, typename... T
 pto::RecordEvent issue_quantisation(const Call& call, const Dst& dst, const Src& src, const Factors& scales,
                                     const Factors* offsets, const Tmp&... tmp) {
   constexpr bool kIsAsymmetric = Kind == pto::QuantType::INT8_ASYM;
-  static_assert(kIsAsymmetric || Kind == pto::QuantType::INT8_SYM, "ascsim does not support the MX forms of TQUANT");
+  static_assert(kIsAsymmetric || Kind == pto::QuantType::INT8_SYM,
+                "the MX forms of TQUANT take pointers to three tiles: exponents, maxima and factors");
   ASCSIM_ENFORCE(signatures::tquant, RowQuantisation{static_operand<Dst>(),
                                                      static_operand<Src>(),
                                                      static_operand<Factors>(),
@@ -104,21 +97,6 @@ RecordEvent TQUANT(Dst& dst, Src& src, Factors& scale, Factors* offset = nullptr
 template <auto Kind, typename Dst, typename Src, ascsim_isa::AnyTile Factors, ascsim_isa::AnyTile Tmp>
 RecordEvent TQUANT(Dst& dst, Src& src, Factors& scale, Tmp& tmp, Factors* offset = nullptr, ASCSIM_EVENTS) {
   return ascsim_isa::issue_quantisation<Kind>(ASCSIM_CALL, dst, src, scale, offset, tmp);
-}
-
-// The MX forms, which take their exponents, maxima and scales by pointer, in each order of template arguments.
-template <auto Kind, typename Dst, typename Src, typename Exp, typename Max, typename Scale,
-          auto Algorithm = QuantScaleAlg::OCP>
-RecordEvent TQUANT(Dst&, Src&, Exp*, Max*, Scale*, const auto&...) {
-  static_assert(sizeof(Dst) == 0, "ascsim does not support the MX forms of TQUANT");
-  return {};
-}
-
-template <auto First, auto Second, auto Third = false, typename Dst, typename Src, typename Exp, typename Max,
-          typename Scale>
-RecordEvent TQUANT(Dst&, Src&, Exp*, Max*, Scale*, const auto&...) {
-  static_assert(sizeof(Dst) == 0, "ascsim does not support the MX forms of TQUANT");
-  return {};
 }
 
 template <typename Dst, typename Src, typename Factors>

@@ -24,17 +24,10 @@ inline constexpr bool kNever = false;
 
 namespace pto {
 
-ASCSIM_UNSUPPORTED(TMATMUL_MX, "A5's MX formats are not modelled")
-ASCSIM_UNSUPPORTED(TGEMV_MX, "A5's MX formats are not modelled")
-ASCSIM_UNSUPPORTED(TGET_SCALE_ADDR, "A5's MX formats are not modelled")
-ASCSIM_UNSUPPORTED(TINTERLEAVE, "this instruction of A5 is not modelled")
-ASCSIM_UNSUPPORTED(TDEINTERLEAVE, "this instruction of A5 is not modelled")
-ASCSIM_UNSUPPORTED(THISTOGRAM, "this instruction of A5 is not modelled")
 ASCSIM_UNSUPPORTED(TRANDOM, "this instruction of A5 is not modelled")
 ASCSIM_UNSUPPORTED(TPREFETCH_ASYNC, "the SDMA engine and misses in L2 are not modelled")
 
-// The operand types of those, so that the call is reached and named.
-enum class HistByte : uint8_t { BYTE_0, BYTE_1, BYTE_2, BYTE_3 };
+// The operand types of TRANDOM, so that the call is reached and named.
 using TRandomKey = uint32_t[2];
 using TRandomCounter = uint32_t[4];
 

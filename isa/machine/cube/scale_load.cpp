@@ -1,0 +1,36 @@
+// The load of MX scales from L1 into the buffers beside L0A and L0B.
+#include <cstring>
+
+#include "isa/machine/cube/instructions.hpp"
+
+namespace ascsim::isa {
+
+void emit(Lowering& out, const ScaleLoad& load) {
+  const int64_t bands = out.field(load.bands, 8, "number of bands");
+  const int64_t bytes = out.field(load.pairs, 8, "number of pairs") * kScaleFractalBytes;
+  if (bands == 0 || bytes == 0) return;
+  const int64_t from_pitch = out.field(load.from_stride, 16, "source stride") * kScaleFractalBytes;
+  const int64_t to_pitch = out.field(load.to_stride, 16, "destination stride") * kScaleFractalBytes;
+  const Address from = load.from + (out.field(load.first_band, 16, "first band") * from_pitch +
+                                    out.field(load.first_pair, 16, "first pair") * kScaleFractalBytes);
+  const auto bands_at = [&](const Address& first, Access access, int64_t pitch) {
+    Region region = run_at(first, access, pitch == bytes ? bands * bytes : bytes);
+    if (pitch != bytes) region.repetitions[0] = {bands, pitch};
+    return region;
+  };
+  out.add(load.to.space == Space::LeftScales ? "load_cbuf_to_ca_mx" : "load_cbuf_to_cb_mx",
+          {Pipe::Mte1,
+           {bands_at(load.to, Access::Write, to_pitch), bands_at(from, Access::Read, from_pitch)},
+           MoveWork{Path::L1ToScales, 1, Bytes(bands * bytes)}},
+          [=, to = load.to](const CoreMemory& memory) {
+            for (int64_t band = 0; band < bands; ++band)
+              std::memcpy(memory.at(to + band * to_pitch), memory.at(from + band * from_pitch),
+                          static_cast<size_t>(bytes));
+          });
+}
+
+namespace ops {
+const DefinitionOf<ScaleLoad> scale_load = define_intrinsic<ScaleLoad>();
+}  // namespace ops
+
+}  // namespace ascsim::isa
