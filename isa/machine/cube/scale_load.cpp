@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "isa/machine/cube/instructions.hpp"
+#include "isa/machine/rows.hpp"
 
 namespace ascsim::isa {
 
@@ -13,14 +14,10 @@ void emit(Lowering& out, const ScaleLoad& load) {
   const int64_t to_pitch = out.field(load.to_stride, 16, "destination stride") * kScaleFractalBytes;
   const Address from = load.from + (out.field(load.first_band, 16, "first band") * from_pitch +
                                     out.field(load.first_pair, 16, "first pair") * kScaleFractalBytes);
-  const auto bands_at = [&](const Address& first, Access access, int64_t pitch) {
-    Region region = run_at(first, access, pitch == bytes ? bands * bytes : bytes);
-    if (pitch != bytes) region.repetitions[0] = {bands, pitch};
-    return region;
-  };
   out.add(load.to.space == Space::LeftScales ? "load_cbuf_to_ca_mx" : "load_cbuf_to_cb_mx",
           {Pipe::Mte1,
-           {bands_at(load.to, Access::Write, to_pitch), bands_at(from, Access::Read, from_pitch)},
+           {rows_at(load.to, Access::Write, bytes, {bands, to_pitch}),
+            rows_at(from, Access::Read, bytes, {bands, from_pitch})},
            MoveWork{Path::L1ToScales, 1, Bytes(bands * bytes)}},
           [=, to = load.to](const CoreMemory& memory) {
             for (int64_t band = 0; band < bands; ++band)

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "isa/machine/cube/product_values.hpp"
+#include "isa/machine/rows.hpp"
 #include "isa/machine/values/small_formats.hpp"
 #include "isa/pto/elementwise/whole_tiles.hpp"
 
@@ -67,12 +68,6 @@ void quantise(const GroupQuantisation& call, const Groups& groups, const CoreMem
     encode_small({DType::F32, call.format}, group,
                  memory.at(at(call.dst) + (row * groups.result_pitch + place * groups.bytes_each)));
   }
-}
-
-Region rows_at(const Address& first, Access access, int64_t bytes, Repetition rows) {
-  Region region = run_at(first, access, bytes == rows.stride ? rows.count * bytes : bytes);
-  if (bytes != rows.stride) region.repetitions[0] = rows;
-  return region;
 }
 
 void lower_quantisation(Lowering& out, const GroupQuantisation& call) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "isa/machine/rows.hpp"
 #include "isa/machine/scalar/access.hpp"
 
 namespace ascsim::isa {
@@ -72,10 +73,7 @@ Footprint footprint_of(const Terms& terms, Arithmetic arithmetic) {
 
 Region region_of_rows(const TileOperand& tile, Access access, const Rectangle& part) {
   const int64_t size = size_of(tile.type);
-  if (tile.cols == part.cols) return run_at(at(tile), access, part.rows * part.cols * size);
-  Region region = run_at(at(tile), access, part.cols * size);
-  region.repetitions[0] = {part.rows, tile.cols * size};
-  return region;
+  return rows_at(at(tile), access, part.cols * size, {part.rows, tile.cols * size});
 }
 
 Terms::Terms(const TileAndScalar& call)
