@@ -1,9 +1,8 @@
 // AscendC::Te's calls, as the basic API's records.
 #include <fmt/format.h>
 
-#include "ascendc/cube.hpp"
 #include "ascendc/fixpipe.hpp"
-#include "ascendc/te/atoms.hpp"
+#include "ascendc/te/matrix.hpp"
 #include "isa/ascendc/call.hpp"
 
 namespace ascsim::ascendc {
@@ -17,6 +16,11 @@ int64_t bytes_in(const Matrix& matrix, int64_t elements) {
 
 Tensor tensor_of(const Matrix& matrix) {
   return {matrix.space, matrix.type, static_cast<uint32_t>(matrix.space == Space::Gm ? 0 : matrix.address)};
+}
+
+void refuse_layouts(Site site) {
+  complain(kCopy, Problem::Kind::Harmful, "has no instruction between these two layouts, or ascsim does not support it",
+           "L0A takes NZ, L0B ZN and their scales ZZ and NN, all from fractals in L1", site);
 }
 
 // One copy, with what all its records begin with.
@@ -38,24 +42,29 @@ struct Move {
   GlobalPointer global;
 };
 
+// Elements of 4 bits move in pairs, as bytes.
 void load_fractals(const Move& move, Site site) {
-  const Frame& to = move.dst.frame;
+  const int64_t packing = has_4_bits(move.source.type) ? 2 : 1;
   const int64_t lines = move.transposes() ? move.depth() : move.lines(),
                 depth = move.transposes() ? move.lines() : move.depth();
-  issue(
-      ops::copy_to_fractals,
-      {kCopy, move.global, move.ends, {1, lines, depth, 0, move.source.frame.pitch, to.pitch, 1, 0}, move.transposes()},
-      site);
+  if (packing > 1 && move.transposes()) return refuse_layouts(site);
+  CopyEnds ends = move.ends;
+  if (packing > 1) ends.dst.type = ends.source.type = DType::U8;
+  issue(ops::copy_to_fractals,
+        {kCopy,
+         move.global,
+         ends,
+         {1, lines, ceil_div(depth, packing), 0, move.source.frame.pitch / packing, move.dst.frame.pitch, 1, 0},
+         move.transposes()},
+        site);
 }
 
 // Lines, or whole strips, that stay as they are.
 void copy_plainly(const Move& move, Site site) {
-  const Frame &to = move.dst.frame, &from = move.source.frame;
+  const Frame& from = move.source.frame;
   const int64_t width = from.has_fractals() ? from.strip_width : 1;
   const int64_t bursts = from.has_fractals() ? ceil_div(move.depth(), width) : move.lines();
-  const int64_t bytes = bytes_in(
-      move.source, from.has_fractals() ? std::min({round_up(move.lines(), kFractalLines), to.pitch, from.pitch}) * width
-                                       : move.depth());
+  const int64_t bytes = bytes_in(move.source, from.has_fractals() ? move.lines() * width : move.depth());
   const bool is_global = move.global.data != nullptr;
   const auto gap = [&](const Matrix& end) {
     const int64_t pitch = bytes_in(end, end.frame.pitch * width);
@@ -77,9 +86,9 @@ void copy_plainly(const Move& move, Site site) {
         site);
 }
 
-// Transposing works on squares, which are two fractals where an element has 8 or 32 bits.
+// Transposing works on squares, which are two fractals where an element has 8 or 32 bits, and four for 4.
 void load_operand(const Move& move, Site site) {
-  const int64_t size = size_of(move.source.type), width = kBlockBytes / size;
+  const int64_t width = 2 * kBlockBytes / bytes_in(move.source, 2);
   const int64_t square = move.transposes() ? std::max(width, kFractalLines) : 1;
   const int64_t length = ceil_div(round_up(move.lines(), square), kFractalLines),
                 strips = ceil_div(round_up(move.depth(), square), width);
@@ -89,6 +98,19 @@ void load_operand(const Move& move, Site site) {
          move.ends,
          {0, 0, length, strips, move.source.frame.pitch / kFractalLines, move.dst.frame.pitch / kFractalLines,
           move.transposes(), 0}},
+        site);
+}
+
+void load_scales(const Move& move, Site site) {
+  issue(ops::scale_load,
+        {{move.ends.dst.address, move.dst.space},
+         {move.ends.source.address, Space::L1},
+         0,
+         0,
+         ceil_div(move.cols(), kFractalLines),
+         move.rows(),
+         move.source.frame.pitch,
+         move.dst.frame.pitch},
         site);
 }
 
@@ -127,30 +149,17 @@ void copy_one(const Move& move, const DrainOptions& options, Site site) {
   const Frame &to = move.dst.frame, &from = move.source.frame;
   if (move.rows() <= 0 || move.cols() <= 0) return;
   if (move.source.space == Space::L0c && to.order != Layout::Zn) return drain_sums(move, options, site);
+  if (move.dst.space == Space::LeftScales || move.dst.space == Space::RightScales)
+    return from.order == Layout::Nz && to.order == Layout::Nz ? load_scales(move, site) : refuse_layouts(site);
   const bool is_operand = move.dst.space == Space::L0a || move.dst.space == Space::L0b;
   if (is_operand && from.has_fractals() && to.order == (move.dst.space == Space::L0a ? Layout::Nz : Layout::Zn))
     return load_operand(move, site);
   if (!is_operand && to.has_fractals() && !from.has_fractals()) return load_fractals(move, site);
   if (!is_operand && to.order == from.order) return copy_plainly(move, site);
-  complain(kCopy, Problem::Kind::Harmful, "has no instruction between these two layouts, or ascsim does not support it",
-           "L0A takes NZ and L0B ZN, both from fractals in L1", site);
+  refuse_layouts(site);
 }
 
 }  // namespace
-
-Matrix window_in(const Matrix& matrix, const Quad& first, const Quad& shape) {
-  Matrix window = matrix;
-  Frame& frame = window.frame;
-  int64_t offset = frame.offset_of(first.of[2], first.of[3]);
-  for (int dim = 0; dim < 2; ++dim) {
-    offset += first.of[dim] * frame.batches[dim].stride;
-    frame.batches[dim].count = std::min(shape.of[dim], frame.batches[dim].count - first.of[dim]);
-  }
-  frame.rows = std::min(shape.of[2], frame.rows - first.of[2]);
-  frame.cols = std::min(shape.of[3], frame.cols - first.of[3]);
-  window.address += static_cast<uint64_t>(bytes_in(matrix, offset));
-  return window;
-}
 
 // Each matrix of a batch is an instruction of its own here, where the vendor's library joins some.
 void copy_matrix(Space to, Space from, const Matrix& dst, const Matrix& source, const DrainOptions& options,
@@ -164,12 +173,17 @@ void copy_matrix(Space to, Space from, const Matrix& dst, const Matrix& source, 
   const auto batches = [&](int dim) { return std::min(dst.frame.batches[dim].count, source.frame.batches[dim].count); };
   for (int64_t outer = 0; outer < batches(0); ++outer) {
     for (int64_t inner = 0; inner < batches(1); ++inner) {
-      const auto one_of = [&](const Matrix& all) {
-        return window_in(all, {outer, inner, 0, 0}, {1, 1, INT64_MAX, INT64_MAX});
+      const auto one_of = [&](Matrix all) {
+        all.address += static_cast<uint64_t>(outer * all.frame.batches[0].stride + inner * all.frame.batches[1].stride);
+        return all;
       };
       copy_one({one_of(dst), one_of(source)}, options, site);
     }
   }
+}
+
+void unfold_image(const Matrix& dst, const Matrix& source, const ImageWindow& window, Site site) {
+  issue(ops::load_image, {kCopy, {}, {tensor_of(dst), tensor_of(source)}, window}, site);
 }
 
 void multiply_matrices(const Matrix& c, const Matrix& a, const Matrix& b, const Matrix* bias, const ProductShape& shape,
@@ -177,7 +191,8 @@ void multiply_matrices(const Matrix& c, const Matrix& a, const Matrix& b, const 
   AscendC::MmadParams params(shape.m, shape.n, shape.k, shape.unit_flag, false, shape.starts_at_zero);
   params.disableGemv = shape.keeps_fractals;
   issue(ops::multiplication,
-        {"Mmad", tensor_of(c), tensor_of(a), tensor_of(b), bias == nullptr ? Tensor{} : tensor_of(*bias), params},
+        {"Mmad", tensor_of(c), tensor_of(a), tensor_of(b), bias == nullptr ? Tensor{} : tensor_of(*bias), params,
+         shape.is_scaled},
         site);
 }
 

@@ -16,6 +16,7 @@
 #include "ascendc/queues.hpp"
 #include "ascendc/reduce.hpp"
 #include "ascendc/reorder.hpp"
+#include "ascendc/rounding.hpp"
 #include "ascendc/scalar.hpp"
 #include "ascendc/select.hpp"
 #include "ascendc/sort.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 
 #include "isa/text/tile_instruction.hpp"
@@ -98,6 +99,9 @@ struct Module {
   std::deque<Function> functions;
   std::deque<Block> blocks;
   size_t slots = 0;
+  // The operand that each scale tile goes with. As in the assembler, that holds before the line that says so, too.
+  std::map<Slot, Slot> scaled_operands;
+  std::map<Slot, Slot> likely_operands;  // by its first product, for one that has no address
 };
 
 }  // namespace ascsim::isa::text

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "ascsim/machine/cube_loads.hpp"
+#include "ascsim/machine/product.hpp"
 #include "isa/machine/names.hpp"
 #include "isa/text/limits.hpp"
 #include "isa/text/scalars.hpp"
@@ -32,6 +34,7 @@ struct TileFields {
 std::optional<DType> element_named(std::string_view name) {
   if (name == "f8E4M3FN") return DType::F8E4M3;
   if (name == "f8E8M0FNU") return DType::F8E8M0;
+  if (name.starts_with("f4") && name.ends_with("x2")) name.remove_suffix(2);
   const auto* found = std::ranges::find(kElements, name.starts_with("si") ? name.substr(1) : name);
   if (found == std::end(kElements)) return std::nullopt;
   return static_cast<DType>(found - std::begin(kElements));
@@ -47,7 +50,14 @@ uint32_t pad_bits(DType element, int64_t pad) {
       format.to_bits({.integer = pad == kMax ? highest : ~highest, .real = pad == kMax ? infinity : -infinity}));
 }
 
-Type tile_type(const TileFields& fields, Position position) {
+// The text counts 4-bit reals in pairs along a tile's lines, and the machine counts them singly.
+void count_singly(TileFields& fields) {
+  std::optional<int64_t>& valid = fields.outer == 0 ? fields.valid_cols : fields.valid_rows;
+  (fields.outer == 0 ? fields.cols : fields.rows) *= 2;
+  if (valid && *valid != kDynamic) *valid *= 2;
+}
+
+Type tile_type(TileFields fields, Position position) {
   const auto require = [&](bool holds, const std::string& rule) {
     if (!holds) throw TextError(position, rule);
   };
@@ -56,15 +66,18 @@ Type tile_type(const TileFields& fields, Position position) {
   const DType element = *fields.element;
   require(fields.rows <= kMostTileBytes / size_of(element) / fields.cols,
           fmt::format("a tile may have at most {} MiB", kMostTileBytes >> 20));
+  if (element >= DType::F4E2M1) count_singly(fields);
   const int64_t valid_rows = fields.valid_rows.value_or(fields.rows),
                 valid_cols = fields.valid_cols.value_or(fields.cols);
   require(valid_rows <= fields.rows && valid_cols <= fields.cols, "a tile's valid shape must lie within its shape");
-  require(fields.fractal == 512 || fields.fractal == 1024,
-          "ascsim supports fractals of 512 and 1024 bytes; MX scale tiles are not supported");
+  const bool has_scales = fields.fractal == kScaleFractalBytes;
+  require(fields.fractal == 512 || fields.fractal == 1024 || has_scales, "a fractal has 32, 512 or 1024 bytes");
+  if (has_scales && fields.space == Space::Scaling)
+    fields.space = fields.outer == 0 ? Space::LeftScales : Space::RightScales;
 
   constexpr Layout kLayouts[2][3] = {{Layout::Nd, Layout::Zz, Layout::Zn}, {Layout::Dn, Layout::Nz, Layout::Nn}};
   constexpr int32_t kLines = 16;
-  const auto line = static_cast<int32_t>(fields.fractal == 1024 ? kLines : 32 / size_of(element));
+  const auto line = static_cast<int32_t>(has_scales ? 2 : fields.fractal == 1024 ? kLines : 32 / size_of(element));
   return {.kind = Kind::Tile,
           .element = element,
           .tile = {.space = *fields.space,
@@ -113,6 +126,7 @@ int64_t capacity_bytes(const TileOperand& tile) {
 }
 
 DType Notation::element() {
+  accept("!pto.");
   const std::optional<DType> found = element_named(next_word());
   if (!found) fail_expecting("an element type that ascsim supports, such as f32, f16, bf16 or i32");
   word("");
@@ -123,7 +137,7 @@ int64_t Notation::extent() { return accept("?") ? kDynamic : decimal(); }
 
 Type Notation::shaped(Kind kind) {
   Type type{.kind = kind};
-  while (next_word().empty()) {
+  while (next_word().empty() && !at("!")) {
     if (type.shape.size() == kMostDimensions) fail(fmt::format("a shape has at most {} dimensions", kMostDimensions));
     type.shape.push_back(extent());
     expect("x");
@@ -195,6 +209,7 @@ Type Notation::tile() {
 
 // Where only one kind of type can stand, the assembler prints `<f32>` for `!pto.ptr<f32>`.
 Type Notation::without_prefix() {
+  if (at("!")) return pointer();
   if (next_word().empty()) return shaped(Kind::Partition);
   return element_named(next_word()) ? pointer() : tile();
 }

@@ -30,6 +30,7 @@ class Parser : public Notation {
   void read_module();
 
   Architecture architecture() const { return module_.architecture; }
+  Module& module() { return module_; }
   Function& function() { return module_.functions.back(); }
   // Of the enclosing section or function, if the text says.
   std::optional<CoreKind> core() const { return scopes_.back().core; }

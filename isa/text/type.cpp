@@ -17,8 +17,9 @@ std::string spell_shaped(std::string_view name, const Type& type) {
 
 std::string spell_tile(const Type& type) {
   const TileOperand& tile = type.tile;
-  std::string text = fmt::format("!pto.tile_buf<{}, {}x{}x{}", kLocations[index_of(tile.space)], tile.rows, tile.cols,
-                                 spell(tile.type));
+  std::string text =
+      fmt::format("!pto.tile_buf<{}, {}x{}x{}", kLocations[index_of(std::min(tile.space, Space::Scaling))], tile.rows,
+                  tile.cols, spell(tile.type));
   if (tile.valid_rows != tile.rows || tile.valid_cols != tile.cols) {
     text += fmt::format(", valid={}x{}", spell_extent(tile.valid_rows), spell_extent(tile.valid_cols));
   }

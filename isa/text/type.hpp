@@ -42,6 +42,7 @@ struct Type {
   bool is_integer() const { return is_scalar() && element <= DType::U64; }
   bool is_global() const { return kind == Kind::View || kind == Kind::Partition; }
   bool is_tile() const { return kind == Kind::Tile; }
+  bool is_for_product_scales() const { return is_tile() && tile.space > Space::Scaling; }
 };
 
 // As the text writes it, such as "f32" or "!pto.tile_buf<vec, 32x32xf32>". Equal types have equal spellings.

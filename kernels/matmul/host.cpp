@@ -35,6 +35,27 @@ DType parse_type(std::string_view option, std::string_view text, DType first, DT
   throw RequestError(fmt::format("{} is '{}', but must be {} or {}", option, text, name_of(first), name_of(second)));
 }
 
+DType parse_input(std::string_view text) {
+  const std::string name = lower_case(text);
+  if (name == "mxfp8" || name == "mxfp4") return name == "mxfp8" ? DType::F8E4M3 : DType::F4E2M1;
+  if (name == "bf16" || name == "f16" || name == "fp16") return name == "bf16" ? DType::BF16 : DType::F16;
+  throw RequestError(fmt::format("--dtype is '{}', but must be bf16, f16, mxfp8 or mxfp4", text));
+}
+
+// MX data have one form of the kernel, and their groups run along the rows of both inputs.
+Request with_implied_options(Request request, const models::ChipSpec& chip) {
+  request.tiling.element_bits = static_cast<int>(isa::element_bits(parse_input(request.dtype)));
+  if (!request.tiling.is_scaled()) return request;
+  if (chip.architecture != isa::Architecture::A5)
+    throw RequestError(fmt::format("{} has no MX products; use --chip 950, or --dtype bf16", chip.name));
+  if (request.sync != "flags" || request.tiling.l1_reuse)
+    throw RequestError("the MX form has neither --sync mutex nor --l1-reuse; use --dtype bf16 or f16");
+  require_multiple("--k", request.k, {}, kScaledDepth, kLargestDimension);
+  if (request.language == "pto") request.language = "ascendc";
+  request.transpose_b = true;
+  return request;
+}
+
 struct Grid {
   int64_t rows = 0;
   int64_t cols = 0;
@@ -83,8 +104,10 @@ class Product : public Workload {
     for (const auto& [option, size] : {std::pair{"--m", m}, {"--k", k}, {"--n", n}}) {
       require_between(option, size, 1, kLargestDimension);
     }
-    const DType input = parse_type("--dtype", request.dtype, DType::BF16, DType::F16);
-    const DType output = request.c_dtype.empty() ? input : parse_type("--c-dtype", request.c_dtype, DType::F32, input);
+    const DType input = parse_input(request.dtype), narrow_output = request.tiling.is_scaled() ? DType::BF16 : input;
+    const DType output =
+        request.c_dtype.empty() ? narrow_output : parse_type("--c-dtype", request.c_dtype, DType::F32, narrow_output);
+    const std::string input_name = request.tiling.is_scaled() ? lower_case(request.dtype) : std::string(name_of(input));
     const Grid grid = request.grid.empty() ? Grid{} : parse_grid(request.grid);
     const int64_t tiles = isa::ceil_div(m, tiling_.m) * isa::ceil_div(n, tiling_.n);
     const int64_t kept_chunks =
@@ -111,11 +134,11 @@ class Product : public Workload {
                    fmt::format("MATMUL_TILING={},{},{},{}", tiling_.m, tiling_.k, tiling_.n, tiling_.k_l1),
                    "matmul_launch"};
     }
-    name = fmt::format("matmul_{}_M_{}_K_{}_N_{}", name_of(input), m, k, n);
+    name = fmt::format("matmul_{}_M_{}_K_{}_N_{}", input_name, m, k, n);
     params = {{"m", m},
               {"k", k},
               {"n", n},
-              {"dtype", std::string(name_of(input))},
+              {"dtype", input_name},
               {"c_dtype", std::string(name_of(output))},
               {"unit_flag", request.unit_flag},
               {"sync", request.sync},
@@ -131,16 +154,25 @@ class Product : public Workload {
     if (request.tiling.l0c_buffers != 1) params.push_back({"l0c_buffers", request.tiling.l0c_buffers});
     if (kept_chunks != 0) params.push_back({"kept_chunks", kept_chunks});
     flops = 2 * static_cast<double>(m * n) * static_cast<double>(k);
-    tensors = {{{"a", input, m, k}},
-               {{"b", input, request.transpose_b ? n : k, request.transpose_b ? k : n}},
+    const int64_t stored_k = is_nibble(input) ? k / 2 : k;
+    tensors = {{{"a", input, m, stored_k}},
+               {{"b", input, request.transpose_b ? n : k, request.transpose_b ? stored_k : n}},
                {{"c", output, m, n}, Tensor::Role::Output}};
+    if (!request.tiling.is_scaled()) return;
+    tensors[0].amplitude = tensors[1].amplitude = kLargestFp4;
+    tensors.push_back({{"a_scales", DType::F8E8M0, m, 2 * k / kScaledDepth}});
+    tensors.push_back({{"b_scales", DType::F8E8M0, n, 2 * k / kScaledDepth}});
   }
 
   void launch(sim::Session& /*session*/) override {
-    const auto input = tensor("a").type == DType::BF16 ? matmul::Input::BF16 : matmul::Input::F16;
+    using enum matmul::Input;
+    const DType type = tensor("a").type;
+    const auto input = type == DType::BF16 ? BF16 : type == DType::F16 ? F16 : is_nibble(type) ? MxFp4 : MxFp8;
     if (is_ascend_c_) {
+      const auto scales =
+          is_scaled() ? matmul::Scales{tensor("a_scales").data, tensor("b_scales").data} : matmul::Scales{};
       return matmul::matmul_ascendc_launch(tiling_, input, kernel_params_, blocks_, tensor("a").data, tensor("b").data,
-                                           tensor("c").data, nullptr);
+                                           tensor("c").data, scales, nullptr);
     }
     auto* launcher =
         on_demand ? reinterpret_cast<decltype(&matmul::matmul_launch)>(on_demand->launcher) : matmul::matmul_launch;
@@ -151,10 +183,16 @@ class Product : public Workload {
   }
 
   sim::CheckResult check() const override {
+    if (is_scaled())
+      return check_scaled_product(tensor("a"), tensor("a_scales"), tensor("b"), tensor("b_scales"), tensor("c"));
     return check_product(tensor("a"), tensor("b"), kernel_params_.transpose_b != 0, tensor("c"));
   }
 
  private:
+  static constexpr float kLargestFp4 = 6;
+
+  bool is_scaled() const { return tensor("a").type > DType::F32; }
+
   matmul::Tiling tiling_;
   bool is_ascend_c_;
   matmul::Params kernel_params_ = {};
@@ -169,13 +207,14 @@ class MatMul : public Builtin {
     examples = R"(  ascsim run matmul --chip 950 --m 1024 --k 2048 --n 4096
   ascsim run matmul --chip 950 --no-unit-flag --buffers 1 --tile-k 128 --k-l1 512
   ascsim run matmul --language ascendc --no-unit-flag
+  ascsim run matmul --chip 950 --dtype mxfp4
   ascsim run matmul --m 1000 --k 333 --n 77 --dtype f16 --c-dtype f32
   ascsim run matmul --m 6144 --k 6144 --n 6144 --grid 4x6 --transpose-b --timing-only --no-trace)";
     options = {
         {"--m", "Rows of a and c", &request_.m},
         {"--k", "Columns of a, and rows of b", &request_.k},
         {"--n", "Columns of b and c", &request_.n},
-        {"--dtype", "Type of the inputs: bf16 or f16", &request_.dtype},
+        {"--dtype", "Type of the inputs: bf16 or f16, or on the 950 mxfp8 or mxfp4", &request_.dtype},
         {"--c-dtype", "f32, for a c that is not of --dtype", &request_.c_dtype},
         {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags",
          &request_.unit_flag},
@@ -196,7 +235,7 @@ class MatMul : public Builtin {
 
   std::vector<std::unique_ptr<Workload>> plan(const models::ChipSpec& chip) const override {
     std::vector<std::unique_ptr<Workload>> workloads;
-    workloads.push_back(std::make_unique<Product>(request_, chip));
+    workloads.push_back(std::make_unique<Product>(with_implied_options(request_, chip), chip));
     return workloads;
   }
 

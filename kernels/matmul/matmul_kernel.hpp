@@ -44,14 +44,21 @@ struct Params {
   int32_t kept_chunks;  // so many of A's first chunks stay in L1 while a block works along a row of tiles
 };
 
-enum class Input : uint8_t { BF16, F16 };
+enum class Input : uint8_t { BF16, F16, MxFp8, MxFp4 };
+
+// Those of an MX product, as rows of one byte for each 32 elements of K.
+struct Scales {
+  void* of_a = nullptr;
+  void* of_b = nullptr;
+};
 
 // C = A x B, all row-major. Returns false unless the tiling is one of kTilings.
 extern "C" bool matmul_launch(const Tiling& tiling, Input input, const Params& params, int blocks, void* a, void* b,
                               void* c, void* stream);
 
-// The same schedule in Ascend C, for any tiling. It has no mutexes and keeps no chunks.
+// The same schedule in Ascend C, for any tiling. It has no mutexes and keeps no chunks. On the 950 it also takes MX
+// inputs, whose B is transposed and whose C is bf16 or fp32.
 extern "C" void matmul_ascendc_launch(const Tiling& tiling, Input input, const Params& params, int blocks, void* a,
-                                      void* b, void* c, void* stream);
+                                      void* b, void* c, Scales scales, void* stream);
 
 }  // namespace matmul

@@ -74,7 +74,53 @@ struct Product {
   }
 };
 
+// From the formats' definitions, so that the reference shares no table with the simulator.
+float value_of_code(isa::DType type, int code) {
+  if (type == isa::DType::F8E8M0) return code == 0xff ? NAN : std::ldexp(1.0F, code - 127);
+  if (type == isa::DType::F8E4M3 && code % 0x80 == 0x7f) return NAN;
+  const auto [exponent_bits, mantissa_bits] = is_nibble(type) ? std::pair(2, 1) : std::pair(4, 3);
+  const int exponent = (code >> mantissa_bits) % (1 << exponent_bits), bias = (1 << (exponent_bits - 1)) - 1;
+  const int significand = code % (1 << mantissa_bits) + (exponent == 0 ? 0 : 1 << mantissa_bits);
+  return std::ldexp(static_cast<float>(code >> (exponent_bits + mantissa_bits) == 0 ? significand : -significand),
+                    std::max(exponent, 1) - bias - mantissa_bits);
+}
+
+// MX data as plain floats.
+class Scaled {
+ public:
+  Scaled(const sim::Matrix& codes, const sim::Matrix& scales)
+      : values_(static_cast<size_t>(codes.rows * scales.cols * kGroup)),
+        matrix_{codes.name, isa::DType::F32, codes.rows, scales.cols * kGroup,
+                std::as_writable_bytes(std::span(values_)).data()} {
+    const int bits = static_cast<int>(isa::element_bits(codes.type));
+    std::vector<float> table;
+    for (int code = 0; code < 1 << bits; ++code) table.push_back(value_of_code(codes.type, code));
+    sim::in_parallel(static_cast<size_t>(codes.rows), [&](size_t index) {
+      const auto row = static_cast<int64_t>(index);
+      float scale = 0;
+      for (int64_t k = 0; k < matrix_.cols; ++k) {
+        if (k % kGroup == 0) scale = value_of_code(scales.type, static_cast<int>(scales.row(row)[k / kGroup]));
+        const size_t code = (static_cast<size_t>(codes.row(row)[k * bits / 8]) >> k * bits % 8) % table.size();
+        values_[static_cast<size_t>(row * matrix_.cols + k)] = table[code] * scale;
+      }
+    });
+  }
+
+  const sim::Matrix& matrix() const { return matrix_; }
+
+ private:
+  static constexpr int64_t kGroup = 32;
+
+  std::vector<float> values_;
+  sim::Matrix matrix_;
+};
+
 }  // namespace
+
+sim::CheckResult check_scaled_product(const sim::Matrix& a, const sim::Matrix& a_scales, const sim::Matrix& b,
+                                      const sim::Matrix& b_scales, const sim::Matrix& c) {
+  return check_product(Scaled(a, a_scales).matrix(), Scaled(b, b_scales).matrix(), true, c);
+}
 
 sim::CheckResult check_product(const sim::Matrix& a, const sim::Matrix& b, bool b_is_transposed, const sim::Matrix& c) {
   const Product product{a, b, b_is_transposed, c};

@@ -8,6 +8,9 @@
 
 namespace ascsim::kernels {
 
+// An MX product takes K in pairs of groups of 32.
+inline constexpr int64_t kScaledDepth = 64;
+
 struct TilingRequest {
   std::optional<int64_t> m;
   std::optional<int64_t> k;
@@ -17,7 +20,9 @@ struct TilingRequest {
   std::optional<int64_t> l1_buffers;
   int64_t l0c_buffers = 1;
   bool l1_reuse = false;
+  int element_bits = 16;  // narrower ones have MX scales
 
+  bool is_scaled() const { return element_bits < 16; }
   int64_t buffers_in_l1() const { return l1_buffers.value_or(buffers); }
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ascsim/machine/product.hpp"
 #include "isa/errors.hpp"
 #include "isa/machine/problem.hpp"
 
@@ -21,6 +22,8 @@ constexpr size_t kSlots = (kFirstStandIn >> kOffsetBits) - 1;
 size_t slot_in(int64_t stand_in) { return static_cast<size_t>(stand_in - kFirstStandIn) >> kOffsetBits; }
 int64_t offset_in(int64_t stand_in) { return stand_in % (1 << kOffsetBits); }
 bool has_stand_in(const isa::TileOperand& tile) { return tile.rows != 0 && tile.address >= kFirstStandIn; }
+
+bool is_for_scales(Space space) { return space == Space::LeftScales || space == Space::RightScales; }
 
 int64_t alignment_in(Space space) {
   constexpr std::array<int64_t, isa::kSpaceCount> kAlignments = {1, 32, 512, 512, 512, 1024, 64, 128, 32, 32, 1};
@@ -148,7 +151,7 @@ void Placement::note_use(TileUse& use, uint32_t stand_in, isa::Site user) {
 
 void Placement::note_access(Queued& queued, Region region, bool discards_values) {
   const isa::Site site = queued.call.origin.site;
-  const bool is_in_buffer = region.space != Space::Gm && region.space != Space::Results;
+  const bool is_in_buffer = region.space != Space::Gm && region.space != Space::Results && !is_for_scales(region.space);
   if (!is_in_buffer || region.owner != isa::Owner::Issuer || region.empty()) return;
   if (region.role == isa::Role::PastTile || (region.role == isa::Role::Indexed && region.tile == 0 && region.base == 0))
     return;
@@ -192,7 +195,14 @@ std::optional<Call> Placement::next(MoreCalls more) {
       const isa::Site site = front.call.origin.site;
       log_.unwritten_reads.try_emplace({site.file, site.line}, SourceLine{tile.declared.file, tile.declared.line});
     }
-    give_address(std::get<isa::Invocation>(front.call.what), i, tile.stand_in, *tile.address);
+    auto& invocation = std::get<isa::Invocation>(front.call.what);
+    give_address(invocation, i, tile.stand_in, *tile.address);
+    if (use.reads) tile.has_unread_scales = false;
+    // A scale tile that has its operand's stand-in lies where a product looks for that one's scales.
+    if (i < invocation.tiles().size() && is_for_scales(invocation.tiles()[i].space) && !is_for_scales(tile.space)) {
+      invocation.tiles()[i].address /= isa::kOperandBytesPerScaleByte;
+      tile.has_unread_scales = i == 0;
+    }
     if (use.writes)
       tile.written =
           !tile.written || covers(*use.writes, *tile.written) ? *use.writes : hull_of(*tile.written, *use.writes);
@@ -242,6 +252,7 @@ bool Placement::place(const TilePointer& tile) {
 
 // Whether all that the tile holds is overwritten before it is read.
 bool Placement::holds_no_value(const Tile& tile) const {
+  if (tile.has_unread_scales) return false;
   for (const Queued& queued : queue_) {
     for (const TileUse& use : queued.uses) {
       if (use.tile.get() != &tile) continue;

@@ -47,6 +47,7 @@ class Placement {
     // What has been written since it was placed: this one region, or else somewhere in its extent.
     std::optional<isa::Region> written;
     bool has_used_room = false;
+    bool has_unread_scales = false;  // they were put where its address says, so it must stay there
 
     isa::Region::Extent bytes() const { return {*address, *address + size.count()}; }
   };

@@ -55,7 +55,11 @@ void require_shape(const NpyHeader& header, const Matrix& matrix) {
 
 void read_npy(DataFile& file, const NpyHeader& header, const Matrix& matrix) {
   const std::optional<NpyEncoding> encoding = encoding_of(header.descr, matrix.type);
-  if (!encoding || !holds_reals(*encoding, matrix.type))
+  const bool has_codes = matrix.type > DType::F32;
+  if (has_codes && (!encoding || encoding->size() != 1))
+    throw RequestError(
+        fmt::format("its elements are '{}'; save the bytes of {} as uint8", header.descr, name_of(matrix.type)));
+  if (!encoding || !(has_codes || holds_reals(*encoding, matrix.type)))
     throw RequestError(fmt::format("its elements are '{}'; save it as float16, float32 or float64", header.descr));
   require_shape(header, matrix);
   file.require_promised_size(*encoding);
@@ -76,7 +80,9 @@ void read_npy(DataFile& file, const NpyHeader& header, const Matrix& matrix) {
     for (int64_t j = 0; j < length; ++j, element += size) {
       if (encoding->is_big_endian) std::reverse(element, element + size);
       const int64_t row = header.fortran_order ? j : i, col = header.fortran_order ? i : j;
-      if (!put(get(element), matrix.row(row) + col * size_of(matrix.type))) {
+      if (has_codes) {
+        matrix.row(row)[col] = *element;
+      } else if (!put(get(element), matrix.row(row) + col * size_of(matrix.type))) {
         throw RequestError(fmt::format("its element [{}, {}] is {}, which is too large for {}; scale the data down",
                                        row, col, get(element), name_of(matrix.type)));
       }

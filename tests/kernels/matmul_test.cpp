@@ -45,6 +45,19 @@ TEST_CASE("on the 950 mutexes can replace every flag of the MatMul") {
   CHECK(summary["pipes"].dump().find("flag_from") == std::string::npos);
 }
 
+TEST_CASE("the MX MatMul is right at ragged edges, and narrower elements make it faster") {
+  const std::string options = GENERATE("--m 300 --k 1216 --n 77", "--m 1 --k 64 --n 1 --c-dtype f32 --no-unit-flag");
+  int64_t cycles = INT64_MAX;
+  for (const char* type : {"bf16 --transpose-b", "mxfp8", "mxfp4"}) {
+    const sim::Json summary =
+        summary_of(fmt::format("matmul --chip 950 --warnings-as-errors {} --dtype {}", options, type));
+    CHECK(summary["check"]["status"] == "pass");
+    if (summary["params"]["m"] > 1) CHECK(summary["cycles"] < std::exchange(cycles, summary["cycles"].get<int64_t>()));
+  }
+  CHECK_THAT(command("run matmul --dtype mxfp8").err, Mentions("--chip 950"));
+  CHECK_THAT(command("run matmul --chip 950 --dtype mxfp4 --k 100").err, Mentions("--k") && Mentions("64"));
+}
+
 TEST_CASE("the default tiling is the largest that fits") {
   const auto tiling = [](const std::string& arguments) {
     const sim::Json params = summary_of("matmul --m 16 --k 16 --n 16 --timing-only " + arguments)["params"];

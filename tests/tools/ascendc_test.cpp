@@ -47,6 +47,7 @@ TEST_CASE_METHOD(AscendC, "Ascend C's calls give their values on both chips, und
   const std::string options = GENERATE("--warnings-as-errors", "--warnings-as-errors --chip 950");
   CAPTURE(options);
   CHECK(run(options, {kPrograms + "vector_kernel.cpp"}) == 0);
+  CHECK(run(options, {kPrograms + "c_api_kernel.cpp"}) == 0);
   REQUIRE(run(options, {kPrograms + "mixed_kernel.cpp"}) == 0);
   CHECK(summary["launches"].size() == 3);
 }
@@ -67,6 +68,42 @@ TEST_CASE_METHOD(AscendC, "Vector functions give their values, their time and th
   CHECK_THAT(summary["findings"][0].dump(), Mentions("race") && Mentions("LocalMemBar"));
   REQUIRE(status_of("4") == 1);
   CHECK((summary["findings"][0]["kind"] == "race" && summary["check"]["status"] == "fail"));
+}
+
+TEST_CASE_METHOD(AscendC, "Te multiplies MX data from each layout of the scales, under both compilers") {
+  if (!use_compiler(GENERATE(Compiler::Clang, Compiler::Gcc))) return;
+  REQUIRE(run("--chip 950 --warnings-as-errors", {kPrograms + "scaled_950_kernel.cpp"}) == 0);
+  CHECK(summary["launches"].size() == 3);
+}
+
+TEST_CASE_METHOD(AscendC, "What bisheng takes and C++20 does not is accepted") {
+  // The address register knows its loops, a defaulted constructor keeps an aggregate, and the device's overload wins.
+  const std::string kernel = write("k.asc", R"(#include <c_api/asc_simd.h>
+#include "harness.hpp"
+struct Sizes { int rows, cols; Sizes() = default; };
+__aicore__ inline int which(unsigned long) { return 1; }
+__host_aicore__ inline int which(long) { return 2; }
+__simd_vf__ void count(__ubuf__ int* to, Sizes sizes) {
+  for (uint16_t row = 0; row < sizes.rows; ++row)
+    for (uint16_t col = 0; col < sizes.cols; ++col) {
+      vector_int32_t value;
+      asc_duplicate_scalar(value, 10 * row + col + which(0));
+      asc_storealign_1st(to, value, asc_update_addr_reg_b32(1, 4));
+    }
+}
+__global__ __vector__ void k(__gm__ int* result) {
+  __ubuf__ int counts[8];
+  count(counts, {2, 4});
+  asc_sync();
+  asc_copy_ub2gm(result, counts, sizeof counts);
+}
+int main() {
+  harness::Device device;
+  int* result = device.output<int>(8);
+  k<<<1, nullptr, device.stream>>>(result);
+  return device.verdict(result, {1, 2, 3, 4, 11, 12, 13, 14});
+})");
+  CHECK(run("--chip 950 --warnings-as-errors", {kernel, "-I" + source_folder() + "/tests/faults"}) == 0);
 }
 
 TEST_CASE_METHOD(AscendC, "Without the compiler's syncs an Ascend C kernel races on A2/A3") {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "tests/isa/text_samples.hpp"
 #include "tests/support/catch.hpp"
 #include "tests/support/command.hpp"
@@ -60,6 +62,67 @@ const std::string kRowViews = R"(%xs = pto.make_tensor_view %x, shape = [%c1, %c
 )";
 
 }  // namespace
+
+TEST_CASE("an MX product finds the scales that were moved before their operand had a place") {
+  const std::string element = GENERATE("f8E4M3FN", "!pto.f4E2M1x2"), binding = GENERATE("", "named");
+  const bool is_packed = element.starts_with('!');
+  // The first left tile only makes the second start elsewhere than at 0.
+  const std::string source =
+      fmt::format(R"(!a1 = !pto.tile_buf<mat, {a1}x{e}, blayout=col_major, slayout=row_major>
+!b1 = !pto.tile_buf<mat, {b1}x{e}, slayout=col_major>
+!a0 = !pto.tile_buf<left, {a1}x{e}, blayout=col_major, slayout=row_major>
+!b0 = !pto.tile_buf<right, {b1}x{e}, slayout=col_major>
+!sa1 = !pto.tile_buf<mat, 32x4x!pto.f8E8M0, slayout=row_major, fractal=32>
+!sb1 = !pto.tile_buf<mat, 4x32x!pto.f8E8M0, blayout=col_major, slayout=col_major, fractal=32>
+!sa0 = !pto.tile_buf<scaling, 32x4x!pto.f8E8M0, slayout=row_major, fractal=32>
+!sb0 = !pto.tile_buf<scaling, 4x32x!pto.f8E8M0, blayout=col_major, slayout=col_major, fractal=32>
+!sums = !pto.tile_buf<acc, 32x32xf32, blayout=col_major, slayout=row_major, fractal=1024>
+!data = !pto.tensor_view<?x?x{e}>
+!scales = !pto.tensor_view<?x?x!pto.f8E8M0>
+module attributes {{pto.target_arch = "a5"}} {{
+func.func @k(%x: !pto.ptr<{e}>, %s: !pto.ptr<!pto.f8E8M0>, %y: !pto.ptr<f32>) {{
+  %xa = pto.make_tensor_view %x, shape = [32, 128], strides = [128, 1] : !data
+  %xb = pto.make_tensor_view %x, shape = [128, 32], strides = [1, 128] : !data
+  %sa = pto.make_tensor_view %s, shape = [32, 4], strides = [4, 1] : !scales
+  %sb = pto.make_tensor_view %s, shape = [4, 32], strides = [32, 1] : !scales
+  %ys = pto.make_tensor_view %y, shape = [32, 32], strides = [32, 1] : !pto.tensor_view<?x?xf32>
+  %a1 = pto.alloc_tile : !a1
+  %b1 = pto.alloc_tile : !b1
+  %sa1 = pto.alloc_tile : !sa1
+  %sb1 = pto.alloc_tile : !sb1
+  %other = pto.alloc_tile : !a0
+  %a0 = pto.alloc_tile : !a0
+  %b0 = pto.alloc_tile : !b0
+  %sa0 = pto.alloc_tile : !sa0
+  %sb0 = pto.alloc_tile : !sb0
+  %c = pto.alloc_tile : !sums
+  pto.tload ins(%xa : !data) outs(%a1 : !a1)
+  pto.tload ins(%xb : !data) outs(%b1 : !b1)
+  pto.tload ins(%sa : !scales) outs(%sa1 : !sa1)
+  pto.tload ins(%sb : !scales) outs(%sb1 : !sb1)
+  pto.tmov ins(%a1 : !a1) outs(%other : !a0)
+  pto.tmov ins(%sa1 : !sa1) outs(%sa0 : !sa0)
+  pto.tmov ins(%sb1 : !sb1) outs(%sb0 : !sb0)
+  pto.tmov ins(%a1 : !a1) outs(%a0 : !a0)
+  pto.tmov ins(%b1 : !b1) outs(%b0 : !b0)
+  {bind}
+  pto.tmatmul.mx ins(%a0, %sa0, %b0, %sb0 : !a0, !sa0, !b0, !sb0) outs(%c : !sums)
+  pto.tstore ins(%c : !sums) outs(%ys : !pto.tensor_view<?x?xf32>)
+  return
+}}
+}})",
+                  fmt::arg("e", element), fmt::arg("a1", is_packed ? "16x128" : "32x128"),
+                  fmt::arg("b1", is_packed ? "128x16" : "128x32"),
+                  fmt::arg("bind", binding.empty() ? "" : "pto.tget_scale_addr ins(%a0 : !a0) outs(%sa0 : !sa0)"));
+  // Every element is 1. The first band of 16 lines has scales of 2, and the second of 1/4.
+  std::vector<uint8_t> scales(128, 125);
+  std::fill_n(scales.begin(), 64, 128);
+  std::vector<float> sums(1024);
+  for (size_t at = 0; at < sums.size(); ++at) sums[at] = 128 * (at < 512 ? 2 : 0.25F) * (at % 32 < 16 ? 2 : 0.25F);
+  TextRun run;
+  run.require_pass(source, "--in " + run.file("x", std::vector<uint8_t>(4096, is_packed ? 0x22 : 0x38)) + " --in " +
+                               run.file("s", scales) + " --expect " + run.file("y", sums));
+}
 
 TEST_CASE("a window keeps its pitch through a bitcast, and a tile has one valid shape under all its names") {
   const std::string source = R"(!whole = !pto.tile_buf<vec, 2x16xf32, valid=?x?>

@@ -133,7 +133,7 @@ TEST_CASE("a form is compiled only for the chip that has it") {
   const CommandResult refused = compile("TADD(t, t, t)", "dav-c220-vec");
   CHECK(refused.status == 2);
   CHECK_THAT(refused.err, Mentions("form.cpp:3"));
-  CHECK_THAT(compile("TRANDOM(t)", "dav-c310-vec").err, Mentions("support") && Mentions("TRANDOM"));
+  CHECK_THAT(compile("TPREFETCH_ASYNC(t)", "dav-c310-vec").err, Mentions("support") && Mentions("TPREFETCH_ASYNC"));
 }
 
 TEST_CASE("a crash in a kernel names the block and the core and the last line") {

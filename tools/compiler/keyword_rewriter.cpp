@@ -1,9 +1,11 @@
 #include "tools/compiler/keyword_rewriter.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include "isa/errors.hpp"
 #include "tools/compiler/tokens.hpp"
@@ -15,7 +17,9 @@ constexpr std::pair<std::string_view, std::string_view> kSpaces[] = {
     {"__ubuf__", "Ub"}, {"__cbuf__", "L1"},      {"__ca__", "L0a"},      {"__cb__", "L0b"},
     {"__cc__", "L0c"},  {"__biasbuf__", "Bias"}, {"__fbuf__", "Scaling"}};
 constexpr std::string_view kKernelMark = "__global__", kWorkspaceMark = "__kfc_workspace__",
-                           kFunctionMark = "__simd_vf__";
+                           kFunctionMark = "__simd_vf__", kBothSidesMark = "__host_aicore__";
+
+constexpr size_t kHardwareLoops = 4;
 
 // The braces of `extern "C++"` let the template stand inside an `extern "C"` block.
 constexpr std::string_view kOffer =
@@ -32,8 +36,8 @@ std::string_view space_marked_by(std::string_view word) {
 }
 
 bool is_keyword(std::string_view word) {
-  return word.starts_with("__") &&
-         (word == kKernelMark || word == kWorkspaceMark || word == kFunctionMark || !space_marked_by(word).empty());
+  return word.starts_with("__") && (word == kKernelMark || word == kWorkspaceMark || word == kFunctionMark ||
+                                    word == kBothSidesMark || !space_marked_by(word).empty());
 }
 
 // Most of a text is the libraries, which have no keyword. This is where the last #include before the first one ends.
@@ -56,6 +60,8 @@ class Rewriter {
   std::string rewrite(Offers offers) {
     for (size_t at = 0; at < tokens_.size(); ++at) {
       if (tokens_[at] == "main" && token(at + 1) == "(") offers = Offers::None;
+      if (is_among(tokens_[at], {"vag_b8", "vag_b16", "vag_b32"}) && token(at + 1) == "(") pass_loop_indices(at + 1);
+      if (tokens_[at] == "default" && token(at + 1) == ";") keep_aggregate(at);
       if (!is_keyword(tokens_[at])) continue;
       blank(at);
       if (tokens_[at] == kKernelMark) {
@@ -64,6 +70,8 @@ class Rewriter {
         note_workspace(at);
       } else if (tokens_[at] == kFunctionMark) {
         open_vector_scope(at);
+      } else if (tokens_[at] == kBothSidesMark) {
+        let_lose_ties(at);
       } else {
         place_if_array(at);
       }
@@ -131,6 +139,56 @@ class Rewriter {
       insert_after(body, "const ::ascsim::isa::VectorScope ascsim_scope{::ascsim::isa::Site::ascend_c()};");
   }
 
+  // The bracket that `close` closes, or the one that is open there.
+  size_t opening(size_t close) const {
+    for (int depth = 1; close > 0 && depth > 0;) depth -= bracket_step(tokens_[--close]);
+    return close;
+  }
+
+  // The hardware knows the indices of the loops around an address register, and C++ must be told.
+  void pass_loop_indices(size_t open) {
+    std::vector<std::string> indices;
+    for (size_t body = opening(open); body > 1; body = opening(body)) {
+      for (size_t end = body; tokens_[body] == "{" && end > 1 && tokens_[end - 1] == ")";) {
+        const size_t head = opening(end - 1), equals = next(head + 1, {"=", ";", ")"});
+        if (head == 0 || tokens_[head - 1] != "for" || token(equals) != "=") break;
+        indices.push_back(fmt::format("(long)({})", tokens_[equals - 1]));
+        end = head - 1;
+      }
+    }
+    indices.resize(std::min(indices.size(), kHardwareLoops));
+    if (!indices.empty())
+      insert_after(open, fmt::format("::ascsim::isa::LoopIndices{{{{{}}}}}, ", fmt::join(indices, ", ")));
+  }
+
+  // Of two overloads that fit equally well, bisheng takes the one that is for the device alone. C++ takes the one that
+  // is no template, so a free function for both sides becomes one.
+  void let_lose_ties(size_t mark) {
+    const size_t first = start_of_statement(mark), open = next(mark, {"(", ";"}), around = opening(first);
+    const bool is_declared_twice = !names_for_both_sides_.insert(token(open - 1)).second;
+    const bool is_free = bracket_step(tokens_[around]) <= 0 || tokens_[start_of_statement(around)] == "namespace";
+    if (is_declared_twice || !is_free || token(next(open, {"{", ";"})) != "{") return;
+    for (size_t at = first; at < open; ++at) {
+      if (is_among(tokens_[at], {"template", "extern", "operator"}) || (at + 2 == open && tokens_[at] == "::")) return;
+    }
+    replacements_[first] = fmt::format("template <int = 0> {}", first == mark ? "" : tokens_[first]);
+  }
+
+  // Kernels are C++17, where a struct whose only constructor is `S() = default;` still takes its members in braces.
+  void keep_aggregate(size_t last) {
+    const size_t first = start_of_statement(last), name = last - 4;
+    if (last < first + 4 || tokens_[name + 1] != "(" || !is_word_character(tokens_[name][0])) return;
+    for (size_t at = first; at < name; ++at) {
+      if (!is_among(tokens_[at], {"inline", "constexpr"})) return;
+    }
+    const size_t body = opening(first);
+    for (size_t at = next(body + 1, {tokens_[name], "}"}); token(at) == tokens_[name];
+         at = next(at + 1, {tokens_[name], "}"})) {
+      if (at != name && token(at + 1) == "(" && tokens_[at - 1] != "~") return;
+    }
+    for (size_t at = first; at <= last + 1; ++at) blank(at);
+  }
+
   void place_if_array(size_t mark) {
     const size_t first = start_of_statement(mark);
     std::string type;
@@ -165,6 +223,7 @@ class Rewriter {
 
   std::string_view text_;
   Tokens tokens_;
+  std::set<std::string_view> names_for_both_sides_;
   std::map<size_t, std::string> replacements_;                 // by token
   std::map<std::string_view, std::optional<size_t>> kernels_;  // the end of each that can be offered
 };

@@ -22,8 +22,6 @@ constexpr Family kFamilies[] = {
      " AscendDequant AscendAntiQuant Pad UnPad DropOut ConfusionTranspose TransData SelectWithBytesMask "
      "ArithProgression"
      " Arange InitGlobalMemory Hccl Conv3D Conv2D Gemm "},
-    {"MX formats in AscendC::Te",
-     " MmadTraitMX ScaleANDLayoutPtn ScaleADNLayoutPtn ScaleBNDLayoutPtn ScaleBDNLayoutPtn ZZLayoutPtn NNLayoutPtn "},
     {"printing from registers", " asc_dump_reg "},
     {"SIMT", " Simt __simt_vf__ __simt_callee__ threadIdx blockDim "},
     {"sparse products", " MmadWithSparse LoadDataWithSparse LoadDataUnzip LoadUnzipIndex "},

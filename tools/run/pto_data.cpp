@@ -186,16 +186,16 @@ void ArrayFile::copy_to(const Array& array) const { std::ranges::copy(bytes_, ar
 void fill_seeded(const Array& array) {
   SeededBits bits(array.name);
   const int64_t size = size_of(array.type), count = array.count();
-  if (!is_real(array.type)) {
+  if (array.type < DType::F16 || array.type == DType::I4) {
     // The memory is zeroed, so the low byte is enough.
     for (int64_t index = 0; index < count; ++index) array.data[index * size] = static_cast<std::byte>(bits.next() % 8);
     return;
   }
   std::vector<float> values;
   for (int64_t first = 0; first < count; first += kChunk) {
-    values.resize(static_cast<size_t>(std::min(kChunk, count - first)));
+    values.resize(static_cast<size_t>(std::min(kChunk, count - first) * (is_nibble(array.type) ? 2 : 1)));
     for (float& value : values) value = bits.next_real();
-    isa::simd::narrow(array.type, values, array.data + first * size);
+    write_seeded(array.type, values, array.data + first * size);
   }
 }
 

@@ -1,7 +1,11 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string_view>
+
+#include "isa/machine/simd/simd.hpp"
+#include "isa/machine/values/small_formats.hpp"
 
 namespace ascsim::runner {
 
@@ -26,5 +30,12 @@ class SeededBits {
  private:
   uint32_t counter_ = 0;
 };
+
+// Stores seeded reals in any real type. MX scales have no sign, so they take the values as exponents.
+inline void write_seeded(isa::DType type, std::span<float> values, std::byte* to) {
+  if (!is_small_format(type)) return isa::simd::narrow(type, values, to);
+  for (float& value : values) value = type == isa::DType::F8E8M0 ? std::exp2(std::round(2 * value)) : value;
+  isa::encode_small({isa::DType::F32, type}, values, to);
+}
 
 }  // namespace ascsim::runner

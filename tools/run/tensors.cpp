@@ -52,14 +52,15 @@ void require_host_memory(const kernels::Workload& workload) {
 
 void fill_uniform(const Tensor& tensor) {
   const float amplitude = tensor.amplitude;
+  const int64_t length = tensor.cols * (is_nibble(tensor.type) ? 2 : 1);
   const int64_t rows_at_once = isa::ceil_div(1 << 18, tensor.cols);
   sim::in_parallel(static_cast<size_t>(isa::ceil_div(tensor.rows, rows_at_once)), [&](size_t part) {
     const int64_t first = static_cast<int64_t>(part) * rows_at_once;
-    SeededBits bits(tensor.name, first * tensor.cols);
-    std::vector<float> values(static_cast<size_t>(tensor.cols));
+    SeededBits bits(tensor.name, first * length);
+    std::vector<float> values(static_cast<size_t>(length));
     for (int64_t row = first; row < std::min(first + rows_at_once, tensor.rows); ++row) {
       for (float& value : values) value = bits.next_real() * amplitude;
-      tensor.write_row(row, values);
+      write_seeded(tensor.type, values, tensor.row(row));
     }
   });
 }

@@ -28,5 +28,8 @@ ascsim_name_headers("#include <cstdint>" kernel_tiling/kernel_tiling adv_api/ker
 ascsim_name_headers("#include <tiling/platform/platform_ascendc.h>" platform/platform_ascendc)
 ascsim_name_headers("#include <tensor_api/tensor.h>" include/tensor_api/tensor)
 
-ascsim_name_headers("#error \"Ascend C's C API is not supported; use the calls of kernel_operator.h\"" c_api/asc_simd)
+ascsim_name_headers("#include <c_api/asc_simd.h>" c_api/utils_intf c_api/atomic/atomic c_api/cache_ctrl/cache_ctrl
+  c_api/cube_compute/cube_compute c_api/cube_datamove/cube_datamove c_api/misc/misc c_api/reg_compute/reg_convert
+  c_api/reg_compute/reg_load c_api/reg_compute/reg_store c_api/reg_compute/reg_vector c_api/scalar_compute/scalar_compute
+  c_api/sync/sync c_api/sys_var/sys_var c_api/vector_compute/vector_compute c_api/vector_datamove/vector_datamove)
 ascsim_name_headers("#error \"SIMT is not supported\"" simt_api/asc_simt)

@@ -88,6 +88,25 @@ ImageWindow window_of(const AscendC::LoadData3DParamsV2Pro& params);
 
 namespace AscendC {
 
+// The elements of a block.
+template <typename T>
+constexpr int32_t AuxGetC0Size() {
+  return static_cast<int32_t>(2 * ONE_BLK_SIZE / ascsim_c::bytes_of<T>(2));
+}
+
+using ::mx_fp8_e4m3_t, ::mx_fp8_e5m2_t;
+
+template <typename T, bool IsScaled>
+struct GetL0DataType {
+  using Type = std::conditional_t<IsScaled && std::is_same_v<T, fp8_e4m3fn_t>, mx_fp8_e4m3_t,
+                                  std::conditional_t<IsScaled && std::is_same_v<T, fp8_e5m2_t>, mx_fp8_e5m2_t, T>>;
+};
+
+template <typename T>
+struct GetMmDstType {
+  using Type = std::conditional_t<ascsim_c::OneOf<T, int8_t, int4b_t>, int32_t, float>;
+};
+
 template <typename T, template <typename> class From>
 void LoadData(const LocalTensor<T>& dst, const From<T>& src, const LoadData2DParams& params, ASCSIM_HERE) {
   issue(ascsim_c::ops::load_series, {ASCSIM_ENDS(LoadData), params}, site);

@@ -23,6 +23,10 @@ using fp8_e5m2_t = float8_e5m2_t;
 using fp8_e8m0_t = float8_e8m0_t;
 using fp4x2_e2m1_t = float4_e2m1x2_t;
 using fp4x2_e1m2_t = float4_e1m2x2_t;
+using __fp8e4m3 = float8_e4m3_t;      // NOLINT(bugprone-reserved-identifier): the names are the vendor's
+using __fp8e5m2 = float8_e5m2_t;      // NOLINT(bugprone-reserved-identifier)
+using __fp4e2m1x2 = float4_e2m1x2_t;  // NOLINT(bugprone-reserved-identifier)
+using __fp4e1m2x2 = float4_e1m2x2_t;  // NOLINT(bugprone-reserved-identifier)
 // In L0A or L0B, these make Mmad an MX product.
 struct mx_fp8_e4m3_t : float8_e4m3_t {};
 struct mx_fp8_e5m2_t : float8_e5m2_t {};
@@ -97,6 +101,10 @@ template <auto Value>
 using Int = ::std::integral_constant<size_t, static_cast<size_t>(Value)>;
 template <typename T, typename... Choices>
 inline constexpr bool is_one_of_v = (::std::is_same_v<T, Choices> || ...);
+template <typename T>
+inline constexpr bool is_tuple_v = requires { ::std::tuple_size<::std::remove_cvref_t<T>>::value; };
+template <typename T>
+using is_tuple = ::std::bool_constant<is_tuple_v<T>>;
 
 template <typename T, typename U>
 constexpr auto min(const T& a, const U& b) {
@@ -153,10 +161,6 @@ template <int = 0>
 constexpr int32_t CeilDivision(int32_t value, int32_t step) {
   return step == 0 ? 0 : (value + step - 1) / step;
 }
-template <int = 0>
-constexpr uint32_t CeilAlign(uint32_t value, uint32_t step) {
-  return AlignUp(value, step);
-}
 
 inline constexpr int32_t BLOCK_CUBE = 16, CUBE_MAX_SIZE = 256, BYTE_PER_FRACTAL = 512, ONE_BYTE_BIT_SIZE = 8;
 inline constexpr uint16_t ONE_BLK_SIZE = 32, ONE_BLOCK_SIZE = 32, ONE_REPEAT_BYTE_SIZE = 256, VECTOR_REG_WIDTH = 256;
@@ -181,6 +185,13 @@ inline constexpr size_t RESERVED_WORKSPACE = 16 << 20;
 }  // namespace AscendC
 
 using AscendC::int4b_t;
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#endif
+#ifndef unlikely
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
 
 #ifndef K_MAX_SHAPE_DIM
 #define K_MAX_SHAPE_DIM 8

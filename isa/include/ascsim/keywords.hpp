@@ -13,6 +13,7 @@
 #define __fbuf__
 #define __kfc_workspace__
 #define __simd_vf__
+#define __host_aicore__
 #endif
 #define __aicore__
 #define __gm__
@@ -24,7 +25,6 @@
 
 #ifdef __CCE__
 #define __host__
-#define __host_aicore__
 #define __forceinline__ inline
 #define __local_mem__
 #define __simd_callee__

@@ -25,6 +25,15 @@ uint32_t address_at(T* base, int64_t elements = 0) {
   return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(base) + static_cast<uint64_t>(elements) * sizeof(T));
 }
 
+struct LoopIndices {
+  int64_t of[4];
+};
+
+template <typename T>
+T* moved_by(T* base, vector_address offset) {
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + static_cast<uint64_t>(offset.bytes));
+}
+
 // With POST_UPDATE the access is at the pointer, which then moves on.
 template <typename T>
 uint32_t address_then_advance(T*& base, int64_t bytes, tags::Update update) {
@@ -195,6 +204,42 @@ void vstas(vector_align& carry, T*& base, int64_t offset, ascsim::tags::Update u
 
 #undef ASCSIM_BY_ELEMENTS
 #undef ASCSIM_ADVANCED
+
+// An address register is the sum of each loop's index times its stride, innermost first. The driver adds `indices`.
+#define ASCSIM_ADDRESS_OF_LOOPS(bits)                                                                           \
+  inline vector_address vag_b##bits(ascsim::isa::LoopIndices indices, int64_t first, int64_t second = 0,        \
+                                    int64_t third = 0, int64_t fourth = 0) {                                    \
+    return {(indices.of[0] * first + indices.of[1] * second + indices.of[2] * third + indices.of[3] * fourth) * \
+            ((bits) / 8)};                                                                                      \
+  }                                                                                                             \
+  template <typename... Strides>                                                                                \
+  vector_address vag_b##bits(int64_t /*first*/, Strides... /*others*/) {                                        \
+    static_assert(sizeof(__func__) == 0,                                                                        \
+                  "ascsim takes an address register only inside `for (T i = 0; ...) {`, in the same function"); \
+    return {};                                                                                                  \
+  }
+ASCSIM_ADDRESS_OF_LOOPS(8)
+ASCSIM_ADDRESS_OF_LOOPS(16)
+ASCSIM_ADDRESS_OF_LOOPS(32)
+#undef ASCSIM_ADDRESS_OF_LOOPS
+
+template <typename T>
+void vld(ASCSIM_VECTOR& dst, T* base, vector_address offset, Dist mode, ASCSIM_SITE) {
+  vlds(dst, ascsim::isa::moved_by(base, offset), 0, mode, site);
+}
+template <typename T>
+void vld(ASCSIM_VECTOR& even, ASCSIM_VECTOR& odd, T* base, vector_address offset, Dist mode, ASCSIM_SITE) {
+  vlds(even, odd, ascsim::isa::moved_by(base, offset), 0, mode, site);
+}
+template <typename T>
+void vst(const ASCSIM_VECTOR& source, T* base, vector_address offset, DistVST mode, vector_bool mask, ASCSIM_SITE) {
+  vsts(source, ascsim::isa::moved_by(base, offset), 0, mode, mask, site);
+}
+template <typename T>
+void vst(const ASCSIM_VECTOR& even, const ASCSIM_VECTOR& odd, T* base, vector_address offset, DistVST mode,
+         vector_bool mask, ASCSIM_SITE) {
+  vsts(even, odd, ascsim::isa::moved_by(base, offset), 0, mode, mask, site);
+}
 
 template <typename T>
 void vstur(vector_align& carry, const ASCSIM_VECTOR& squeezed, T* base, ascsim::tags::Update /*update*/ = POST_UPDATE,

@@ -32,6 +32,7 @@
 #include "pto/instructions/print.hpp"
 #include "pto/instructions/quantise.hpp"
 #include "pto/instructions/quantise_mx.hpp"
+#include "pto/instructions/random.hpp"
 #include "pto/instructions/rows.hpp"
 #include "pto/instructions/scaled_matmul.hpp"
 #include "pto/instructions/select.hpp"

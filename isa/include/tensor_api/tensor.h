@@ -2,4 +2,5 @@
 #pragma once
 
 #include "ascendc/te/atoms.hpp"
+#include "c_api/asc_simd.h"
 #include "kernel_operator.h"

@@ -159,7 +159,14 @@ namespace ops {
 const DefinitionOf<TileConversion> tcvt =
     define<TileConversion>(signatures::tcvt, [](Lowering& out, const TileConversion& call) {
       require_covers(out, call.src, valid_part(call.dst));
-      out.on_a5() ? emit(out, conversion_on_a5(call)) : convert_on_a2a3(out, call);
+      if (!out.on_a5()) return convert_on_a2a3(out, call);
+      TileConversion whole_bytes = call;
+      if (is_nibble(call.dst.type) && call.dst.valid_cols % 2 != 0) {
+        --whole_bytes.dst.valid_cols;
+        out.report(Problem::Kind::Risky, "stores whole bytes of 4-bit elements, so it leaves out the last, odd column",
+                   "convert an even number of columns");
+      }
+      emit(out, conversion_on_a5(whole_bytes));
     });
 }  // namespace ops
 

@@ -1,5 +1,7 @@
 #include "isa/text/instructions/copies.hpp"
 
+#include "ascsim/machine/product.hpp"
+#include "isa/text/instructions/scaled.hpp"
 #include "pto/instructions/gather_global.hpp"
 
 namespace ascsim::isa::text::tiles {
@@ -36,6 +38,7 @@ auto issuing(DefinitionOf<Record> definition) {
 
 Issuer load_tile(const Use& use) {
   use.require(use.integer("init_out_buffer") == 0, 1, "does not support init_out_buffer; use pto.texpands");
+  if (use.tile(1).space == Space::L1 && use.type(1).fractal_bytes == kScaleFractalBytes) return load_scales(use);
   return with_view(use, signatures::tload, 1, 0, Load{}, [target = use.architecture()](const Load& call, Site site) {
     issue_load(ops::tload, call, target, Call{site});
   });

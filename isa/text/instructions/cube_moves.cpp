@@ -1,6 +1,7 @@
 #include "isa/text/instructions/cube_moves.hpp"
 
 #include "ascsim/cube/accumulator.hpp"
+#include "isa/text/instructions/scaled.hpp"
 #include "isa/text/instructions/ub_moves.hpp"
 
 namespace ascsim::isa::text::tiles {
@@ -10,8 +11,7 @@ namespace {
 class Draining {
  public:
   Draining(const Use& use, int scale) : scale_(scale) {
-    constexpr std::array kPhases = {UnitFlag::Off, UnitFlag::Keep, UnitFlag::Flip};
-    options_.unit_flag = kPhases[static_cast<size_t>(use.choice("stPhase", {"unspecified", "partial", "final"}))];
+    options_.unit_flag = use.phase("stPhase");
     options_.relu = use.choice("reluPreMode", {"no_relu", "normal_relu"}) == 1;
     if (scale == kAbsent) return;
     use.require(use.type(scale).is_tile() || use.type(scale).is_integer(), scale,
@@ -47,6 +47,7 @@ Issuer issuer_of_move(const Use& use, CubeMove kind, Make make) {
 
 Issuer move_tile(const Use& use, CubeMove kind) {
   const int out = use.out();
+  if (use.type(out).is_for_product_scales() && kind != CubeMove::Insert && out != 2) return move_scales(use);
   const Draining draining(use, out == (kind == CubeMove::Whole ? 2 : 4) ? 1 : kAbsent);
   const bool names_receivers = use.has("accToVecMode");
   const Space from = use.tile(0).space, to = use.tile(out).space;

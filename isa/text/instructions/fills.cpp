@@ -1,6 +1,7 @@
 // Operations that write constants, padding and sequences.
 #include "isa/text/instructions/table.hpp"
 #include "pto/instructions/fill.hpp"
+#include "pto/instructions/random.hpp"
 #include "pto/instructions/sequence.hpp"
 
 namespace ascsim::isa::text::tiles {
@@ -42,6 +43,18 @@ Issuer count(const Use& use) {
   });
 }
 
+Issuer fill_at_random(const Use& use) {
+  const int dst = use.out();
+  for (int word = 0; word < dst; ++word)
+    use.require(use.type(word).is_integer(), word, "takes integers as key and counter");
+  return issuer_of(
+      use, signatures::trandom, ops::trandom,
+      [dst, rounds = use.has("rounds") ? use.integer("rounds") : RandomFill{}.rounds](const Given& given) {
+        const auto word = [&](int number) { return static_cast<uint32_t>(given.integer(number)); };
+        return RandomFill{given.tile(dst), {word(0), word(1)}, {word(2), word(3), word(4), word(5)}, rounds};
+      });
+}
+
 }  // namespace
 
 void add_fills(Table& table) {
@@ -53,6 +66,7 @@ void add_fills(Table& table) {
                    {"t>t"},
                    padding(signatures::tfillpad_inplace, ops::tfillpad_inplace, TFillPadMode::InPlace)});
   table.push_back({"ttri", {"s>t"}, triangle, {"upperOrLower"}});
+  table.push_back({"trandom", {"ssssss>t"}, fill_at_random, {"rounds"}});
   table.push_back({"tci", {"s>t"}, count, {"descending"}});
 }
 

@@ -1,5 +1,5 @@
 // The cube's matrix products.
-#include "isa/text/instructions/table.hpp"
+#include "isa/text/instructions/scaled.hpp"
 #include "pto/instructions/matmul.hpp"
 
 namespace ascsim::isa::text::tiles {
@@ -11,8 +11,8 @@ Issuer multiply(const Use& use, const Signature& signature, DefinitionOf<TilePro
   const int restated = a == 0 ? kAbsent : 0;
   use.require(restated == kAbsent || use.tile(restated).space == Space::L0c, restated, "adds to an acc tile");
   use.require_same_elements({c, restated});
-  return issuer_of(use, signature, definition, [=](const Given& given) {
-    return TileProduct{given.tile(c), given.tile(a), given.tile(a + 1), given.tile(bias)};
+  return issuer_of(use, signature, definition, [=, phase = use.phase("accPhase")](const Given& given) {
+    return TileProduct{given.tile(c), given.tile(a), given.tile(a + 1), given.tile(bias), phase};
   });
 }
 
@@ -21,9 +21,11 @@ Issuer multiply(const Use& use, const Signature& signature, DefinitionOf<TilePro
 void add_products(Table& table) {
   const auto add = [&](std::string_view name, std::string_view form, const Signature& signature,
                        const DefinitionOf<TileProduct>& definition, int a, int bias) {
-    table.push_back({name, {form}, [&signature, &definition, a, bias](const Use& use) {
-                       return multiply(use, signature, definition, a, bias);
-                     }});
+    table.push_back(
+        {name,
+         {form},
+         [&signature, &definition, a, bias](const Use& use) { return multiply(use, signature, definition, a, bias); },
+         {"accPhase"}});
   };
   add("tmatmul", "tt>t", signatures::tmatmul, ops::tmatmul, 0, kAbsent);
   add("tmatmul.acc", "ttt>t", signatures::tmatmul_acc, ops::tmatmul_acc, 1, kAbsent);
@@ -31,6 +33,7 @@ void add_products(Table& table) {
   add("tgemv", "tt>t", signatures::tgemv, ops::tgemv, 0, kAbsent);
   add("tgemv.acc", "ttt>t", signatures::tgemv_acc, ops::tgemv_acc, 1, kAbsent);
   add("tgemv.bias", "ttt>t", signatures::tgemv_bias, ops::tgemv_bias, 0, 2);
+  add_scaled(table);
 }
 
 }  // namespace ascsim::isa::text::tiles

@@ -2,6 +2,7 @@
 #include "isa/machine/definition.hpp"
 #include "isa/text/instructions/table.hpp"
 #include "pto/instructions/columns.hpp"
+#include "pto/instructions/histogram.hpp"
 #include "pto/instructions/partial.hpp"
 #include "pto/instructions/rows.hpp"
 
@@ -28,6 +29,15 @@ Issuer sum_columns(const Use& use) {
   const bool as_tree = use.integer("isBinary") != 0 && tmp != kAbsent;
   return issuer_of(use, signatures::tcolsum, ops::tcolsum, [=](const Given& given) {
     return ColumnReduction{given.tile(out), given.tile(0), given.tile(tmp), as_tree};
+  });
+}
+
+// Older text names the upper of two bytes by isMSB.
+Issuer count_bytes(const Use& use) {
+  const int64_t place = use.has("byte") ? use.integer("byte") : use.has("isMSB") ? use.integer("isMSB") : 1;
+  use.require(place >= 0 && place < use.bytes(0), 0, "needs a `byte` that its elements have");
+  return issuer_of(use, signatures::thistogram, ops::thistogram, [place](const Given& given) {
+    return ByteCount{given.tile(2), given.tile(0), given.tile(1), place};
   });
 }
 
@@ -67,6 +77,7 @@ void add_reductions(Table& table) {
   ADD(tpartmax, "tt>t");
   ADD(tpartmin, "tt>t");
 #undef ADD
+  table.push_back({"thistogram", {"tt>t"}, count_bytes, {"byte", "isMSB"}});
   table.push_back({"tcolsum", {"t>t", "tt>t"}, sum_columns, {"isBinary"}});
 }
 

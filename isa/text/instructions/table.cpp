@@ -15,23 +15,12 @@ struct Unsupported {
   std::string_view reason;
 };
 
-constexpr std::string_view kNoMx = "ascsim does not support MX formats";
-constexpr std::string_view kA5Only = "ascsim does not support this A5-only instruction";
 constexpr Unsupported kRefusals[] = {
     {"taddc", "neither A2/A3 nor A5 has it; use pto.tadd twice"},
     {"tsubc", "neither A2/A3 nor A5 has it; use pto.tsub and pto.tadd"},
     {"taddsc", "neither A2/A3 nor A5 has it; use pto.tadds and pto.tadd"},
     {"tsubsc", "neither A2/A3 nor A5 has it; use pto.tsubs and pto.tadd"},
     {"tpack", "the instruction set that ascsim follows has no TPACK"},
-    {"tmatmul.mx", kNoMx},
-    {"tmatmul.mx.acc", kNoMx},
-    {"tmatmul.mx.bias", kNoMx},
-    {"tgemv.mx", kNoMx},
-    {"tgemv.mx.acc", kNoMx},
-    {"tgemv.mx.bias", kNoMx},
-    {"tget_scale_addr", kNoMx},
-    {"thistogram", kA5Only},
-    {"trandom", kA5Only},
 };
 
 std::string full_name(std::string_view name) { return fmt::format("pto.{}", name); }

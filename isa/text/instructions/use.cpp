@@ -138,4 +138,9 @@ int Use::choice(std::string_view attribute, std::initializer_list<std::string_vi
   throw TextError(given->position, fmt::format("{} must be one of {}", attribute, listed));
 }
 
+UnitFlag Use::phase(std::string_view attribute) const {
+  constexpr std::array kPhases = {UnitFlag::Off, UnitFlag::Keep, UnitFlag::Flip};
+  return kPhases[static_cast<size_t>(choice(attribute, {"unspecified", "partial", "final"}))];
+}
+
 }  // namespace ascsim::isa::text::tiles

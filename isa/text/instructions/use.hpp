@@ -49,6 +49,7 @@ class Use {
   int64_t integer(std::string_view attribute) const;  // 0 if absent
   // The place of the attribute's word among `words`, whatever its case and underscores.
   int choice(std::string_view attribute, std::initializer_list<std::string_view> words, int if_absent = 0) const;
+  UnitFlag phase(std::string_view attribute) const;
 
  private:
   void require_well_formed(int number) const;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ascsim/machine/product.hpp"
 #include "isa/machine/names.hpp"
 #include "isa/text/kernel.hpp"
 #include "isa/text/operations/operations.hpp"
@@ -108,6 +109,25 @@ Reach reach_of(const Spelling& spelling, const std::vector<Slot>& slots) {
   return reach;
 }
 
+// A product's scale tile goes with the operand before it, unless pto.tget_scale_addr names another.
+void pair_scales(Parser& parser, const Spelling& spelling, const std::vector<Slot>& slots) {
+  for (size_t index = 1; index < spelling.ins.size(); ++index) {
+    if (spelling.ins[index].type.is_for_product_scales())
+      parser.module().likely_operands.emplace(slots[index], slots[index - 1]);
+  }
+}
+
+// `defined` is the number of slots that exist where the instruction stands.
+void aim_scales(Machine& machine, Slot slot, Slot defined, TileOperand& scales) {
+  const Module& module = machine.module;
+  const bool is_named = module.scaled_operands.contains(slot);
+  if (!is_named && !(machine.is_placed(slot) && module.likely_operands.contains(slot))) return;
+  const Slot operand = (is_named ? module.scaled_operands : module.likely_operands).at(slot);
+  if (operand >= defined) machine.fail("scales lie where their operand does, so allocate that before you fill them");
+  // A stand-in is divided when the operand gets its place.
+  scales.address = machine[operand].tile.address / (machine.is_placed(operand) ? 1 : kOperandBytesPerScaleByte);
+}
+
 }  // namespace
 
 Reader reader_of(std::string_view operation) {
@@ -152,6 +172,7 @@ void read_tile_instruction(Parser& parser) {
 
   Issuer issuer = find_tile_instruction(spelling);
   if (!issuer) throw UnknownOperation(parser.start(), spelling.name);
+  pair_scales(parser, spelling, reader.slots());
   Reach reach = reach_of(spelling, reader.slots());
   const CoreKind core = reach.core.value_or(parser.core().value_or(CoreKind::Vector));
   require_core(parser, core);
@@ -162,7 +183,7 @@ void read_tile_instruction(Parser& parser) {
   }
 
   parser.emit([issuer = std::move(issuer), slots = reader.slots(), reach = std::move(reach), core,
-               site = parser.site()](Machine& machine) {
+               defined = parser.module().slots, site = parser.site()](Machine& machine) {
     for (const auto [operand, is_written] : reach.globals) {
       announce_access(machine, machine[slots[operand]].global, core, is_written, site);
     }
@@ -171,7 +192,10 @@ void read_tile_instruction(Parser& parser) {
       if (machine.is_placed(tile))
         machine.fail("a tile in another core's buffer needs an address; give it `addr = ...`");
     }
-    for (size_t index = 0; index < slots.size(); ++index) machine.operands[index] = machine[slots[index]];
+    for (size_t index = 0; index < slots.size(); ++index) {
+      TileOperand& tile = (machine.operands[index] = machine[slots[index]]).tile;
+      if (tile.space > Space::Scaling) aim_scales(machine, slots[index], defined, tile);
+    }
     const bool is_transfer = !reach.globals.empty() || !reach.foreign_tiles.empty();
     if (is_transfer && reach.core) machine.ring.admit_other_pipe(machine[reach.first_tile].tile, site);
     machine.note_call();

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "ascsim/automatic.hpp"
+#include "ascsim/machine/product.hpp"
 #include "isa/pto/tile_geometry.hpp"
 #include "isa/text/operations/operations.hpp"
 #include "isa/text/scalars.hpp"
@@ -226,6 +227,25 @@ void read_valid_shape(Parser& parser) {
   });
 }
 
+void read_scale_address(Parser& parser) {
+  const auto read_tile = [&](std::string_view group) {
+    parser.expect_word(group);
+    parser.expect("(");
+    Use tile = parser.operand(Kind::Tile);
+    parser.expect(":");
+    parser.confirm_type(tile);
+    parser.expect(")");
+    return tile;
+  };
+  const Use operand = read_tile("ins"), scales = read_tile("outs");
+  parser.dictionary();
+  const Space space = operand.type.tile.space;
+  if ((space != Space::L0a && space != Space::L0b) || scales.type.tile.space != scales_of({0, space}).space)
+    parser.reject("takes a left or right tile, and the scaling tile of that side, with fractal=32");
+  if (parser.module().scaled_operands.try_emplace(scales.slot, operand.slot).first->second != operand.slot)
+    parser.reject("in ascsim gives a scaling tile to one operand only; allocate another for this one");
+}
+
 Use read_vector_tile(Parser& parser) {
   Use tile = parser.operand(Kind::Tile);
   if (tile.type.tile.space != Space::Ub || tile.type.element > DType::F32) {
@@ -338,6 +358,7 @@ void add_tile_handles(Readers& readers) {
                   {"pto.bitcast", read_alias},
                   {"pto.subset", read_subset},
                   {"pto.set_validshape", read_valid_shape},
+                  {"pto.tget_scale_addr", read_scale_address},
                   {"pto.tgetval", read_get_value},
                   {"pto.tsetval", read_set_value}});
 }

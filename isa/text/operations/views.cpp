@@ -92,10 +92,11 @@ const void* advance(const GlobalOperand& from, uint64_t elements) {
 std::optional<Layout> layout_in(const Attributes& attributes) {
   const Attribute* layout = find(attributes, "layout");
   if (layout == nullptr) return std::nullopt;
-  if (layout->text == "nd") return Layout::Nd;
+  // The tile that scales are loaded into says how they lie.
+  if (layout->text == "nd" || layout->text == "mx_a_zz" || layout->text == "mx_b_nn") return Layout::Nd;
   if (layout->text == "dn") return Layout::Dn;
   if (layout->text == "nz") return Layout::Nz;
-  throw TextError(layout->position, "ascsim supports the layouts nd, dn and nz");
+  throw TextError(layout->position, "ascsim supports the layouts nd, dn, nz, mx_a_zz and mx_b_nn");
 }
 
 Layout layout_by_strides(const GlobalOperand& view) {

@@ -63,6 +63,49 @@ TEST_CASE_METHOD(Tiles, "TMOV puts exponents into bands of 16 rows") {
         std::vector{1, 2, 5, 3, 8, 65, 0, 68});
 }
 
+TEST_CASE_METHOD(Tiles, "TQUANT and TMOV also take groups down the columns") {
+  Plain<half, 64, 32> x;
+  Plain<uint8_t, 64, 32> y;
+  Plain<uint8_t, 2, 32> e, tmp;
+  Plain<uint8_t, 1, 64> pairs;
+  Plain<half, 2, 32> maxima, factors;
+  Tile<TileType::Vec, uint8_t, 32, 2, BLayout::RowMajor, 32, 2, SLayout::RowMajor, 32> bands;
+  const auto values = place(x), largest = place(maxima);
+  const auto codes = place(y), exponents = place(e), paired = place(pairs), banded = place(bands);
+  place(factors);
+  place(tmp);
+  const auto at = [](size_t row, size_t col) { return 32 * row + col; };
+  values[at(0, 17)] = 1;
+  values[at(5, 17)] = -4;
+  values[at(40, 17)] = 1024;
+  TQUANT<0, MxQuantAlg::OcpMxFp8E4M3>(y, x, &e, &maxima, &factors);
+  CHECK((exponents[at(0, 17)] == 121 && exponents[at(1, 17)] == 129 && exponents[at(0, 16)] == 0 &&
+         largest[17].bits() == 0x4080));
+  CHECK((codes[at(0, 17)] == 0x68 && codes[at(5, 17)] == 0xF8 && codes[at(40, 17)] == 0x78));
+  TQUANT<0, MxQuantAlg::OcpMxFp8E4M3, true>(y, x, &pairs, &maxima, &factors);
+  TMOV<0>(bands, e, tmp);
+  CHECK((paired[34] == 121 && paired[35] == 129 && std::ranges::equal(banded, paired)));
+}
+
+TEST_CASE_METHOD(Tiles, "TCVT to fp4 leaves out an odd last column, and says so") {
+  Tile<TileType::Vec, bfloat16_t, 1, 64, BLayout::RowMajor, 1, 3> x;
+  Tile<TileType::Vec, float4_e2m1x2_t, 1, 64, BLayout::RowMajor, 1, 3> y;
+  std::ranges::fill(place(x), bfloat16_t(1));
+  place(y);
+  TCVT(y, x, RoundMode::CAST_RINT);
+  CHECK((core.view<uint16_t>(isa::Space::Ub, next, 1)[0] == 0x22 && core.problems.size() == 1));
+}
+
+TEST_CASE_METHOD(Tiles, "TRANDOM gives the known answers of Philox") {
+  // From the test vectors of Random123. The counter of the second four words has wrapped round to zero.
+  Plain<uint32_t, 1, 8> tile;
+  const auto words = place(tile);
+  TRANDOM(tile, {~0U, ~0U}, {~0U, ~0U, ~0U, ~0U});
+  CHECK(std::ranges::equal(words.first(4), std::array{0x408f276dU, 0x41c83b0eU, 0xa20bc7c6U, 0x6d5451fdU}));
+  TRANDOM(tile, {0, 0}, {~0U, ~0U, ~0U, ~0U});
+  CHECK(std::ranges::equal(words.last(4), std::array{0x6627e8d5U, 0xe169c58dU, 0xbc57ac4cU, 0x9b00dbd8U}));
+}
+
 TEST_CASE_METHOD(Tiles, "TDEINTERLEAVE undoes TINTERLEAVE") {
   Plain<int32_t, 2, 8> a, b, low, high, even, odd;
   const auto as = place(a), bs = place(b), lows = place(low), highs = place(high), evens = place(even),

@@ -16,10 +16,7 @@ AddrReg CreateAddrReg(uint16_t index, uint32_t stride, Rest... rest) {
   }
 }
 
-template <typename T>
-T* moved_by(T* base, AddrReg offset) {
-  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(base) + static_cast<uint64_t>(offset.bytes));
-}
+using ascsim::isa::moved_by;
 
 constexpr ascsim::tags::Update update_of(PostLiteral post) { return static_cast<ascsim::tags::Update>(post); }
 constexpr uint32_t block_strides(uint32_t block_stride, uint32_t repeat_stride = 0) {

@@ -1,34 +1,7 @@
 // AscendC::Te's copies and its product. The two tensors' buffers and layouts choose the instruction.
 #pragma once
 
-#include "ascendc/te/layout.hpp"
-
-namespace ascsim::ascendc {
-
-// For a copy out of L0C.
-struct DrainOptions {
-  int64_t unit_flag = 0;
-  bool has_relu = false;
-  bool halves_strips = false;
-  uint8_t split = 0;
-  bool is_for_second_core = false;
-  bool has_scale = false;
-  uint64_t scale = 0;
-  const Matrix* scales = nullptr;
-};
-
-void copy_matrix(Space to, Space from, const Matrix& dst, const Matrix& source, const DrainOptions& options, Site site);
-
-struct ProductShape {
-  int64_t m, n, k, unit_flag;
-  bool starts_at_zero;
-  bool keeps_fractals;
-};
-
-void multiply_matrices(const Matrix& c, const Matrix& a, const Matrix& b, const Matrix* bias, const ProductShape& shape,
-                       Site site);
-
-}  // namespace ascsim::ascendc
+#include "ascendc/te/tensor.hpp"
 
 namespace AscendC::Te {
 
@@ -61,13 +34,17 @@ struct CopyPath {
 ASCSIM_COPY_PATH(CopyGM2L1, Gm, L1)
 ASCSIM_COPY_PATH(CopyGM2UB, Gm, Ub)
 ASCSIM_COPY_PATH(CopyUB2GM, Ub, Gm)
+ASCSIM_COPY_PATH(CopyUB2UB, Ub, Ub)
 ASCSIM_COPY_PATH(CopyUB2L1, Ub, L1)
 ASCSIM_COPY_PATH(CopyL12UB, L1, Ub)
 ASCSIM_COPY_PATH(CopyL12L0A, L1, L0a)
 ASCSIM_COPY_PATH(CopyL12L0B, L1, L0b)
+ASCSIM_COPY_PATH(CopyL12L0ScaleA, L1, LeftScales)
+ASCSIM_COPY_PATH(CopyL12L0ScaleB, L1, RightScales)
 ASCSIM_COPY_PATH(CopyL12BT, L1, Bias)
 ASCSIM_COPY_PATH(CopyL12FB, L1, Scaling)
 ASCSIM_COPY_PATH(CopyL0C2GM, L0c, Gm)
+ASCSIM_COPY_PATH(CopyL0C2L1, L0c, L1)
 ASCSIM_COPY_PATH(CopyL0C2UB, L0c, Ub)
 #undef ASCSIM_COPY_PATH
 
@@ -79,38 +56,85 @@ struct FixpipeParams {
   bool subBlockId;
 };
 
-template <typename Path, typename Trait>
-struct CopyAtomOf {
-  constexpr CopyAtomOf with(const FixpipeParams& given) const { return {given}; }
-
-  FixpipeParams params = {};
+template <typename T>
+struct Img2ColParams {
+  int64_t mExtension = 0, kExtension = 0;
+  uint8_t padList[PAD_SIZE] = {};
+  int64_t strideW = 1, strideH = 1, filterW = 1, filterH = 1, dilationFilterW = 1, dilationFilterH = 1;
+  bool filterSizeW = false, filterSizeH = false, transpose = false, fMatrixCtrl = false;
+  T padValue = {};
 };
 
-template <typename Path, typename Trait = CopyTraitDefault>
-constexpr CopyAtomOf<Path, Trait> MakeCopy(Path /*path*/, Trait /*trait*/ = {}) {
+// A kernel adds a copy of its own by specialising this for its operation, with the form of four arguments as a base.
+template <typename Operation, typename Trait = CopyTraitDefault, typename OperationWith = void,
+          typename TraitWith = Trait>
+struct CopyTraits {
+  using OperationType = Operation;
+  using Options = Trait;
+};
+
+template <typename Traits, typename Params = FixpipeParams>
+struct CopyAtom {
+  using Operation = typename Traits::OperationType;
+  using Options = typename Traits::Options;
+  static constexpr bool kIsOurs = requires { Operation::kFrom; };
+
+  template <typename Given = FixpipeParams>
+  constexpr CopyAtom<Traits, Given> with(const Given& given) const {
+    return {given};
+  }
+
+  // Out of L0C, `scale` is FixPipe's parameter word, or a tensor in L1 with one for each column.
+  template <typename Dst, typename Source, typename Scale = std::nullptr_t>
+    requires kIsOurs
+  void Call(const Dst& dst, const Source& src, const Scale& scale = {}, ASCSIM_HERE) const {
+    ASCSIM_CALL_OF_950(Copy);
+    if constexpr (requires { params.padList; }) {
+      const ascsim_c::Matrix image = src.ascsim_matrix();
+      const LoadData3DParamsV2 window(params.padList, Get<2>(src.Shape()), Get<3>(src.Shape()), image.frame.cols,
+                                      params.kExtension, params.mExtension, 0, 0, params.strideW, params.strideH,
+                                      params.filterW, params.filterH, params.dilationFilterW, params.dilationFilterH,
+                                      params.transpose, false, params.padValue, params.filterSizeW, params.filterSizeH,
+                                      params.fMatrixCtrl);
+      unfold_image(dst.ascsim_matrix(), image, ascsim_c::window_of(window, {}, false), site);
+    } else {
+      constexpr CopyTrait kTrait = Options::value;
+      ascsim_c::DrainOptions options{params.unitFlag, kTrait.enableRelu, kTrait.enableChannelSplit, kTrait.dualDstCtl,
+                                     params.subBlockId};
+      ascsim_c::Matrix scales{};
+      if constexpr (std::is_integral_v<Scale>) {
+        options.has_scale = true;
+        options.scale = static_cast<uint64_t>(scale);
+      } else if constexpr (!std::is_null_pointer_v<Scale>) {
+        options.scales = &(scales = scale.ascsim_matrix());
+      }
+      copy_matrix(Operation::kTo, Operation::kFrom, dst.ascsim_matrix(), src.ascsim_matrix(), options, site);
+    }
+  }
+  template <typename... Arguments>
+    requires(!kIsOurs)
+  void Call(const Arguments&... arguments) const {
+    Operation::template Copy<typename Options::TraitType, Options::value>(arguments...);
+  }
+
+  Params params = {};
+};
+
+template <typename Operation, typename... Trait>
+constexpr CopyAtom<CopyTraits<Operation, Trait...>> MakeCopy(Operation /*operation*/, Trait... /*trait*/) {
   return {};
 }
 
-// Out of L0C, `scale` is FixPipe's parameter word, or a tensor in L1 with one for each column.
-template <typename Path, typename Trait, typename Scale>
-void Copy(const CopyAtomOf<Path, Trait>& atom, const ascsim_c::Matrix& dst, const ascsim_c::Matrix& src,
-          const Scale& scale, ASCSIM_HERE) {
-  ASCSIM_CALL_OF_950(Copy);
-  constexpr CopyTrait kTrait = Trait::value;
-  ascsim_c::DrainOptions options{atom.params.unitFlag, kTrait.enableRelu, kTrait.enableChannelSplit, kTrait.dualDstCtl,
-                                 atom.params.subBlockId};
-  if constexpr (std::is_integral_v<Scale>) {
-    options.has_scale = true;
-    options.scale = static_cast<uint64_t>(scale);
-  } else if constexpr (!std::is_null_pointer_v<Scale>) {
-    options.scales = &scale;
+template <typename Traits, typename Params, typename Dst, typename Source, typename Scale = std::nullptr_t>
+void Copy(const CopyAtom<Traits, Params>& atom, const Dst& dst, const Source& src, const Scale& scale = {},
+          ASCSIM_HERE) {
+  if constexpr (CopyAtom<Traits, Params>::kIsOurs) {
+    atom.Call(dst, src, scale, site);
+  } else if constexpr (std::is_null_pointer_v<Scale>) {
+    atom.Call(dst, src);
+  } else {
+    atom.Call(dst, src, scale);
   }
-  copy_matrix(Path::kTo, Path::kFrom, dst, src, options, site);
-}
-
-template <typename Path, typename Trait>
-void Copy(const CopyAtomOf<Path, Trait>& atom, const ascsim_c::Matrix& dst, const ascsim_c::Matrix& src, ASCSIM_HERE) {
-  Copy(atom, dst, src, nullptr, site);
 }
 
 struct MmadParams {
@@ -124,12 +148,15 @@ struct MmadParams {
 };
 
 struct MmadOperation {};
+struct MmadOpWith {};
+enum class MmadType : uint8_t { NORMAL, MX };
 
 struct MmadTrait {
   int32_t fmOffset = 0;
   bool kDirectionAlign = false;
   bool cmatrixSource = false;
   bool disableGemv = true;
+  MmadType mmadType = MmadType::NORMAL;
 };
 
 struct MmadTraitDefault {
@@ -137,33 +164,42 @@ struct MmadTraitDefault {
   static constexpr MmadTrait value = {};
 };
 
-template <typename Trait>
-struct MmadAtomOf {
-  constexpr MmadAtomOf with(const MmadParams& given) const { return {given}; }
-  constexpr ascsim_c::ProductShape shape() const {
-    return {params.m, params.n, params.k, params.unitFlag, params.cmatrixInitVal, Trait::value.disableGemv};
+// An atom is always given its parameters by with(), so the last trait is the one that counts.
+template <typename Operation, typename Trait = MmadTraitDefault, typename OperationWith = void,
+          typename TraitWith = Trait>
+struct MmadTraits {
+  using Options = TraitWith;
+};
+
+template <typename Traits>
+struct MmadAtom {
+  constexpr MmadAtom with(const MmadParams& given) const { return {given}; }
+
+  template <typename Bias = std::nullptr_t>
+  void Call(const auto& c, const auto& a, const auto& b, const Bias& bias = {}, ASCSIM_HERE) const {
+    ASCSIM_CALL_OF_950(Mmad);
+    constexpr MmadTrait kTrait = Traits::Options::value;
+    ascsim_c::Matrix table{};
+    if constexpr (!std::is_null_pointer_v<Bias>) table = bias.ascsim_matrix();
+    multiply_matrices(c.ascsim_matrix(), a.ascsim_matrix(), b.ascsim_matrix(),
+                      std::is_null_pointer_v<Bias> ? nullptr : &table,
+                      {params.m, params.n, params.k, params.unitFlag, params.cmatrixInitVal, kTrait.disableGemv,
+                       kTrait.mmadType == MmadType::MX},
+                      site);
   }
 
   MmadParams params = {};
 };
 
-template <typename Trait = MmadTraitDefault>
-constexpr MmadAtomOf<Trait> MakeMmad(MmadOperation /*operation*/, Trait /*trait*/ = {}) {
+template <typename... Trait>
+constexpr MmadAtom<MmadTraits<MmadOperation, Trait...>> MakeMmad(MmadOperation /*operation*/, Trait... /*trait*/) {
   return {};
 }
 
-template <typename Trait>
-void Mmad(const MmadAtomOf<Trait>& atom, const ascsim_c::Matrix& c, const ascsim_c::Matrix& a,
-          const ascsim_c::Matrix& b, ASCSIM_HERE) {
-  ASCSIM_CALL_OF_950(Mmad);
-  multiply_matrices(c, a, b, nullptr, atom.shape(), site);
-}
-
-template <typename Trait>
-void Mmad(const MmadAtomOf<Trait>& atom, const ascsim_c::Matrix& c, const ascsim_c::Matrix& a,
-          const ascsim_c::Matrix& b, const ascsim_c::Matrix& bias, ASCSIM_HERE) {
-  ASCSIM_CALL_OF_950(Mmad);
-  multiply_matrices(c, a, b, &bias, atom.shape(), site);
+template <typename Traits, typename Bias = std::nullptr_t>
+void Mmad(const MmadAtom<Traits>& atom, const auto& c, const auto& a, const auto& b, const Bias& bias = {},
+          ASCSIM_HERE) {
+  atom.Call(c, a, b, bias, site);
 }
 
 }  // namespace AscendC::Te

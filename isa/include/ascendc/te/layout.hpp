@@ -1,252 +1,254 @@
-// AscendC::Te's layouts and tensors: a matrix in one of four orders, with up to two dimensions of batches around it.
+// AscendC::Te's layouts: a shape and a stride, which are tuples of numbers nested in the same way.
 #pragma once
 
-#include "ascendc/tensor.hpp"
-#include "ascsim/placed_array.hpp"
+#include "ascendc/types.hpp"
 
 namespace ascsim::ascendc {
 
-// ND and NZ have their rows as lines, and DN and ZN their columns. Fractal layouts cut each line into strips.
-struct Frame {
-  struct Batches {
-    int64_t count = 1;
-    int64_t stride = 0;  // in elements
-  };
+template <typename T>
+concept Nested = requires { std::tuple_size<T>::value; };
 
-  Layout order = Layout::Nd;
-  int64_t rows = 0;
-  int64_t cols = 0;
-  int64_t pitch = 0;  // ND and DN: elements from one line to the next. NZ and ZN: the lines of a strip
-  int64_t strip_width = 16;
-  Batches batches[2] = {};  // outermost first
-
-  constexpr bool has_fractals() const { return order == Layout::Nz || order == Layout::Zn; }
-  constexpr bool is_by_rows() const { return order == Layout::Nd || order == Layout::Nz; }
-  constexpr int64_t lines() const { return is_by_rows() ? rows : cols; }
-  constexpr int64_t depth() const { return is_by_rows() ? cols : rows; }
-
-  constexpr int64_t offset_of(int64_t row, int64_t col) const {
-    const int64_t line = is_by_rows() ? row : col, along = is_by_rows() ? col : row;
-    return has_fractals() ? (along / strip_width * pitch + line) * strip_width + along % strip_width
-                          : line * pitch + along;
-  }
-};
-
-// Without gaps, but for what fills up the fractals.
-constexpr Frame dense_frame(Layout order, int64_t strip_width, int64_t batches, int64_t rows, int64_t cols) {
-  Frame frame{order, rows, cols, 0, strip_width};
-  const auto whole = [](int64_t count, int64_t step) { return (count + step - 1) / step * step; };
-  frame.pitch = frame.has_fractals() ? whole(frame.lines(), 16) : frame.depth();
-  frame.batches[1] = {batches,
-                      frame.pitch * (frame.has_fractals() ? whole(frame.depth(), strip_width) : frame.lines())};
-  return frame;
+template <size_t... Path, typename T>
+  requires(sizeof...(Path) == 0)
+constexpr T part_at(const T& whole) {
+  return whole;
+}
+template <size_t First, size_t... Rest, typename T>
+constexpr auto part_at(const T& whole) {
+  return part_at<Rest...>(std::get<First>(whole));
 }
 
-// A tensor without its type. Outside global memory `address` is an offset.
-struct Matrix {
-  Space space;
-  DType type;
-  uint64_t address;
-  Frame frame;
-};
+// Calls `use` with an integral_constant for each place of the tuple.
+template <Nested T, typename Use>
+constexpr auto with_places(const Use& use) {
+  return [&]<size_t... Place>(std::index_sequence<Place...>) {
+    return use(std::integral_constant<size_t, Place>{}...);
+  }(std::make_index_sequence<std::tuple_size_v<T>>{});
+}
 
-// A coordinate, shape or stride as four numbers: two of batches, then the row's and the column's.
-struct Quad {
-  int64_t of[4];
-};
-
-template <typename Tuple>
-constexpr Quad quad_of(const Tuple& tuple, int64_t if_absent) {
-  constexpr size_t kSize = std::tuple_size_v<Tuple>;
-  const auto& last = std::get<kSize - 1>(tuple);
-  if constexpr (std::is_convertible_v<decltype(last), int64_t>) {
-    static_assert(kSize == 2, "ascsim supports (row, col), (batch, (row, col)) and (batch, batch, (row, col))");
-    return {if_absent, if_absent, static_cast<int64_t>(std::get<0>(tuple)), static_cast<int64_t>(last)};
+template <typename T>
+constexpr int64_t elements_in(const T& shape) {
+  if constexpr (Nested<T>) {
+    return std::apply([](const auto&... parts) { return (elements_in(parts) * ... * int64_t{1}); }, shape);
   } else {
-    static_assert(kSize == 2 || kSize == 3, "ascsim supports one or two dimensions of batches");
-    Quad quad = quad_of(last, if_absent);
-    quad.of[1] = static_cast<int64_t>(std::get<kSize - 2>(tuple));
-    if constexpr (kSize == 3) quad.of[0] = static_cast<int64_t>(std::get<0>(tuple));
-    return quad;
+    return static_cast<int64_t>(shape);
   }
 }
 
-// A window, cut short where it would leave the matrix.
-Matrix window_in(const Matrix& matrix, const Quad& first, const Quad& shape);
+template <typename T>
+constexpr size_t nesting_of() {
+  if constexpr (Nested<T>) {
+    size_t deepest = 0;
+    const auto take = [&](size_t depth) { deepest = depth > deepest ? depth : deepest; };
+    with_places<T>([&](auto... place) { (take(nesting_of<std::tuple_element_t<decltype(place)::value, T>>()), ...); });
+    return deepest + 1;
+  } else {
+    return 0;
+  }
+}
+
+// Calls `use(extent, stride)` for each number of the shape, in order.
+template <typename T, typename U, typename Use>
+constexpr void for_each_extent(const T& shape, const U& stride, const Use& use) {
+  if constexpr (Nested<T>) {
+    with_places<T>([&](auto... place) { (for_each_extent(get<place>(shape), get<place>(stride), use), ...); });
+  } else {
+    use(static_cast<int64_t>(shape), static_cast<int64_t>(stride));
+  }
+}
+
+// One number for several extents counts through the first of them fastest, and may run past the last.
+template <typename Place, typename T, typename U>
+constexpr int64_t offset_at(const Place& coord, const T& shape, const U& stride) {
+  if constexpr (Nested<Place>) {
+    return with_places<Place>(
+        [&](auto... place) { return (offset_at(get<place>(coord), get<place>(shape), get<place>(stride)) + ...); });
+  } else {
+    int64_t offset = 0, rest = static_cast<int64_t>(coord), last_extent = 1, last_step = 0;
+    for_each_extent(shape, stride, [&](int64_t extent, int64_t step) {
+      offset += rest % last_extent * last_step;
+      rest /= last_extent;
+      last_extent = extent > 0 ? extent : 1;
+      last_step = step;
+    });
+    return offset + rest * last_step;
+  }
+}
+
+// A window ends where the shape does. Where one number stands for (inner, outer), the window has whole inner extents.
+template <typename T, typename Place, typename Window>
+constexpr auto cut_to(const T& shape, const Place& coord, const Window& window) {
+  if constexpr (Nested<Place>) {
+    return with_places<Place>([&](auto... place) {
+      return std::make_tuple(cut_to(get<place>(shape), get<place>(coord), get<place>(window))...);
+    });
+  } else {
+    const int64_t left = elements_in(shape) - static_cast<int64_t>(coord), wanted = elements_in(window);
+    const int64_t size = wanted < left ? wanted : left;
+    if constexpr (Nested<T>) {
+      const int64_t inner = elements_in(get<0>(shape));
+      return std::make_tuple(get<0>(shape), (size + inner - 1) / inner);
+    } else {
+      return size;
+    }
+  }
+}
+
+// The strides of a shape without gaps, whose last extent runs fastest. `span` is that of the whole.
+template <typename T>
+constexpr auto dense_strides(const T& shape, int64_t& span) {
+  if constexpr (Nested<T>) {
+    return with_places<T>([&](auto... place) {
+      return std::tuple<decltype(dense_strides(get<place>(shape), span))...>{dense_strides(get<place>(shape), span)...};
+    });
+  } else {
+    return span /= shape > 0 ? static_cast<int64_t>(shape) : 1;
+  }
+}
+
+// A tuple that is left with one tuple becomes that.
+template <size_t... Dropped, typename T>
+constexpr auto without(const T& whole) {
+  const auto kept = [&](auto place) {
+    if constexpr (((place == Dropped) || ...)) {
+      return std::tuple<>{};
+    } else {
+      return std::make_tuple(get<place>(whole));
+    }
+  };
+  const auto rest = with_places<T>([&](auto... place) { return std::tuple_cat(kept(place)...); });
+  using Rest = std::remove_const_t<decltype(rest)>;
+  if constexpr (std::tuple_size_v<Rest> == 1 && nesting_of<Rest>() > 1) {
+    return get<0>(rest);
+  } else {
+    return rest;
+  }
+}
 
 }  // namespace ascsim::ascendc
 
 namespace AscendC {
 
-template <typename... Parts>
-constexpr auto MakeCoord(Parts... parts) {
-  return std::tuple<Parts...>(parts...);
-}
-template <typename... Parts>
-constexpr auto MakeShape(Parts... parts) {
-  return std::tuple<Parts...>(parts...);
-}
-template <typename... Parts>
-constexpr auto MakeStride(Parts... parts) {
-  return std::tuple<Parts...>(parts...);
-}
-
-template <typename... Parts>
-using Shape = std::tuple<Parts...>;
-template <typename... Parts>
-using Coord = std::tuple<Parts...>;
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define ASCSIM_TUPLE(name)                    \
+  template <typename... Parts>                \
+  using name = std::tuple<Parts...>;          \
+  template <typename... Parts>                \
+  constexpr auto Make##name(Parts... parts) { \
+    return name<Parts...>(parts...);          \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+ASCSIM_TUPLE(Coord)
+ASCSIM_TUPLE(Shape)
+ASCSIM_TUPLE(Stride)
+#undef ASCSIM_TUPLE
 
 }  // namespace AscendC
 
 namespace AscendC::Te {
 
-using AscendC::Coord, AscendC::Shape;
+using AscendC::Coord, AscendC::Shape, AscendC::Stride;
 using AscendC::MakeCoord, AscendC::MakeShape, AscendC::MakeStride;
-using _0 = Std::Int<0>;  // NOLINT(bugprone-reserved-identifier): the names are the vendor's
-using _1 = Std::Int<1>;  // NOLINT(bugprone-reserved-identifier)
 
-template <size_t First, size_t... Rest, typename Tuple>
-constexpr auto Get(const Tuple& tuple) {
-  if constexpr (sizeof...(Rest) == 0) {
-    return std::get<First>(tuple);
-  } else {
-    return Get<Rest...>(std::get<First>(tuple));
+#define ASCSIM_NUMBER(value) using _##value = Std::Int<value>;
+// clang-format off
+ASCSIM_NUMBER(0) ASCSIM_NUMBER(1) ASCSIM_NUMBER(2) ASCSIM_NUMBER(3) ASCSIM_NUMBER(4) ASCSIM_NUMBER(5) ASCSIM_NUMBER(6)
+ASCSIM_NUMBER(7) ASCSIM_NUMBER(8) ASCSIM_NUMBER(9) ASCSIM_NUMBER(10) ASCSIM_NUMBER(16) ASCSIM_NUMBER(24) ASCSIM_NUMBER(32)
+ASCSIM_NUMBER(64) ASCSIM_NUMBER(128) ASCSIM_NUMBER(256) ASCSIM_NUMBER(512) ASCSIM_NUMBER(1024) ASCSIM_NUMBER(2048)
+ASCSIM_NUMBER(4096)
+#undef ASCSIM_NUMBER
+
+// `Info` is void, or a tuple of the pattern and the trait that made it.
+template <typename T, typename U, typename Info = void>
+class Layout {
+  // clang-format on
+ public:
+  using InfoType = Info;
+  static constexpr size_t depth = ascsim_c::nesting_of<T>(), rank = std::tuple_size_v<T>;
+
+  constexpr Layout(const T& shape = {}, const U& stride = {}) : shape_(shape), stride_(stride) {}
+
+  constexpr const Layout& layout() const { return *this; }
+  template <size_t... Path>
+  constexpr auto Shape() const {
+    return ascsim_c::part_at<Path...>(shape_);
   }
-}
-
-template <typename T = void>
-inline constexpr size_t C0_SIZE = 32;
-template <typename T>
-inline constexpr size_t C0_ELEMENT = 64 / ascsim_c::bytes_of<T>(2);
-
-template <ascsim_c::Layout Order, int Variant = 0>
-struct LayoutPattern {
-  static constexpr ascsim_c::Layout kOrder = Order;
-};
-using NDLayoutPtn = LayoutPattern<ascsim_c::Layout::Nd>;
-using DNLayoutPtn = LayoutPattern<ascsim_c::Layout::Dn>;
-using NDExtLayoutPtn = LayoutPattern<ascsim_c::Layout::Nd, 1>;
-using DNExtLayoutPtn = LayoutPattern<ascsim_c::Layout::Dn, 1>;
-using NZLayoutPtn = LayoutPattern<ascsim_c::Layout::Nz>;
-using ZNLayoutPtn = LayoutPattern<ascsim_c::Layout::Zn>;
-
-template <typename T, typename Width>
-struct LayoutTrait {
-  static constexpr size_t value = Width::value;
-};
-template <typename T = uint16_t, size_t Width = C0_ELEMENT<T>>
-using LayoutTraitDefault = LayoutTrait<T, Std::Int<Width>>;
-
-// The trait gives the width of a strip: as a LayoutTrait, an Int, or the element's type.
-template <typename Pattern, typename Trait = LayoutTraitDefault<>>
-struct FrameLayoutFormat {
-  constexpr ascsim_c::Frame operator()(ascsim_c::Field batches, ascsim_c::Field rows, ascsim_c::Field cols) const {
-    if constexpr (requires { Trait::value; }) {
-      return dense_frame(Pattern::kOrder, Trait::value, batches, rows, cols);
-    } else {
-      return dense_frame(Pattern::kOrder, C0_ELEMENT<Trait>, batches, rows, cols);
-    }
+  template <size_t... Path>
+  constexpr auto Stride() const {
+    return ascsim_c::part_at<Path...>(stride_);
   }
-  constexpr ascsim_c::Frame operator()(ascsim_c::Field rows, ascsim_c::Field cols) const {
-    return (*this)(1, rows, cols);
+  template <size_t... Path>
+  constexpr auto Get() const {
+    return ascsim_c::part_at<Path...>(std::tuple<T, U>(shape_, stride_));
   }
-};
-
-template <typename Pattern, typename Trait = LayoutTraitDefault<>, typename... Extents>
-constexpr ascsim_c::Frame MakeFrameLayout(Extents... extents) {
-  return FrameLayoutFormat<Pattern, Trait>{}(extents...);
-}
-template <typename Pattern, size_t Width, typename... Extents>
-constexpr ascsim_c::Frame MakeFrameLayout(Extents... extents) {
-  return MakeFrameLayout<Pattern, Std::Int<Width>>(extents...);
-}
-
-template <typename Pattern, typename Trait = LayoutTraitDefault<>, typename Extents, typename Strides>
-constexpr ascsim_c::Frame MakePatternLayout(const Extents& extents, const Strides& strides) {
-  static_assert(Pattern::kOrder <= ascsim_c::Layout::Dn, "ascsim supports strides of your own only for ND and DN");
-  const ascsim_c::Quad shape = ascsim_c::quad_of(extents, 1), steps = ascsim_c::quad_of(strides, 0);
-  return {Pattern::kOrder,
-          shape.of[2],
-          shape.of[3],
-          steps.of[Pattern::kOrder == ascsim_c::Layout::Nd ? 2 : 3],
-          16,
-          {{shape.of[0], steps.of[0]}, {shape.of[1], steps.of[1]}}};
-}
-
-namespace Location {
-template <ascsim_c::Space In>
-using Buffer = std::integral_constant<ascsim_c::Space, In>;
-using GM = Buffer<ascsim_c::Space::Gm>;
-using UB = Buffer<ascsim_c::Space::Ub>;
-using L1 = Buffer<ascsim_c::Space::L1>;
-using L0A = Buffer<ascsim_c::Space::L0a>;
-using L0B = Buffer<ascsim_c::Space::L0b>;
-using L0C = Buffer<ascsim_c::Space::L0c>;
-using BIAS = Buffer<ascsim_c::Space::Bias>;
-using FIXBUF = Buffer<ascsim_c::Space::Scaling>;
-}  // namespace Location
-
-template <typename T>
-struct MemPtr {
-  ascsim_c::Space space;
-  uint64_t address;
-
-  T* Get() const {
-    return space == ascsim_c::Space::Gm ? reinterpret_cast<T*>(address)
-                                        : ascsim_c::pointer_into<T>(space, static_cast<uint32_t>(address));
+  template <size_t... Path>
+  constexpr size_t Rank() const {
+    using Part = decltype(Shape<Path...>());
+    return std::tuple_size_v<std::conditional_t<ascsim_c::Nested<Part>, Part, std::tuple<Part>>>;
   }
-  MemPtr operator+(int64_t elements) const {
-    return {space, address + ascsim_c::bytes_of<T>(static_cast<uint64_t>(elements))};
+  template <size_t... Path>
+  constexpr int64_t Size() const {
+    return ascsim_c::elements_in(Shape<Path...>());
   }
-};
-
-template <typename Where, typename T>
-MemPtr<T> MakeMemPtr(T* pointer) {
-  return {Where::value, reinterpret_cast<uintptr_t>(pointer)};
-}
-template <typename Where, typename T>
-MemPtr<T> MakeMemPtr(ascsim_c::Field bytes) {
-  return {Where::value, static_cast<uint64_t>(bytes.value)};
-}
-template <int = 0, typename T>
-MemPtr<T> MakeMemPtr(T* pointer) {
-  return {ascsim_c::space_of_pointer(pointer), reinterpret_cast<uintptr_t>(pointer)};
-}
-
-enum class CacheMode : uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
-
-template <typename T>
-struct Tensor : ascsim_c::Matrix {
-  using elementType = T;
-
-  template <typename First, typename Extents>
-  Tensor Slice(const First& first, const Extents& shape) const {
-    return {window_in(*this, ascsim_c::quad_of(first, 0), ascsim_c::quad_of(shape, 1))};
+  template <size_t... Path>
+  constexpr int64_t Capacity() const {
+    int64_t most = 0;
+    ascsim_c::for_each_extent(Shape<Path...>(), Stride<Path...>(),
+                              [&](int64_t extent, int64_t step) { most = Std::max(most, extent * step); });
+    return most;
   }
-  template <typename First, typename Extents>
-  Tensor operator()(const First& first, const Extents& shape) const {
-    return Slice(first, shape);
+  template <typename Place>
+  constexpr int64_t operator()(const Place& coord) const {
+    return ascsim_c::offset_at(coord, shape_, stride_);
   }
 
-  MemPtr<T> Data() const { return {space, address & ~ascsim_c::kUncachedOffset}; }
-  const ascsim_c::Frame& Layout() const { return frame; }
-
-  template <typename Mode>
-  void SetL2CacheHint(Mode mode) {
-    address =
-        mode == Mode::CACHE_MODE_DISABLE ? address | ascsim_c::kUncachedOffset : address & ~ascsim_c::kUncachedOffset;
-  }
+ private:
+  T shape_;
+  U stride_;
 };
 
 template <typename T>
-Tensor<T> MakeTensor(MemPtr<T> first, const ascsim_c::Frame& frame) {
-  return {{first.space, ascsim_c::stored_type<T>(), first.address, frame}};
+concept AnyLayout = requires { typename T::InfoType; };
+
+template <typename Info = void, typename T, typename U>
+constexpr auto MakeLayout(const T& shape, const U& stride) {
+  return Layout<T, U, Info>(shape, stride);
+}
+template <typename T>
+constexpr auto MakeLayout(const T& shape) {
+  int64_t span = ascsim_c::elements_in(shape);
+  return MakeLayout(shape, ascsim_c::dense_strides(shape, span));
 }
 
-// Batches of one are as good as none here.
-template <size_t... Dimensions, typename T>
-Tensor<T> Squeeze(const Tensor<T>& tensor) {
-  return tensor;
+template <typename Place, typename T, typename U>
+constexpr int64_t Crd2Idx(const Place& coord, const T& shape, const U& stride) {
+  return ascsim_c::offset_at(coord, shape, stride);
 }
+constexpr int64_t Crd2Idx(const auto& coord, const AnyLayout auto& layout) { return layout(coord); }
+
+template <size_t... Path, ascsim_c::Nested T>
+constexpr auto Get(const T& tuple) {
+  return ascsim_c::part_at<Path...>(tuple);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define ASCSIM_OF_LAYOUT(name, ...)          \
+  template <size_t... Path, AnyLayout Given> \
+  constexpr auto name(const Given& layout) { \
+    return __VA_ARGS__;                      \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
+ASCSIM_OF_LAYOUT(GetShape, layout.template Shape<Path...>())
+ASCSIM_OF_LAYOUT(GetStride, layout.template Stride<Path...>())
+ASCSIM_OF_LAYOUT(Rank, layout.template Rank<Path...>())
+ASCSIM_OF_LAYOUT(Size, layout.template Size<Path...>())
+ASCSIM_OF_LAYOUT(Capacity, layout.template Capacity<Path...>())
+ASCSIM_OF_LAYOUT(Get, MakeLayout(GetShape<Path...>(layout), GetStride<Path...>(layout)))
+ASCSIM_OF_LAYOUT(Select, MakeLayout(MakeShape(GetShape<Path>(layout)...), MakeStride(GetStride<Path>(layout)...)))
+ASCSIM_OF_LAYOUT(Cosize, Crd2Idx(Size<Path...>(layout) - 1, GetShape<Path...>(layout), GetStride<Path...>(layout)) + 1)
+ASCSIM_OF_LAYOUT(Coshape, Cosize<Path...>(layout))
+ASCSIM_OF_LAYOUT(Squeeze, MakeLayout<typename Given::InfoType>(ascsim_c::without<Path...>(layout.Shape()),
+                                                               ascsim_c::without<Path...>(layout.Stride())))
+#undef ASCSIM_OF_LAYOUT
 
 }  // namespace AscendC::Te

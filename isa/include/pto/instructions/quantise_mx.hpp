@@ -5,7 +5,11 @@
 
 namespace ascsim::isa {
 
-// The result has the source's pitch, whatever its own shape. Exponents of one row take the groups of all rows in a run.
+// In pairs, the exponents of two groups that lie above each other are neighbours in a row.
+enum class Grouping : uint8_t { AlongRows, DownColumns, DownColumnsInPairs };
+
+// Along rows, the result has the source's pitch, whatever its own shape, and exponents of one row take the groups of
+// all rows in a run.
 struct GroupQuantisation {
   TileOperand dst;
   TileOperand src;
@@ -14,6 +18,7 @@ struct GroupQuantisation {
   TileOperand factors;
   DType format = DType::F8E4M3;
   bool rounds_scale_up = false;  // the NV algorithm
+  Grouping grouping = Grouping::AlongRows;
 };
 
 constexpr void check(Rules& rules, const GroupQuantisation& call) {
@@ -21,8 +26,8 @@ constexpr void check(Rules& rules, const GroupQuantisation& call) {
   rules.require_elements(call.src);
   rules.require(call.format == DType::F8E4M3 || call.src.type != DType::F32, "makes fp4 of half or bfloat16_t only",
                 call.src);
-  rules.require(call.src.cols % 32 == 0, "in ascsim needs a source whose capacity is whole groups of 32 columns",
-                call.src);
+  rules.require(call.grouping != Grouping::AlongRows || call.src.cols % 32 == 0,
+                "in ascsim needs a source whose capacity is whole groups of 32 columns", call.src);
   rules.require_elements(call.dst, {0, types::kOf<int8_t, uint8_t> | types::set_of(call.format)});
   rules.require_elements(call.exponents, {0, types::kScales});
   rules.require_same_elements(call.src, call.maxima, call.factors);
@@ -32,6 +37,7 @@ struct ScaleBanding {
   TileOperand dst;
   TileOperand src;
   TileOperand tmp;
+  bool is_by_columns = false;  // the source has a row for each group
 };
 
 constexpr void check(Rules& rules, const ScaleBanding& call) {
@@ -45,11 +51,11 @@ constexpr void check(Rules& rules, const ScaleBanding& call) {
 ASCSIM_INSTRUCTION(GroupQuantisation, tquant_mx, "TQUANT", 0, kReals | kBF16)
 ASCSIM_INSTRUCTION(ScaleBanding, tmov_to_bands, "TMOV", 0, kScales)
 
-template <bool HasNibbles, bool RoundsScaleUp, typename... Tiles>
+template <bool HasNibbles, bool RoundsScaleUp, Grouping Groups, typename... Tiles>
 pto::RecordEvent quantise_groups(const Call& call, const Tiles&... tiles) {
   constexpr DType kFormat = HasNibbles ? DType::F4E2M1 : DType::F8E4M3;
-  ASCSIM_ENFORCE(signatures::tquant_mx, GroupQuantisation{static_operand<Tiles>()..., kFormat});
-  return issue(ops::tquant_mx, GroupQuantisation{operand(tiles)..., kFormat, RoundsScaleUp}, call);
+  ASCSIM_ENFORCE(signatures::tquant_mx, GroupQuantisation{static_operand<Tiles>()..., kFormat, RoundsScaleUp, Groups});
+  return issue(ops::tquant_mx, GroupQuantisation{operand(tiles)..., kFormat, RoundsScaleUp, Groups}, call);
 }
 
 }  // namespace ascsim::isa
@@ -60,18 +66,23 @@ template <QuantType Kind, typename Dst, typename Src, typename Exp, typename Max
           QuantScaleAlg Algorithm = QuantScaleAlg::OCP>
 RecordEvent TQUANT(Dst& dst, Src& src, Exp* exponents, Max* maxima, Factors* factors, ASCSIM_EVENTS) {
   static_assert(Kind <= QuantType::MXFP4_E2M1, "this form of TQUANT makes MXFP8 or MXFP4_E2M1");
-  return ascsim_isa::quantise_groups<Kind == QuantType::MXFP4_E2M1, Algorithm == QuantScaleAlg::NV>(
-      ASCSIM_CALL, dst, src, *exponents, *maxima, *factors);
+  return ascsim_isa::quantise_groups<Kind == QuantType::MXFP4_E2M1, Algorithm == QuantScaleAlg::NV,
+                                     ascsim_isa::Grouping::AlongRows>(ASCSIM_CALL, dst, src, *exponents, *maxima,
+                                                                      *factors);
 }
 
 template <int GroupAxis, MxQuantAlg Algorithm, bool Interleaves = false, typename Dst, typename Src, typename Exp,
           typename Max, typename Factors>
 RecordEvent TQUANT(Dst& dst, Src& src, Exp* exponents, Max* maxima, Factors* factors, ASCSIM_EVENTS) {
   using enum MxQuantAlg;
-  static_assert(GroupAxis == 1 && !Interleaves, "ascsim does not support TQUANT with groups down the columns");
+  using enum ascsim_isa::Grouping;
+  static_assert(GroupAxis == 0 || !Interleaves, "TQUANT interleaves only exponents whose groups run down the columns");
   static_assert(Algorithm != Hif4, "ascsim does not support TQUANT to HiF4");
-  return ascsim_isa::quantise_groups < Algorithm >= OcpMxFp4E2M1,
-         Algorithm == NvMxFp8E4M3 || Algorithm == NvMxFp4E2M1 > (ASCSIM_CALL, dst, src, *exponents, *maxima, *factors);
+  constexpr bool kHasNibbles = Algorithm >= OcpMxFp4E2M1,
+                 kRoundsUp = Algorithm == NvMxFp8E4M3 || Algorithm == NvMxFp4E2M1;
+  constexpr auto kGrouping = GroupAxis == 1 ? AlongRows : Interleaves ? DownColumnsInPairs : DownColumns;
+  return ascsim_isa::quantise_groups<kHasNibbles, kRoundsUp, kGrouping>(ASCSIM_CALL, dst, src, *exponents, *maxima,
+                                                                        *factors);
 }
 
 template <QuantType Kind, VecStoreMode Mode, typename Dst>
@@ -83,10 +94,9 @@ RecordEvent TQUANT(Dst& /*dst*/, const auto&... /*others*/) {
 template <int GroupAxis = 1, typename Dst, typename Src, ascsim_isa::AnyTile Tmp>
 RecordEvent TMOV(Dst& dst, Src& src, Tmp& tmp, ASCSIM_EVENTS) {
   using namespace ascsim_isa;
-  static_assert(GroupAxis == 1, "ascsim does not support TMOV of exponents whose groups run down the columns");
   ASCSIM_ENFORCE(signatures::tmov_to_bands,
                  ScaleBanding{static_operand<Dst>(), static_operand<Src>(), static_operand<Tmp>()});
-  return issue(ops::tmov_to_bands, {operand(dst), operand(src), operand(tmp)}, ASCSIM_CALL);
+  return issue(ops::tmov_to_bands, {operand(dst), operand(src), operand(tmp), GroupAxis == 0}, ASCSIM_CALL);
 }
 
 }  // namespace pto

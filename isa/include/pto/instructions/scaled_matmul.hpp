@@ -84,10 +84,10 @@ uint64_t GetScaleAddr(T* operand) {
 
 template <ascsim_isa::AnyTile Scales, ascsim_isa::AnyTile Operand>
 RecordEvent TGET_SCALE_ADDR(Scales& scales, Operand& operand, ASCSIM_EVENTS) {
-  static_assert(!ascsim_isa::kIsAutoMode || sizeof(Scales) == 0,
-                "ascsim does not support TGET_SCALE_ADDR in auto mode; place the tiles by hand");
   wait_for_events(ASCSIM_CALL);
-  ascsim_isa::aim(scales, GetScaleAddr(operand.data()));
+  // A stand-in is divided when the operand gets its place.
+  ascsim_isa::aim(scales,
+                  ascsim_isa::kIsAutoMode ? reinterpret_cast<uintptr_t>(operand.data()) : GetScaleAddr(operand.data()));
   return {site};
 }
 

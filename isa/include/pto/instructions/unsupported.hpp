@@ -24,12 +24,7 @@ inline constexpr bool kNever = false;
 
 namespace pto {
 
-ASCSIM_UNSUPPORTED(TRANDOM, "this instruction of A5 is not modelled")
 ASCSIM_UNSUPPORTED(TPREFETCH_ASYNC, "the SDMA engine and misses in L2 are not modelled")
-
-// The operand types of TRANDOM, so that the call is reached and named.
-using TRandomKey = uint32_t[2];
-using TRandomCounter = uint32_t[4];
 
 namespace comm {
 
