@@ -142,10 +142,12 @@ struct Activity {
   std::string_view name;
   const char* stage = nullptr;
   Limit limit = Limit::Own;
+  bool is_in_library = false;
 };
 
 inline Activity activity_of(const Event& event, Activity::Kind kind = Activity::Kind::Pipe, Limit limit = Limit::Own) {
-  return {kind, event.id.pipe, event.site.line, event.id.core, event.site.file, call_name(event), event.stage, limit};
+  return {kind,        event.id.pipe, event.site.line,         event.id.core, event.site.file, call_name(event),
+          event.stage, limit,         event.site.is_in_library};
 }
 
 struct PathStep {

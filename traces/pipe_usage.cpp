@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "isa/machine/part.hpp"
+#include "isa/machine/values/small_formats.hpp"
 
 namespace ascsim::traces {
 namespace {
@@ -52,7 +53,7 @@ void PipeUsage::on_event(const models::Event& event) {
   if (event.kind == EventKind::QueueFull) totals.busy += event.end - event.begin - event.stalled;
   if (event.kind == EventKind::Work || event.kind == EventKind::Sync) ++instructions_;
   if (event.flops > 0) {
-    const auto width = static_cast<uint64_t>(size_of(std::get<isa::CubeWork>(event.part->work).input));
+    const auto width = static_cast<uint64_t>(element_bits(std::get<isa::CubeWork>(event.part->work).input) / 4);
     flops_[static_cast<size_t>(std::countr_zero(width))] += event.flops;
   }
   if (event.kind == EventKind::Work) {

@@ -44,9 +44,9 @@ class PipeUsage : public models::Listener {
   Cycles time_in_blocks(isa::CoreKind kind) const;
 
   int64_t instructions() const { return instructions_; }
-  int64_t flops() const { return flops_[0] + flops_[1] + flops_[2]; }
-  // Of the products whose inputs have 1, 2 and 4 bytes.
-  const std::array<int64_t, 3>& flops_by_width() const { return flops_; }
+  int64_t flops() const { return flops_[0] + flops_[1] + flops_[2] + flops_[3]; }
+  // Of the products whose inputs have 4, 8, 16 and 32 bits.
+  const std::array<int64_t, 4>& flops_by_width() const { return flops_; }
   isa::Bytes bytes_on(isa::Path path) const { return bytes_[isa::index_of(path)]; }
   const models::Traffic& traffic() const { return traffic_; }
 
@@ -60,7 +60,7 @@ class PipeUsage : public models::Listener {
   std::map<models::CoreId, CoreTotals> cores_;
   std::vector<CoreTotals*> by_index_;  // during the launch
   int64_t instructions_ = 0;
-  std::array<int64_t, 3> flops_ = {};
+  std::array<int64_t, 4> flops_ = {};
   std::array<isa::Bytes, isa::kPathCount> bytes_ = {};
   models::Traffic traffic_;
 };

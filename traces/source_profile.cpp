@@ -15,7 +15,8 @@ CallSite site_of(const models::Activity& activity) {
           activity.core.kind(),
           activity.pipe,
           activity.kind,
-          activity.limit};
+          activity.limit,
+          activity.is_in_library};
 }
 
 struct LaunchTotals {

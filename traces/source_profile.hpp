@@ -23,6 +23,7 @@ struct CallSite {
   isa::Pipe pipe = isa::Pipe::Scalar;
   models::Activity::Kind kind = models::Activity::Kind::Pipe;
   models::Limit limit = models::Limit::Own;
+  bool is_in_library = false;
 
   auto operator<=>(const CallSite&) const = default;
 };

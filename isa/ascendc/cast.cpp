@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "isa/ascendc/masks.hpp"
+#include "isa/ascendc/round_modes.hpp"
 #include "isa/machine/vector/dequantise.hpp"
 
 namespace ascsim::ascendc {
@@ -64,29 +65,18 @@ bool is_on_a2a3(Lowering& out, DType from, DType to, RoundMode mode) {
 }
 
 void convert(Call& call, const TypeChange& cast) {
-  constexpr std::array kRoundings = {Rounding::Default,     Rounding::NearestEven, Rounding::Floor, Rounding::Ceil,
-                                     Rounding::NearestAway, Rounding::Truncate,    Rounding::Odd};
   Lowering& out = call.out;
   const DType from = cast.source.tensor.type, to = cast.dst.tensor.type,
               widest = size_of(from) > size_of(to) ? from : to;
   if (std::max(from, to) >= F8E8M0)
     refuse("ascsim does not support the MX formats", "keep to the types of 8 bits and more");
-  if (index_of(cast.mode) >= kRoundings.size())
-    refuse("there is no such RoundMode", "use one from CAST_NONE to CAST_ODD");
+  const Rounding rounding = rounding_of(cast.mode);
   const VectorOperand dst = operand_of(call, cast.dst, cast.lanes, widest),
                       source = operand_of(call, cast.source, cast.lanes, widest);
   under_mask(out, cast.lanes, widest, [&] {
     if (from == I32 && to == F16) return emit(out, DequantiseToHalf{dst, source, cast.lanes.repeats});
     if (out.on_a5() || is_on_a2a3(out, from, to, cast.mode))
-      emit(out, VectorOperation{VectorOpcode::Convert,
-                                from,
-                                to,
-                                kRoundings[index_of(cast.mode)],
-                                dst,
-                                source,
-                                {},
-                                {},
-                                cast.lanes.repeats});
+      emit(out, VectorOperation{VectorOpcode::Convert, from, to, rounding, dst, source, {}, {}, cast.lanes.repeats});
   });
 }
 
@@ -134,6 +124,13 @@ void dequantise(Call& call, const Dequantisation& given) {
 }
 
 }  // namespace
+
+Rounding rounding_of(AscendC::RoundMode mode) {
+  constexpr std::array kRoundings = {Rounding::Default,     Rounding::NearestEven, Rounding::Floor, Rounding::Ceil,
+                                     Rounding::NearestAway, Rounding::Truncate,    Rounding::Odd};
+  if (index_of(mode) >= kRoundings.size()) refuse("there is no such RoundMode", "use one from CAST_NONE to CAST_ODD");
+  return kRoundings[index_of(mode)];
+}
 
 namespace ops {
 const DefinitionOf<TypeChange> conversion = define_call(CoreKind::Vector, convert);

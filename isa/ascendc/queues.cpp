@@ -19,6 +19,7 @@ using AscendC::TPosition;
 constexpr int kEventIds = 8, kMutexesOfQueues = 28;
 // A TPipe on the cube keeps these flags from the cube to MTE1 set, for the Matmul library.
 constexpr int kFlagsOfMatmul = 3;
+constexpr uint32_t kTopOfL1 = 511 << 10;
 
 uint8_t event_of(Pipe from, Pipe to) {
   return event_between(static_cast<pipe_t>(cce_number_of(from)), static_cast<pipe_t>(cce_number_of(to)));
@@ -80,6 +81,12 @@ int spare_scalar_event() {
 
 uint32_t Arena::reserve(TPosition position, uint32_t bytes, Site site) {
   const size_t space = index_of(space_of(position));
+  if (space_of(position) == Space::L1 && core_registers.globals.has_matmul_server) {
+    // The cube's own buffers start at the bottom of L1. Those of its vector cores lie side by side from the top.
+    const auto each = static_cast<uint32_t>(round_up(bytes, kFractalBytes));
+    next_[space] += each * static_cast<uint32_t>(core_registers.subblock_dim);
+    return kTopOfL1 - next_[space] + each * static_cast<uint32_t>(core_registers.subblock_id);
+  }
   const uint32_t first =
       std::exchange(next_[space], static_cast<uint32_t>(next_[space] + round_up(bytes, kBlockBytes)));
   if (const uint32_t used = next_[space] - first_[space];

@@ -1,4 +1,4 @@
-// Ascend C's basic API. Each call fills a record, which isa/ascendc/ turns into machine instructions.
+// Ascend C. Each call fills a record, which isa/ascendc/ or isa/library/ turns into machine instructions.
 #pragma once
 
 #ifndef __NPU_ARCH__
@@ -12,6 +12,13 @@
 #include "ascendc/debug.hpp"
 #include "ascendc/fixpipe.hpp"
 #include "ascendc/lanewise.hpp"
+#include "ascendc/library/formulas.hpp"
+#include "ascendc/library/normalisation.hpp"
+#include "ascendc/library/quantisation.hpp"
+#include "ascendc/library/rearrangement.hpp"
+#include "ascendc/library/reductions.hpp"
+#include "ascendc/library/selection.hpp"
+#include "ascendc/library/softmax.hpp"
 #include "ascendc/operator_project.hpp"
 #include "ascendc/queues.hpp"
 #include "ascendc/reduce.hpp"

@@ -46,8 +46,8 @@ std::string_view name_of(CoreKind kind);  // "cube"
 std::string_view cce_name_of(Pipe pipe);  // "PIPE_FIX"
 
 constexpr std::string_view name_of(Via via) {
-  constexpr std::array<std::string_view, 8> kNames = {"",      "",           "AllocTensor", "EnQue",
-                                                      "DeQue", "FreeTensor", "TPipe",       "SyncAll"};
+  constexpr std::array<std::string_view, 9> kNames = {"",           "",      "AllocTensor", "EnQue", "DeQue",
+                                                      "FreeTensor", "TPipe", "SyncAll",     "Matmul"};
   return kNames[index_of(via)];
 }
 

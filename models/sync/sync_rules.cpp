@@ -52,7 +52,8 @@ std::optional<SyncProblem> check_sync(const isa::Sync& sync, isa::CoreKind core,
       return std::nullopt;
     case SyncKind::SetIntraBlock:
     case SyncKind::WaitIntraBlock:
-      if (architecture != isa::Architecture::A5) return needs_a5();
+      // Matmul<> answers one vector core at a time, which A2/A3 does with a flag for each.
+      if (architecture != isa::Architecture::A5 && sync.site.via != isa::Via::Matmul) return needs_a5();
       return check_id(sync.id, kSignalIds * (core == isa::CoreKind::Cube ? 2 : 1));
     case SyncKind::GetBuffer:
     case SyncKind::ReleaseBuffer:

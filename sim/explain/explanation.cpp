@@ -53,6 +53,7 @@ void add_lines_and_stages(const Evidence& run, Explanation& explanation) {
   Lines critical(run), all(run);
   for (const auto& [call, totals] : run.times.calls) {
     LineTimes& line = all.at(call, totals.busy_cycles + totals.waiting_cycles);
+    if (call.is_in_library) explanation.in_library = 0;
     line.count += totals.count;
     line.busy += totals.busy_cycles / chip.clock_mhz;
     line.waiting += totals.waiting_cycles / chip.clock_mhz;
@@ -61,6 +62,7 @@ void add_lines_and_stages(const Evidence& run, Explanation& explanation) {
   for (const auto& [call, cycles] : run.times.critical_path) {
     const double time = chip.microseconds(cycles);
     critical.at(call, time).critical += time;
+    if (call.is_in_library) explanation.in_library = explanation.in_library.value_or(0) + time;
     if (call.line != 0) all.at(call, 0).critical += time;
     if (!call.stage.empty()) explanation.stages[call.stage].critical += time;
   }
@@ -100,8 +102,8 @@ Roofline roofline_of(const Evidence& run) {
   const models::ChipSpec& chip = run.chip;
   // A product of two fractals has 16 x 16 results, each over 32 bytes of elements.
   const auto flops_per_us = [&](size_t width) {
-    return 2.0 * isa::kFractalLines * isa::kFractalLines * static_cast<double>(isa::kBlockBytes >> width) /
-           chip.cube.cycles_per_fractal[width] * chip.cores * chip.clock_mhz;
+    return 2.0 * isa::kFractalLines * isa::kFractalLines * static_cast<double>(2 * isa::kBlockBytes >> width) /
+           chip.cube.cycles_per_fractal[std::max<size_t>(width, 1) - 1] * chip.cores * chip.clock_mhz;
   };
   Roofline roofline;
   models::Traffic traffic;
@@ -115,7 +117,7 @@ Roofline roofline_of(const Evidence& run) {
       roofline.gm_bytes += launch.usage.bytes_on(path).real();
   }
   roofline.hbm_bytes = (traffic.from_hbm + traffic.to_hbm).real();
-  roofline.peak_tflops = (multiplying > 0 ? roofline.flops / multiplying : flops_per_us(1)) / 1e6;
+  roofline.peak_tflops = (multiplying > 0 ? roofline.flops / multiplying : flops_per_us(2)) / 1e6;
 
   const double l2_rate = chip.l2.gb_per_s * 1e3, hbm_rate = chip.hbm.gb_per_s * 1e3;
   std::tie(roofline.floor, roofline.roof) = std::max<std::pair<double, std::string_view>>(

@@ -67,6 +67,7 @@ struct Explanation {
   std::map<std::string, StageTimes> stages;
   std::map<models::CoreId, CoreTimes> cores;
   Roofline roofline;
+  std::optional<double> in_library;  // the critical path inside Matmul<> and the advanced calls, if any ran
 };
 
 struct Evidence {

@@ -154,6 +154,12 @@ Verdict judge(const Explanation& explanation, const models::ChipSpec& chip) {
   add_costliest_lines(explanation, verdict);
   verdict.lines.push_back(roofline_line(explanation));
   verdict.lines.push_back(balance_line(explanation, chip));
+  if (explanation.in_library) {
+    verdict.lines.push_back(fmt::format(
+        "{} of the critical path lies inside Matmul<> or the advanced calls. Their instructions and automatic tilings "
+        "are ascsim's own, so the vendor's library may take another time.",
+        percent(*explanation.in_library / explanation.time)));
+  }
   return verdict;
 }
 

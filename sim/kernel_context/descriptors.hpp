@@ -28,7 +28,9 @@ struct DecodedCall {
 };
 
 // What tells apart two sites on one line, in seven bits.
-inline int marks_of(const isa::Site& site) { return static_cast<int>(site.via) * 2 + (site.is_direct ? 1 : 0); }
+inline int marks_of(const isa::Site& site) {
+  return static_cast<int>(site.via) * 4 + (site.is_in_library ? 2 : 0) + (site.is_direct ? 1 : 0);
+}
 
 class Descriptors {
  public:

@@ -127,6 +127,7 @@ void add_explanation(Json& json, const Explanation& explanation, const models::C
     row["us"] = line.critical;
     return row;
   });
+  if (explanation.in_library) json["critical_path_in_library_us"] = *explanation.in_library;
   json["critical_path_by_pipe"] = parts_json(explanation.critical_by_pipe);
   json["critical_path_by_resource"] = parts_json(explanation.critical_by_resource);
   json["lines"] = array_of(explanation.lines, [](const LineTimes& line) {

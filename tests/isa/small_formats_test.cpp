@@ -71,7 +71,7 @@ TEST_CASE("Every code of a small float has its value, and every gap between two 
     CAPTURE(type, code);
     const float value = magnitudes.contains(code) ? magnitudes.at(code) : code == infinity ? INFINITY : NAN;
     const float negative = type == DType::HiF8 && code == 0 ? NAN : -value;
-    for (const auto [bits, wanted] : {std::pair(code, value), {code | sign, negative}}) {
+    for (const auto& [bits, wanted] : {std::pair(code, value), {code | sign, negative}}) {
       REQUIRE((std::isnan(wanted) ? std::isnan(decoded(type, bits)) : decoded(type, bits) == wanted));
       REQUIRE((std::isnan(wanted) || encoded(type, wanted) == bits));
     }

@@ -11,17 +11,10 @@ struct Family {
 };
 
 constexpr Family kFamilies[] = {
-    {"the Matmul<> library and its tiling",
-     " Matmul MatmulImpl MatmulType MatmulConfig REGIST_MATMUL_OBJ TCubeTiling matmul_tiling MatmulApiStaticTiling "},
-    {"the advanced API",
-     " SoftMax SimpleSoftMax SoftmaxFlash SoftmaxFlashV2 SoftmaxFlashV3 SoftmaxGrad SoftmaxGradFront SoftMaxTiling"
-     " LogSoftMax LayerNorm LayerNormGrad RmsNorm BatchNorm DeepNorm GroupNorm Normalize WelfordUpdate Gelu FasterGelu"
-     " FasterGeluV2 GeGLU SwiGLU ReGlu Swish Silu Sigmoid Tanh Sin Cos Tan Asin Acos Atan Sinh Cosh Asinh Acosh Atanh"
-     " Erf Erfc Log Log2 Log10 Power Sign Floor Ceil Round Trunc Frac Fmod Lgamma Digamma Xor ClampMax ClampMin CumSum"
-     " Sum Mean ReduceMean ReduceAny ReduceAll ReduceProd ReduceXorSum Broadcast BroadCast TopK AscendQuant"
-     " AscendDequant AscendAntiQuant Pad UnPad DropOut ConfusionTranspose TransData SelectWithBytesMask "
-     "ArithProgression"
-     " Arange InitGlobalMemory Hccl Conv3D Conv2D Gemm "},
+    {"the libraries for convolution and for several cards",
+     " Hccl Conv3D Conv2D Conv3DBackpropInput Conv3DBackpropFilter Gemm "},
+    {"Matmul<> with sparse or widened operands",
+     " SparseMatmulType SetSparseIndex SetAntiQuantScalar SetAntiQuantVector "},
     {"printing from registers", " asc_dump_reg "},
     {"SIMT", " Simt __simt_vf__ __simt_callee__ threadIdx blockDim "},
     {"sparse products", " MmadWithSparse LoadDataWithSparse LoadDataUnzip LoadUnzipIndex "},

@@ -22,9 +22,10 @@ ascsim_name_headers("#include <kernel_operator.h>"
   basic_api/reg_compute/kernel_reg_compute_intf basic_api/reg_compute/kernel_reg_compute_utils
   reg_compute/kernel_reg_compute_intf kernel_utils kernel_log std/algorithm std/tuple std/type_traits std/utility utils/std/algorithm utils/std/tuple
   utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
-# These are often included and not used. The driver names what a kernel then lacks.
-ascsim_name_headers("#include <kernel_operator.h>" lib/matmul_intf adv_api/matmul_intf)
-ascsim_name_headers("#include <cstdint>" kernel_tiling/kernel_tiling adv_api/kernel_tiling)
+ascsim_name_headers("#include <ascendc/library/matmul.hpp>" lib/matmul_intf lib/matrix/matmul/matmul lib/matmul/matmul
+  lib/matmul/matmul_intf adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf)
+ascsim_name_headers("#include <kernel_tiling/kernel_tiling.h>" adv_api/kernel_tiling)
+ascsim_name_headers("#include <tiling/tiling_api.h>" adv_api/tiling_api)
 ascsim_name_headers("#include <tiling/platform/platform_ascendc.h>" platform/platform_ascendc)
 ascsim_name_headers("#include <tensor_api/tensor.h>" include/tensor_api/tensor)
 

@@ -69,6 +69,16 @@ struct Slices {
 void copy_slices(BurstCopy copy, const Slices& dst, const Slices& source, uint32_t dimensions, Site site);
 void fill_global(GlobalPointer global, DType type, uint64_t count, ScalarOperand value, Site site);
 
+// A vector core that uses Matmul<> has its cube make these copies for it.
+void ask_cube_for(const BurstCopy& copy, Site site);
+void ask_cube_for(const CopyToFractals& copy, Site site);
+
+template <typename Copy>
+void issue_copy(DefinitionOf<Copy> definition, const std::type_identity_t<Copy>& copy, Site site) {
+  if (copy.ends.dst.space == Space::L1 && core_registers.globals.has_matmul_server) return ask_cube_for(copy, site);
+  issue(definition, copy, site);
+}
+
 template <typename T>
 concept IsGlobal = requires(T tensor) { tensor.bufferSize_; };
 template <typename T>
@@ -96,17 +106,17 @@ GlobalPointer global_of(const Dst& dst, const Source& source) {
 namespace AscendC {
 
 ASCSIM_COPY(DataCopy)(const To<T>& dst, const From<T>& src, ascsim_c::Field count, ASCSIM_HERE) {
-  issue(ascsim_c::ops::burst_copy, {ASCSIM_ENDS(DataCopy), ascsim_c::BurstCopy::Unit::Elements, 1, count}, site);
+  issue_copy(ascsim_c::ops::burst_copy, {ASCSIM_ENDS(DataCopy), ascsim_c::BurstCopy::Unit::Elements, 1, count}, site);
 }
 
 // The types differ only where half becomes float on its way into the bias table.
 ASCSIM_COPY(DataCopy, typename U = T)(const To<T>& dst, const From<U>& src, const DataCopyParams& params, ASCSIM_HERE) {
   static_assert(std::is_same_v<T, U> || (ascsim_c::IsLocal<To<T>> && ascsim_c::IsLocal<From<U>>),
                 "DataCopy does not convert elements");
-  issue(ascsim_c::ops::burst_copy,
-        {ASCSIM_ENDS(DataCopy), ascsim_c::BurstCopy::Unit::Blocks, params.blockCount, params.blockLen, params.srcStride,
-         params.dstStride},
-        site);
+  issue_copy(ascsim_c::ops::burst_copy,
+             {ASCSIM_ENDS(DataCopy), ascsim_c::BurstCopy::Unit::Blocks, params.blockCount, params.blockLen,
+              params.srcStride, params.dstStride},
+             site);
 }
 
 // These chips ignore the enhanced parameters on every path that they have.
@@ -118,7 +128,7 @@ ASCSIM_COPY(DataCopy)
 
 template <typename T, bool enableSmallC0 = false, template <typename> class From>
 void DataCopy(const LocalTensor<T>& dst, const From<T>& src, const Nd2NzParams& params, ASCSIM_HERE) {
-  issue(ascsim_c::ops::copy_to_fractals, {ASCSIM_ENDS(DataCopy), params, false, enableSmallC0}, site);
+  issue_copy(ascsim_c::ops::copy_to_fractals, {ASCSIM_ENDS(DataCopy), params, false, enableSmallC0}, site);
 }
 
 template <typename T, bool enableSmallC0 = false, typename Params>

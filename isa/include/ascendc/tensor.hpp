@@ -4,6 +4,7 @@
 #include "ascendc/types.hpp"
 #include "ascsim/machine/scalar.hpp"
 #include "ascsim/tile_address.hpp"
+#include "kernel_tiling/kernel_tiling.h"
 
 namespace AscendC {
 
@@ -18,7 +19,6 @@ enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX }; 
 enum class TBufState : uint8_t { FREE, OCCUPIED, ENQUE, DEQUE };
 enum class CacheMode : uint8_t { CACHE_MODE_DISABLE, CACHE_MODE_NORMAL, CACHE_MODE_LAST, CACHE_MODE_PERSISTENT = 4 };
 enum class CacheRwMode : uint8_t { READ = 1, WRITE, RW };
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 constexpr Hardware GetPhyType(TPosition position) {
   using enum Hardware;

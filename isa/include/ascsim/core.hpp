@@ -10,8 +10,11 @@ namespace ascsim::isa {
 
 // What Ascend C and vector functions keep for each core, whichever file the kernel's code is in.
 struct KernelGlobals {
-  void* pipe = nullptr;       // the latest TPipe
-  void* workspace = nullptr;  // the system's part of it comes first
+  void* pipe = nullptr;            // the latest TPipe
+  void* workspace = nullptr;       // the system's part of it comes first
+  void* matmul = nullptr;          // what the core's Matmul objects share
+  bool has_matmul_server = false;  // a vector core whose cube takes its requests
+  uint32_t matmul_inputs = 0;      // that have been set so far
   uint32_t mutexes_in_use = 0;
   int vector_scopes = 0;                   // that are open
   uint32_t array_bytes[kSpaceCount] = {};  // of the arrays that are declared in each buffer

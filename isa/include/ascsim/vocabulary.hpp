@@ -48,7 +48,7 @@ enum class UnitFlag : uint8_t { Off = 0, Keep = 2, Flip = 3 };
 enum class Rounding : uint8_t { Default, NearestEven, NearestAway, Floor, Ceil, Truncate, Odd };
 
 // The language of a call. In Ascend C, the calls after the first make flags on the kernel's behalf.
-enum class Via : uint8_t { Plain, AscendC, AllocTensor, EnQue, DeQue, FreeTensor, TPipe, SyncAll };
+enum class Via : uint8_t { Plain, AscendC, AllocTensor, EnQue, DeQue, FreeTensor, TPipe, SyncAll, Matmul };
 
 // A line of the kernel's source. As a default argument, here() gives the caller's line.
 struct Site {
@@ -56,6 +56,7 @@ struct Site {
   int line = 0;
   bool is_direct = false;  // the line holds this very flag or barrier, and not a call that uses one inside
   Via via = Via::Plain;
+  bool is_in_library = false;  // the call's instructions are ascsim's own choice, and not the vendor's
 
   static constexpr Site here(const char* file = __builtin_FILE(), int line = __builtin_LINE()) { return {file, line}; }
   static constexpr Site direct(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
@@ -64,10 +65,13 @@ struct Site {
   static constexpr Site ascend_c(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
     return {file, line, false, Via::AscendC};
   }
+  static constexpr Site in_library(Via via, const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    return {file, line, false, via, true};
+  }
 
   constexpr bool is_ascend_c() const { return via != Via::Plain; }
-  constexpr Site directly() const { return {file, line, true, via}; }
-  constexpr Site by(Via call) const { return {file, line, false, call}; }
+  constexpr Site directly() const { return {file, line, true, via, is_in_library}; }
+  constexpr Site by(Via call) const { return {file, line, false, call, is_in_library}; }
 };
 
 }  // namespace ascsim::isa

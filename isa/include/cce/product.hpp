@@ -27,6 +27,9 @@ void multiply_on_cube(const volatile void* c, const volatile void* a, const vola
         site);
 }
 
+// The bias's address rides above the 32 bits of the sum's. The top four bits say where a placed array lies.
+inline uint64_t bias_packed_in(const volatile void* c) { return reinterpret_cast<uintptr_t>(c) << 4 >> 36; }
+
 }  // namespace ascsim::isa
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
@@ -43,7 +46,7 @@ void multiply_on_cube(const volatile void* c, const volatile void* a, const vola
                                                                  from_zero, site);                                    \
   }                                                                                                                   \
   ASCSIM_MAD(name, int64_t m, int64_t k, int64_t n, int unit_flag, bool mode, bool from_bias, bool from_zero) {       \
-    name(c, a, b, reinterpret_cast<uintptr_t>(c) >> 32, m, k, n, unit_flag, mode, from_bias, from_zero, site);        \
+    name(c, a, b, ascsim::isa::bias_packed_in(c), m, k, n, unit_flag, mode, from_bias, from_zero, site);              \
   }                                                                                                                   \
   ASCSIM_MAD(name, uint64_t config) {                                                                                 \
     const auto bits = [=](int first, int width) {                                                                     \

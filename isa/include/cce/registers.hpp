@@ -17,6 +17,8 @@ struct VectorOf {
 
   VectorOf() {}  // NOLINT(modernize-use-equals-default): `= {}` would then clear all 256 bytes
   VectorOf(const VectorOf& other) : id(other.id) {}
+  template <typename Other>
+  explicit VectorOf(const VectorOf<Other>& same_bits) : id(same_bits.id) {}
   VectorOf& operator=(const VectorOf& other) {  // NOLINT(bugprone-unhandled-self-assignment): it owns nothing
     id = other.id;
     return *this;

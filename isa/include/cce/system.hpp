@@ -31,7 +31,6 @@ inline void dc_preload(const volatile void* /*base*/, int64_t /*byte_offset*/) {
   }
 ASCSIM_UNSUPPORTED_INTRINSIC(hset_flag, "use set_flag after the instruction")
 ASCSIM_UNSUPPORTED_INTRINSIC(hwait_flag, "use wait_flag before the instruction")
-ASCSIM_UNSUPPORTED_INTRINSIC(copy_gm_to_cbuf_v2, "use copy_gm_to_cbuf_align_v2")
 ASCSIM_UNSUPPORTED_INTRINSIC(get_status, "it keeps no status bits")
 ASCSIM_UNSUPPORTED_INTRINSIC(get_overflow_status, "it keeps no status bits")
 ASCSIM_UNSUPPORTED_INTRINSIC(fake_overflow_status_1, "it keeps no status bits")

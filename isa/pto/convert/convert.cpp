@@ -163,10 +163,12 @@ const DefinitionOf<TileConversion> tcvt =
       TileConversion whole_bytes = call;
       if (is_nibble(call.dst.type) && call.dst.valid_cols % 2 != 0) {
         --whole_bytes.dst.valid_cols;
-        out.report(Problem::Kind::Risky, "stores whole bytes of 4-bit elements, so it leaves out the last, odd column",
+        out.report(Problem::Kind::Risky, "stores whole bytes of 4-bit elements, so the last, odd column becomes zero",
                    "convert an even number of columns");
       }
-      emit(out, conversion_on_a5(whole_bytes));
+      VectorFunction function = conversion_on_a5(whole_bytes);
+      if (whole_bytes.dst.valid_cols != call.dst.valid_cols) clear_odd_column(call.dst, function);
+      emit(out, std::move(function));
     });
 }  // namespace ops
 

@@ -28,5 +28,7 @@ constexpr Rounding rounding_of(const TileConversion& call) {
 
 void convert_on_a2a3(Lowering& out, const TileConversion& call);
 VectorFunction conversion_on_a5(const TileConversion& call);
+// Has a conversion into whole bytes of 4-bit elements also zero the byte of the last, odd column.
+void clear_odd_column(const TileOperand& dst, VectorFunction& function);
 
 }  // namespace ascsim::isa

@@ -67,4 +67,13 @@ VectorFunction conversion_on_a5(const TileConversion& call) {
           [=](const CoreMemory& memory) { convert_rows(conversion, dst, src, memory); }};
 }
 
+void clear_odd_column(const TileOperand& dst, VectorFunction& function) {
+  const Rectangle part = valid_part(dst);
+  function.footprint.front() = bytes_in(in_bytes(dst), Access::Write, part);
+  function.values = [convert = std::move(function.values), bytes = in_bytes(dst), part](const CoreMemory& memory) {
+    convert(memory);
+    for (int64_t row = 0; row < part.rows; ++row) *element(memory, bytes, row, part.cols / 2) = {};
+  };
+}
+
 }  // namespace ascsim::isa

@@ -1,4 +1,8 @@
-// Of the host's tiling library, ascsim has the description of the platform.
+// The host's side of Matmul<> and of the advanced calls.
 #pragma once
 
+#include "register/tilingdata_base.h"
+#include "tiling/call_tilings.h"
+#include "tiling/matmul_tiling.h"
 #include "tiling/platform/platform_ascendc.h"
+#include "tiling/scratch_sizes.h"

@@ -87,11 +87,12 @@ TEST_CASE_METHOD(Tiles, "TQUANT and TMOV also take groups down the columns") {
   CHECK((paired[34] == 121 && paired[35] == 129 && std::ranges::equal(banded, paired)));
 }
 
-TEST_CASE_METHOD(Tiles, "TCVT to fp4 leaves out an odd last column, and says so") {
+TEST_CASE_METHOD(Tiles, "TCVT to fp4 gives zero for an odd last column, and says so") {
   Tile<TileType::Vec, bfloat16_t, 1, 64, BLayout::RowMajor, 1, 3> x;
   Tile<TileType::Vec, float4_e2m1x2_t, 1, 64, BLayout::RowMajor, 1, 3> y;
   std::ranges::fill(place(x), bfloat16_t(1));
   place(y);
+  core.view<uint16_t>(isa::Space::Ub, next, 1)[0] = 0xffff;
   TCVT(y, x, RoundMode::CAST_RINT);
   CHECK((core.view<uint16_t>(isa::Space::Ub, next, 1)[0] == 0x22 && core.problems.size() == 1));
 }
