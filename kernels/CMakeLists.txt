@@ -18,6 +18,8 @@ ascsim_add_kernel(ascsim_matmul matmul/matmul_kernel.cpp ARCH dav-c220-cube dav-
 # The probes let their user fill all of UB.
 ascsim_add_kernel(ascsim_probes probes/probes_kernel.cpp ARCH dav-c220 dav-c310
                   OPTIONS ${ASCSIM_KERNEL_OPTIONS} --cce-disable-vf-stack-reserved-ubuf --cce-disable-asc-reserved-ubuf)
+ascsim_add_kernel(ascsim_library_probe probes/library_kernel.cpp ARCH dav-2201 dav-3510 OPTIONS ${ASCSIM_KERNEL_OPTIONS})
+target_link_libraries(ascsim_kernels PRIVATE ascsim_library_probe)
 ascsim_add_kernel(ascsim_softmax_buffer softmax/buffer_kernel.cpp ARCH dav-c220-vec dav-c310-vec
                   OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(ascsim_softmax_tile softmax/tile_kernel.cpp ARCH dav-c220-vec dav-c310-vec

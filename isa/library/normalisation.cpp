@@ -76,8 +76,10 @@ void differentiate_weights(Routine& routine, const WeightGradients& call) {
 void take_sample(Routine& routine, const WelfordStep& call) {
   const Rows used{call.params.rnLength, call.params.abComputeLength, call.params.abLength};
   const Matrix2d sample = routine.load({call.sample, used}), old_mean = routine.load({call.old_mean, used});
-  const Matrix2d step = sample - old_mean, mean = old_mean + step * call.params.nRec;
-  routine.store({call.squares, used}, routine.load({call.old_squares, used}) + step * (sample - mean));
+  // The differences cancel, so the rounding of each pass shows.
+  const auto kept = [](Matrix2d pass) { return rounded_to(DType::F32, std::move(pass)); };
+  const Matrix2d step = kept(sample - old_mean), mean = kept(old_mean + kept(step * call.params.nRec));
+  routine.store({call.squares, used}, routine.load({call.old_squares, used}) + kept(step * kept(sample - mean)));
   routine.store({call.mean, used}, mean);
   if (!call.passes_rest_on) return;
   const Rows rest{used.rows, used.pitch - used.cols, used.pitch};

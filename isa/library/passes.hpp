@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/library/routine.hpp"
+#include "isa/machine/values/lanes.hpp"
 
 namespace ascsim::ascendc {
 
@@ -78,6 +79,16 @@ Matrix2d fold_columns(const Matrix2d& a, Function function) {
 inline Matrix2d row_sums(const Matrix2d& a) { return fold_rows(a, std::plus()); }
 inline Matrix2d row_means(const Matrix2d& a) { return row_sums(a) / static_cast<double>(a.cols); }
 inline Matrix2d column_sums(const Matrix2d& a) { return fold_columns(a, std::plus()); }
+
+// What a pass leaves when its result is of this type.
+inline Matrix2d rounded_to(DType type, Matrix2d a) {
+  for (double& value : a.values) {
+    auto lane = static_cast<float>(value);
+    round_lanes(type, std::span(&lane, 1));
+    value = lane;
+  }
+  return a;
+}
 
 // The same elements in rows of another length. It costs nothing.
 inline Matrix2d reshaped(Matrix2d a, int64_t cols) {

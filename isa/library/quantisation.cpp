@@ -32,6 +32,8 @@ void rescale(Routine& routine, const Rescaling& call) {
       (call.offset.is_tensor() || call.offset.is_number) && !is_float4(call.dst.type) && !is_float4(call.src.type);
   Matrix2d x = routine.load({call.src, call.shape});
   if (has_offset && call.adds_offset_first) x = x + factors_of(routine, call, call.offset);
+  // A2/A3 widens weights to half precision, and works in that.
+  if (call.adds_offset_first && call.dst.type == DType::F16 && !call.is_on_950) x = rounded_to(DType::F16, x);
   x = x * factors_of(routine, call, call.scale);
   if (has_offset && !call.adds_offset_first) x = x + factors_of(routine, call, call.offset);
   routine.store({call.dst, {x.rows, x.cols, call.dst_pitch}}, x, rounding_of(call.rounding));

@@ -42,7 +42,11 @@ void read_run(DType type, const std::byte* from, std::span<double> to) {
     return;
   }
   auto reals = make_lanes<float>(std::ssize(to));
-  convert_elements({type, DType::F32}, from, reinterpret_cast<std::byte*>(reals.data()), std::ssize(to));
+  if (is_real(type)) {
+    read_lanes(type, from, reals);
+  } else {
+    convert_elements({type, DType::F32}, from, reinterpret_cast<std::byte*>(reals.data()), std::ssize(to));
+  }
   std::ranges::copy(reals, to.begin());
 }
 

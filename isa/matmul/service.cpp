@@ -132,6 +132,7 @@ MatmulService::MatmulService(std::initializer_list<MatmulObject*> objects, void*
     objects_[object->number = count++] = object;
   }
   if (objects_[0]->kind.config.enableMixDualMaster) return;
+  if (core_registers.globals.workspace != nullptr) workspace = core_registers.globals.workspace;
   if (workspace == nullptr) {
     stop_kernel("REGIST_MATMUL_OBJ", Problem::Kind::Fatal, "has no system workspace to send requests through",
                 "mark a parameter of GetLibApiWorkSpaceSize() bytes with __kfc_workspace__, or define "

@@ -29,15 +29,16 @@ class GemmProbe : public ProbeCommand {
     name = "probe-gemm";
     description = "The vendor's tuned GEMM schedule: c = a b in fp16, with b stored N x K";
     examples = "  ascsim run probe-gemm --core-m 1024 --timing-only --no-trace";
-    options = {{"--m", "Rows of a and c", &m_},
-               {"--k", "Columns of a and b", &k_},
-               {"--n", "Rows of b, and columns of c", &n_},
-               {"--tiling", "MxN:A:B, an output tile and the K steps of 64 in one load of a and of b", &tiling_},
-               {"--core-m", "Rows of c that a core takes at a time; the cores stand in up to 4 rows", &core_m_},
-               {"--core-n", "Columns of c that a core takes", &core_n_},
-               {"--buffers", "In L1 for each operand: 1 or 2", &buffers_},
-               {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags",
-                &unit_flag_}};
+    options = {
+        {"--m", "Rows of a and c", &m_},
+        {"--k", "Columns of a and b", &k_},
+        {"--n", "Rows of b, and columns of c", &n_},
+        {"--tiling", "MxN:A:B, an output tile and the K steps of 64 in one load of a and of b", &tiling_},
+        {"--core-m", "Rows of c that a core takes at a time; the cores stand in up to 4 rows", &core_m_},
+        {"--core-n", "Columns of c that a core takes", &core_n_},
+        {"--buffers", "In L1 for each operand: 1 or 2", &buffers_},
+        {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags", &unit_flag_},
+        {"--library", "Give the tiling to Ascend C's Matmul<>", &uses_library_}};
   }
 
  private:
@@ -52,20 +53,23 @@ class GemmProbe : public ProbeCommand {
     for (const auto& [option, size, step] : {std::tuple{"--m", m_, shape.m},
                                              {"--core-m", core_m_, shape.m},
                                              {"--n", n_, shape.n},
-                                             {"--core-n", core_n_, shape.n},
+                                             {"--core-n", core_n_, uses_library_ ? 1 : shape.n},
                                              {"--k", k_, shape.a_steps * probes::kGemmStep}}) {
       require_multiple(option, size, "its tile", step, 32768);
     }
     require_between("--buffers", buffers_, 1, 2);
-    const int64_t across = isa::ceil_div(n_, core_n_),
-                  blocks = across == 1 && core_m_ >= m_ ? 1 : across * probes::kGemmGridRows;
+    const int64_t across = isa::ceil_div(n_, core_n_), down = isa::ceil_div(m_, core_m_);
+    const int64_t blocks =
+        across *
+        (uses_library_ || across * down == 1 ? std::min<int64_t>(down, probes::kGemmGridRows) : probes::kGemmGridRows);
+    const auto launch = uses_library_ ? probes::launch_library_gemm : probes::launch_gemm;
     const probes::Gemm gemm{narrow(m_),      narrow(k_),       narrow(n_), narrow(core_m_),
                             narrow(core_n_), narrow(buffers_), unit_flag_};
     Probe probe(
         *this,
         {{{"a", DType::F16, m_, k_}}, {{"b", DType::F16, n_, k_}}, {{"c", DType::F16, m_, n_}, Tensor::Role::Output}},
         [=](const Probe& own) {
-          probes::launch_gemm(gemm, index, narrow(blocks), own.address("a"), own.address("b"), own.address("c"));
+          launch(gemm, index, narrow(blocks), own.address("a"), own.address("b"), own.address("c"));
         });
     probe.flops = 2 * static_cast<double>(m_ * n_ * k_);
     probe.checker = [](const Probe& own) {
@@ -76,7 +80,7 @@ class GemmProbe : public ProbeCommand {
 
   int64_t m_ = 8192, k_ = 8192, n_ = 8192, core_m_ = 2048, core_n_ = 1536, buffers_ = 2;
   std::string tiling_ = "128x256:8:4";
-  bool unit_flag_ = true;
+  bool unit_flag_ = true, uses_library_ = false;
 };
 
 class VectorProbe : public ProbeCommand {

@@ -38,6 +38,9 @@ Sides units_of(const TilingWishes& wishes) {
 std::vector<int64_t> lengths_of(const TilingWishes& wishes, int64_t Sides::*side, int64_t most_cuts) {
   const int64_t whole = wishes.shape.*side;
   if (wishes.single.*side > 0) return {std::min(wishes.single.*side, whole)};
+  // Each core finds an operand in TSCM at the same place, so it is not cut.
+  const bool is_a_whole = side != &Sides::n && wishes.a.position == TPosition::TSCM;
+  if (is_a_whole || (side != &Sides::m && wishes.b.position == TPosition::TSCM)) return {whole};
   const int64_t unit = std::max({units_of(wishes).*side, wishes.single_unit.*side, wishes.base.*side});
   std::vector<int64_t> lengths;
   for (int64_t cuts = 1; cuts <= most_cuts; ++cuts) {
@@ -54,16 +57,18 @@ std::optional<Sides> choose_part(const TilingWishes& wishes) {
   const Sides& whole = wishes.shape;
   const bool is_fixed = wishes.single.m > 0 && wishes.single.n > 0;
   std::optional<Sides> best;
-  std::pair<bool, double> least;
+  std::tuple<bool, bool, bool, double> least;
   for (const int64_t k : lengths_of(wishes, &Sides::k, wishes.splits_k ? wishes.cores : 1)) {
     for (const int64_t n : lengths_of(wishes, &Sides::n, wishes.cores)) {
       for (const int64_t m : lengths_of(wishes, &Sides::m, wishes.cores)) {
         const int64_t cores = ceil_div(whole.m, m) * ceil_div(whole.n, n) * ceil_div(whole.k, k);
         if (cores > wishes.cores && !is_fixed) continue;
         double cycles = static_cast<double>(k) * (static_cast<double>(m * n) / 4096 + static_cast<double>(m + n) / 32);
-        // Many kernels have no code for a shorter last part, and mixed ones launch a block for two parts.
-        if (whole.m % m != 0 || whole.n % n != 0 || whole.k % k != 0) cycles *= 1.25;
-        const std::pair cost(cores % 2 != 0 && wishes.cores % 2 == 0, cycles);
+        // Many kernels have no code for a shorter last part, least of all along k. Mixed ones launch a block for two
+        // parts, and those that fetch tiles of a fixed size into UB often place them in one column.
+        if (whole.m % m != 0 || whole.n % n != 0) cycles *= 1.25;
+        const bool has_columns = wishes.c.position == TPosition::VECIN && wishes.base.n > 0 && n > wishes.base.n;
+        const std::tuple cost(whole.k % k != 0, cores % 2 != 0 && wishes.cores % 2 == 0, has_columns, cycles);
         if (best && cost >= least) continue;
         best = {m, n, k};
         least = cost;

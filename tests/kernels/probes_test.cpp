@@ -15,6 +15,7 @@ TEST_CASE("The probes that compute match their references") {
                "probe-add --rows 9 --cores 2 --chunk 16256 --buffers 2 --bypass-l2 --staggered",
                "probe-add --rows 1 --cores 1 --chunk 4096 --buffers 1 --on-scalar",
                "probe-gemm --tiling 128x256:8:4 --m 256 --k 1024 --n 512 --core-m 128 --core-n 512",
+               "probe-gemm --library --tiling 128x256:2:2 --m 256 --k 512 --n 512 --core-m 128 --core-n 171",
                "probe-gemm --chip 950 --tiling 256x256:4:4 --m 512 --k 512 --n 256 --core-m 256 --core-n 256");
   CAPTURE(run);
   const sim::Json summary = summary_of(run);

@@ -76,6 +76,29 @@ TEST_CASE_METHOD(AscendC, "Te multiplies MX data from each layout of the scales,
   CHECK(summary["launches"].size() == 3);
 }
 
+TEST_CASE_METHOD(AscendC, "The advanced calls give their values on ragged shapes, whatever the timing") {
+  const auto [compiler, chip] = GENERATE(std::pair(Compiler::Clang, "910b1"), std::pair(Compiler::Gcc, "950"));
+  if (!use_compiler(compiler)) return;
+  REQUIRE(run("--jitter 7 --warnings-as-errors --no-trace", {kPrograms + "library_kernel.cpp", "--chip", chip}) == 0);
+  CHECK(summary["critical_path_in_library_us"] > 0);
+  CHECK_THAT(summary["verdict"].dump(), Mentions("ascsim's own"));
+  if (compiler != Compiler::Clang) return;
+  for (const auto& [fault, words] : {std::pair("scratch", "bytes of scratch"), {"overlap", "has its scratch over"}}) {
+    REQUIRE(run("--no-trace", {kPrograms + "library_kernel.cpp", "--", fault}) == 1);
+    CHECK_THAT(summary["findings"][0].dump(), Mentions(words) && Mentions("library_calls.hpp") && Mentions("Sin"));
+  }
+}
+
+TEST_CASE_METHOD(AscendC, "Matmul<> multiplies ragged shapes by any legal tiling, alone or for its vector cores") {
+  const auto [compiler, options] =
+      GENERATE(std::pair(Compiler::Clang, ""), std::pair(Compiler::Gcc, " -DASCENDC_CUBE_ONLY"),
+               std::pair(Compiler::Gcc, " --chip 950"), std::pair(Compiler::Clang, " --chip 950 -DASCENDC_CUBE_ONLY"));
+  if (!use_compiler(compiler)) return;
+  REQUIRE(run(std::string("--jitter 7 --warnings-as-errors --no-trace") + options, {kPrograms + "matmul_kernel.cpp"}) ==
+          0);
+  CHECK(summary["launches"].size() == 42);
+}
+
 TEST_CASE_METHOD(AscendC, "What bisheng takes and C++20 does not is accepted") {
   // The address register knows its loops, a defaulted constructor keeps an aggregate, and the device's overload wins.
   const std::string kernel = write("k.asc", R"(#include <c_api/asc_simd.h>
@@ -100,7 +123,8 @@ __global__ __vector__ void k(__gm__ int* result) {
 int main() {
   harness::Device device;
   int* result = device.output<int>(8);
-  k<<<1, nullptr, device.stream>>>(result);
+  constexpr auto chosen = k;
+  chosen<<<1, nullptr, device.stream>>>(result);
   return device.verdict(result, {1, 2, 3, 4, 11, 12, 13, 14});
 })");
   CHECK(run("--chip 950 --warnings-as-errors", {kernel, "-I" + source_folder() + "/tests/faults"}) == 0);
@@ -147,7 +171,7 @@ TEST_CASE_METHOD(AscendC, "What Ascend C has and ascsim lacks is refused by name
                                       "\n}\nint main() { k<<<1>>>(); }")}) == 2);
     return errors;
   };
-  CHECK_THAT(refusal("AscendC::SoftMax(1);"), Mentions("k.asc:3") && Mentions("SoftMax is not supported"));
+  CHECK_THAT(refusal("AscendC::Conv3D(1);"), Mentions("k.asc:3") && Mentions("Conv3D is not supported"));
   CHECK_THAT(refusal("__ubuf__ int x[2] = {};"), Mentions("k.asc:3") && Mentions("no initialiser"));
 }
 
@@ -257,9 +281,12 @@ TEST_CASE_METHOD(AscendC, "The manual lists exactly the functions of Ascend C th
     if (is_inside && depth == 1 && std::isupper(tokens[at][0]) != 0 && tokens[at + 1] == "(" && follows_type)
       declared.emplace(tokens[at]);
   }
-  const std::string page = compiler::read_text(source_folder() + "/docs/ascendc.md");
-  const size_t first = page.find("| Family | Functions |");
-  const std::string table = page.substr(first, page.find("\n\n", first) - first);
+  std::string table;
+  for (const char* file : {"/docs/ascendc.md", "/docs/library.md"}) {
+    const std::string page = compiler::read_text(source_folder() + file);
+    const size_t first = page.find("| Family | Functions |");
+    table += page.substr(first, page.find("\n\n", first) - first);
+  }
   const std::regex name("`(\\w+)`");
   for (std::sregex_iterator match(table.begin(), table.end(), name); match != std::sregex_iterator(); ++match)
     listed.insert((*match)[1]);

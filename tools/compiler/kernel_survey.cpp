@@ -137,7 +137,7 @@ std::optional<KernelTraits> KernelSurvey::traits_of(std::string_view kernel, Dec
     const Declaration head(entry->second.begin(), std::ranges::find(entry->second, kernel));
     for (const std::string_view word : head) stated = stated ? stated : kind_named(word);
   }
-  if (definitions.empty()) return std::nullopt;
+  if (definitions.empty()) return declares(kernel) ? std::nullopt : traits_behind(kernel);
 
   // Overloads, and kernels of other namespaces, cannot be told apart here.
   KernelTraits traits = follow(kernel, {definitions.front(), callee});
@@ -147,6 +147,21 @@ std::optional<KernelTraits> KernelSurvey::traits_of(std::string_view kernel, Dec
     return other.uses_cube != traits.uses_cube || other.uses_vector != traits.uses_vector;
   });
   return traits;
+}
+
+// A local constant may stand for any kernel that its initialiser names, so they must all state one kind.
+std::optional<KernelTraits> KernelSurvey::traits_behind(std::string_view constant) const {
+  const std::string_view head[] = {"constexpr", "auto", constant, "="};
+  std::optional<KernelTraits> found;
+  int depth = 0;
+  for (auto at = std::ranges::search(tokens_, head).end(); at != tokens_.end() && (depth > 0 || *at != ";"); ++at) {
+    depth += bracket_step(*at);
+    const std::optional<KernelTraits> named = declares(*at) ? traits_of(*at) : std::nullopt;
+    if (!named || !named->stated) continue;
+    if (found && found->stated != named->stated) return std::nullopt;
+    found = named;
+  }
+  return found;
 }
 
 KernelTraits KernelSurvey::follow(std::string_view kernel, std::vector<Declaration> pending) const {

@@ -40,6 +40,7 @@ class KernelSurvey {
  private:
   using Declaration = std::span<const std::string_view>;
 
+  std::optional<KernelTraits> traits_behind(std::string_view constant) const;
   KernelTraits follow(std::string_view kernel, std::vector<Declaration> pending) const;
 
   std::string text_;

@@ -128,10 +128,13 @@ class Rewriter {
     if (!is_only || !can_be_named) entry->second.reset();
   }
 
+  // The system takes the first 16 MiB of that memory, and the kernel sees what follows.
   void note_workspace(size_t mark) {
     const size_t end = next(mark, {",", ")"}), body = next(end, {"{", ";"});
     if (token(body) != "{" || !is_word_character(tokens_[end - 1][0])) return;
-    insert_after(body, fmt::format("::ascsim::isa::core_registers.globals.workspace = (void*)({});", tokens_[end - 1]));
+    insert_after(body, fmt::format("if ((::ascsim::isa::core_registers.globals.workspace = (void*){0})) "
+                                   "{0} = (decltype({0}))((char*){0} + (16 << 20));",
+                                   tokens_[end - 1]));
   }
 
   void open_vector_scope(size_t mark) {

@@ -53,10 +53,11 @@ void TextCompiler::get_ready() {
 }
 
 fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite, const Command& flags) {
-  const Command own_flags =
-      text.is_from_clang() ? Command{"-Qunused-arguments", "-Wno-parentheses-equality", "-Wno-unknown-attributes"} +
-                                 prefix_maps_for_clang(options_.flags)
-                           : Command{"-fno-gnu-unique", "-Wno-attributes"};
+  const Command own_flags = text.is_from_clang() ? Command{"-Qunused-arguments", "-Wno-parentheses-equality",
+                                                           "-Wno-unknown-attributes", "-Wno-unknown-warning-option",
+                                                           "-Wno-missing-template-arg-list-after-template-kw"} +
+                                                       prefix_maps_for_clang(options_.flags)
+                                                 : Command{"-fno-gnu-unique", "-Wno-attributes"};
   const Command command =
       compiler_ + own_flags + flags + Command{"-std=gnu++20",        "-fno-strict-aliasing", "-fno-lto",
                                               "-ffunction-sections", "-fdata-sections",      "-Wno-unknown-pragmas"};

@@ -21,6 +21,16 @@ constexpr bool is_tiling_key(Key /*key*/) {
 
 }  // namespace ascsim::ascendc
 
+// A tiling that is known when the kernel is compiled.
+template <typename Tiling>
+constexpr Tiling convert_from_bytes(const uint8_t* first) {
+  struct {
+    uint8_t bytes[sizeof(Tiling)];
+  } copy = {};
+  for (uint8_t& byte : copy.bytes) byte = *first++;
+  return __builtin_bit_cast(Tiling, copy);
+}
+
 // It may also stand at the top of a file, for a kernel whose struct is defined on the host's side.
 #define REGISTER_TILING_DEFAULT(type) using TypeFromRegisterTilingDefault [[maybe_unused]] = type
 #define REGISTER_TILING_FOR_TILINGKEY(condition, type) static_assert(sizeof(type) != 0)

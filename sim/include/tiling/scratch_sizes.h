@@ -101,13 +101,12 @@ ASCSIM_SIZES_APART(Gelu, Gelu) ASCSIM_SIZES_APART(SoftMax, SoftMax) ASCSIM_SIZES
 ASCSIM_SIZES_APART(SoftMaxFlash, SoftmaxFlash) ASCSIM_SIZES_APART(SoftMaxFlashV2, SoftmaxFlashV2)
 ASCSIM_SIZES_APART(SoftMaxGrad, SoftmaxGrad) ASCSIM_SIZES_APART(DropOut, DropOut) ASCSIM_SIZES_APART(Select, Select)
 ASCSIM_SIZES_APART(SelectWithBytesMask, Select) ASCSIM_SIZES_APART(AscendAntiQuant, AscendAntiQuant)
-    // clang-format on
 
-    // The basic Sort merges between its result and as many pairs of a value and an index.
-    inline uint32_t
-    GetSortTmpSize(const platform_ascendc::PlatformAscendC& /*chip*/, uint32_t count, uint32_t /*size*/) {
+// The basic Sort merges between its result and as many pairs of a value and an index.
+inline uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& /*chip*/, uint32_t count, uint32_t /*size*/) {
   return 8 * count;
 }
+// clang-format on
 inline uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC& /*chip*/, uint32_t /*count*/,
                                  uint32_t /*size*/) {
   return 0;

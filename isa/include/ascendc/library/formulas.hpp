@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/library/call.hpp"
+#include "ascsim/machine/registers.hpp"
 
 namespace ascsim::ascendc {
 
@@ -29,6 +30,12 @@ inline Term first_element_if(bool is_it, const Term& term) {
 }  // namespace ascsim::ascendc
 
 namespace AscendC {
+
+struct AscendCUtils {
+  static void SetOverflow(uint64_t mode, ASCSIM_HERE) {
+    ::ascsim::isa::write_control(::ascsim::isa::control::kKeepsInfinities, mode, site);
+  }
+};
 
 // clang-format off
 #define ASCSIM_ALGORITHM(Name, default_name, ...)      \

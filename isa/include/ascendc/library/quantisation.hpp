@@ -72,6 +72,7 @@ struct Rescaling {
   bool adds_offset_first = false;
   AscendC::RoundMode rounding = AscendC::RoundMode::CAST_RINT;
   int64_t dst_pitch = shape.pitch;
+  bool is_on_950 = core_registers.architecture == Architecture::A5;
 };
 
 namespace ops {
