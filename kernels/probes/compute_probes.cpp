@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <regex>
 
 #include "isa/errors.hpp"
 #include "kernels/matmul/reference.hpp"
@@ -23,6 +24,13 @@ int choose(std::string_view option, const std::string& given, const std::vector<
   return static_cast<int>(found - names.begin());
 }
 
+probes::GemmShape read_shape(const std::string& text) {
+  std::smatch parts;
+  if (!std::regex_match(text, parts, std::regex(R"(([1-9]\d{0,2})x([1-9]\d{0,2}):([1-9]\d?):([1-9]\d?))")))
+    throw RequestError(fmt::format("--tiling is '{}', but must be four positive numbers as in 128x256:8:4", text));
+  return {std::stoi(parts[1]), std::stoi(parts[2]), std::stoi(parts[3]), std::stoi(parts[4])};
+}
+
 class GemmProbe : public ProbeCommand {
  public:
   GemmProbe() {
@@ -38,15 +46,15 @@ class GemmProbe : public ProbeCommand {
         {"--core-n", "Columns of c that a core takes", &core_n_},
         {"--buffers", "In L1 for each operand: 1 or 2", &buffers_},
         {"--unit-flag,!--no-unit-flag", "Hand L0C to FixPipe by the unit flag (the default), or by flags", &unit_flag_},
-        {"--library", "Give the tiling to Ascend C's Matmul<>", &uses_library_}};
+        {"--library", "Give the tiling, which may then be any, to Ascend C's Matmul<>", &uses_library_}};
   }
 
  private:
   Probe plan_one(const models::ChipSpec& chip) const override {
     std::vector<std::string> tilings;
     for (const auto& [m, n, a, b] : probes::kGemmShapes) tilings.push_back(fmt::format("{}x{}:{}:{}", m, n, a, b));
-    const int index = choose("--tiling", tiling_, tilings);
-    const probes::GemmShape shape = probes::kGemmShapes[index];
+    const int index = uses_library_ ? 0 : choose("--tiling", tiling_, tilings);
+    const probes::GemmShape shape = uses_library_ ? read_shape(tiling_) : probes::kGemmShapes[index];
     if (isa::Bytes(shape.m * shape.n * 4) > chip.capacity[isa::index_of(isa::Space::L0c)])
       throw RequestError(fmt::format("--tiling {} does not fit this chip's L0C; take a smaller one of {}", tiling_,
                                      fmt::join(tilings, " ")));
@@ -62,14 +70,15 @@ class GemmProbe : public ProbeCommand {
     const int64_t blocks =
         across *
         (uses_library_ || across * down == 1 ? std::min<int64_t>(down, probes::kGemmGridRows) : probes::kGemmGridRows);
-    const auto launch = uses_library_ ? probes::launch_library_gemm : probes::launch_gemm;
     const probes::Gemm gemm{narrow(m_),      narrow(k_),       narrow(n_), narrow(core_m_),
                             narrow(core_n_), narrow(buffers_), unit_flag_};
     Probe probe(
         *this,
         {{{"a", DType::F16, m_, k_}}, {{"b", DType::F16, n_, k_}}, {{"c", DType::F16, m_, n_}, Tensor::Role::Output}},
-        [=](const Probe& own) {
-          launch(gemm, index, narrow(blocks), own.address("a"), own.address("b"), own.address("c"));
+        [=, uses_library = uses_library_](const Probe& own) {
+          void *a = own.address("a"), *b = own.address("b"), *c = own.address("c");
+          uses_library ? probes::launch_library_gemm(gemm, shape, narrow(blocks), a, b, c)
+                       : probes::launch_gemm(gemm, index, narrow(blocks), a, b, c);
         });
     probe.flops = 2 * static_cast<double>(m_ * n_ * k_);
     probe.checker = [](const Probe& own) {

@@ -31,8 +31,8 @@ __global__ __cube__ void library_gemm(TCubeTiling tiling, __gm__ half* a, __gm__
   product.End();
 }
 
-void launch_library_gemm(const Gemm& gemm, int shape, int blocks, void* a, void* b, void* c) {
-  const auto [m, n, a_steps, b_steps] = kGemmShapes[shape];
+void launch_library_gemm(const Gemm& gemm, const GemmShape& shape, int blocks, void* a, void* b, void* c) {
+  const auto [m, n, a_steps, b_steps] = shape;
   TCubeTiling t;
   std::tie(t.M, t.N, t.Ka, t.Kb, t.singleCoreM, t.singleCoreN, t.singleCoreK) =
       std::tie(gemm.m, gemm.n, gemm.k, gemm.k, gemm.core_m, gemm.core_n, gemm.k);

@@ -56,7 +56,7 @@ struct Gemm {
   int32_t unit_flag;
 };
 void launch_gemm(const Gemm& gemm, int shape, int blocks, void* a, void* b, void* c);
-void launch_library_gemm(const Gemm& gemm, int shape, int blocks, void* a, void* b, void* c);
+void launch_library_gemm(const Gemm& gemm, const GemmShape& shape, int blocks, void* a, void* b, void* c);
 
 // One fp32 vector instruction, again and again. With 0 calls the kernel is empty.
 enum class VectorOp : uint8_t { RawAdd, Add, Min, Exp };
