@@ -93,8 +93,8 @@ class Scaled {
         matrix_{codes.name, isa::DType::F32, codes.rows, scales.cols * kGroup,
                 std::as_writable_bytes(std::span(values_)).data()} {
     const int bits = static_cast<int>(isa::element_bits(codes.type));
-    std::vector<float> table;
-    for (int code = 0; code < 1 << bits; ++code) table.push_back(value_of_code(codes.type, code));
+    std::vector<float> table(size_t{1} << bits);
+    for (int code = 0; code < 1 << bits; ++code) table[static_cast<size_t>(code)] = value_of_code(codes.type, code);
     sim::in_parallel(static_cast<size_t>(codes.rows), [&](size_t index) {
       const auto row = static_cast<int64_t>(index);
       float scale = 0;

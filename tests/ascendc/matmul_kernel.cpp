@@ -85,14 +85,13 @@ std::vector<T> small_numbers(int count, uint32_t seed) {
 template <typename F>
 TCubeTiling draw_tiling(std::mt19937& random, bool is_free) {
   using In = typename F::In;
-  namespace host = matmul_tiling;
   const auto upto = [&](int most) { return static_cast<int>(random() % most) + 1; };
   const auto type = sizeof(In) == 1 ? ge::DT_INT8 : sizeof(In) == 2 ? ge::DT_FLOAT16 : ge::DT_FLOAT;
-  host::MultiCoreMatmulTiling chooser;
+  matmul_tiling::MultiCoreMatmulTiling chooser;
   chooser.SetDim(upto(4));
-  chooser.SetAType(host::TPosition::GM, host::CubeFormat::ND, type, F::kTurnsA);
-  chooser.SetBType(host::TPosition::GM, host::CubeFormat::ND, type, F::kTurnsB);
-  chooser.SetCType(host::TPosition::GM, host::CubeFormat::ND, ge::DT_FLOAT);
+  chooser.SetAType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, type, F::kTurnsA);
+  chooser.SetBType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, type, F::kTurnsB);
+  chooser.SetCType(matmul_tiling::TPosition::GM, matmul_tiling::CubeFormat::ND, ge::DT_FLOAT);
   const int m = upto(150), n = upto(150), k = upto(400), base_m = 32 * upto(2);
   chooser.SetShape(m, n, k);
   chooser.EnableBias(upto(2) == 1);

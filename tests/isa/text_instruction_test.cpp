@@ -259,10 +259,39 @@ void add_cube_examples(std::vector<Example>& all, Core& core) {
   all.push_back({"tinsert", {in_slot<Plain<half>>(0), 0, 0}, {mat}, {}});
 }
 
+void add_examples_of_950(std::vector<Example>& all) {
+  using Code = float8_e4m3_t;
+  using enum BLayout;
+  auto left = in_slot<Tile<TileType::Left, Code, 32, 64, ColMajor, 32, 64, SLayout::RowMajor>>(0);
+  auto vector = in_slot<Tile<TileType::Left, Code, 32, 64, ColMajor, 1, 64, SLayout::RowMajor>>(0);
+  auto right = in_slot<TileRight<Code, 64, 32>>(0);
+  auto of_left = in_slot<TileLeftScale<float8_e8m0_t, 32, 2>>(0);
+  auto of_right = in_slot<TileRightScale<float8_e8m0_t, 2, 32>>(0);
+  auto acc = in_slot<TileAcc<float, 32, 32>>(0);
+  auto bias = in_slot<Tile<TileType::Bias, float, 1, 32>>(0);
+  for (const auto& [name, a] : {std::pair<std::string, Given>("tmatmul.mx", left), {"tgemv.mx", vector}}) {
+    all.push_back({name, {a, of_left, right, of_right}, {acc}, {}});
+    all.push_back({name + ".acc", {acc, a, of_left, right, of_right}, {acc}, {}});
+    all.push_back({name + ".bias", {a, of_left, right, of_right, bias}, {acc}, {}});
+  }
+  all.push_back({"tquant.mx",
+                 {in_slot<Plain<float, 16, 32>>(0)},
+                 {in_slot<Plain<Code, 16, 32>>(1), in_slot<Plain<uint8_t, 1, 32>>(2), in_slot<Plain<float, 1, 32>>(3),
+                  in_slot<Plain<float, 16, 32>>(4)},
+                 {},
+                 {word("quant_type", "MXFP8")}});
+  all.push_back({"trandom", {1, 2, 3, 4, 5, 6}, {in_slot<Plain<uint32_t, 1, 256>>(0)}, {}});
+  all.push_back({"thistogram",
+                 {in_slot<Plain<uint16_t, 1, 32>>(0), in_slot<Tile<TileType::Vec, uint8_t, 32, 1, ColMajor>>(1)},
+                 {in_slot<Plain<uint32_t, 1, 256>>(2)},
+                 {}});
+}
+
 std::vector<Example> examples(Core& core) {
   std::vector<Example> all;
   add_vector_examples(all, core);
   add_cube_examples(all, core);
+  add_examples_of_950(all);
   return all;
 }
 

@@ -50,7 +50,7 @@ TEST_CASE("a bad request gets status 2 with the rule and the nearest valid value
       {"run a.cpp --save", "for the built-in kernels"},
       {"exec --chip 951", "there is no command"},
       {"run matmul --tile-k 64 --k-l1 100", "nearest valid value is 128"},
-      {"run matmul --dtype f32", "bf16 or f16"},
+      {"run matmul --dtype f32", "bf16, f16, mxfp8 or mxfp4"},
       {"run matmul --sync mutex", "needs buffer mutexes, which 910b1 lacks"},
       {"run matmul --chip 950 --sync locks", "must be flags or mutex"},
       {"run matmul --grid 4", "ROWSxCOLUMNS"},

@@ -54,12 +54,12 @@ inline bool IsBasicBlockInSoftMax(const SoftMaxTiling& tiling, uint32_t /*size*/
   return tiling.splitM % 8 == 0 && tiling.srcK % 64 == 0 && tiling.srcK < 2048;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 // A fourth axis of these shapes is the valid length of the third.
 #define ASCSIM_NORM_TILING(name, Tiling)                                                                             \
   inline void name(const TensorShape& shape, uint32_t /*scratch*/, uint32_t /*size*/, bool /*reuses*/, Tiling& to) { \
     ascsim::note_axes(shape, ascsim::dim_of(shape, 3), to);                                                          \
   }
-// NOLINTBEGIN(bugprone-macro-parentheses)
 ASCSIM_NORM_TILING(GetLayerNormNDTilingInfo, LayerNormTiling)
 ASCSIM_NORM_TILING(GetLayerNormNDTillingInfo, LayerNormTiling)
 ASCSIM_NORM_TILING(GetLayerNormGradNDTilingInfo, LayerNormGradTiling)

@@ -33,7 +33,8 @@ MatrixPlace matrix_at(const AscendC::GlobalTensor<T>& tensor,
   return {Space::Gm, reinterpret_cast<uintptr_t>(tensor.ascsim_pointer(access).data)};
 }
 template <typename T>
-MatrixPlace matrix_at(const AscendC::LocalTensor<T>& tensor, AscendC::CacheRwMode /*access*/ = {}) {
+MatrixPlace matrix_at(const AscendC::LocalTensor<T>& tensor,
+                      AscendC::CacheRwMode /*access*/ = AscendC::CacheRwMode::READ) {
   const Tensor local = tensor;
   return {local.space, local.address, local};
 }
@@ -244,14 +245,14 @@ MatmulService matmul_service(void* workspace, Site site, Listed&&... listed) {
 #define ASCSIM_MATMUL_SITE ::ascsim::isa::Site::in_library(::ascsim::isa::Via::Matmul)
 // The driver takes the name after `sizeof` as a sign of the cores that the kernel needs.
 #ifdef ASCENDC_CUBE_ONLY
-#define REGIST_MATMUL_OBJ(pipe, workspace, ...)     \
-  static_cast<void>(sizeof(pipe) + sizeof(PIPE_M)); \
+#define REGIST_MATMUL_OBJ(pipe, workspace, ...)               \
+  static_cast<void>(sizeof(decltype(pipe)) + sizeof(PIPE_M)); \
   ::ascsim::ascendc::register_matmuls(ASCSIM_MATMUL_SITE, __VA_ARGS__)
 #else
-#define REGIST_MATMUL_OBJ(pipe, workspace, ...)                                           \
-  static_cast<void>(sizeof(pipe) + sizeof(PIPE_M) + sizeof(::AscendC::TPosition::VECIN)); \
-  ::ascsim::ascendc::MatmulService ascsim_service =                                       \
-      ::ascsim::ascendc::matmul_service(workspace, ASCSIM_MATMUL_SITE, __VA_ARGS__);      \
-  ::ascsim::ascendc::register_matmuls(ASCSIM_MATMUL_SITE, __VA_ARGS__);                   \
+#define REGIST_MATMUL_OBJ(pipe, workspace, ...)                                                     \
+  static_cast<void>(sizeof(decltype(pipe)) + sizeof(PIPE_M) + sizeof(::AscendC::TPosition::VECIN)); \
+  ::ascsim::ascendc::MatmulService ascsim_service =                                                 \
+      ::ascsim::ascendc::matmul_service(workspace, ASCSIM_MATMUL_SITE, __VA_ARGS__);                \
+  ::ascsim::ascendc::register_matmuls(ASCSIM_MATMUL_SITE, __VA_ARGS__);                             \
   if (ascsim_service.serve()) return
 #endif

@@ -179,7 +179,7 @@ namespace AscendC {
 using ::BatchMode, ::BatchOutMode, ::CubeFormat, ::IterateMode, ::IterateOrder, ::LayoutMode, ::ScheduleType,
     ::MatmulConfig, ::MatmulConfigMode, ::MatmulApiStaticTiling, ::MatmulShapeParams, ::MatmulQuantParams,
     ::MatmulBatchParams, ::MatmulFuncParams, ::GetNormalConfig, ::GetMDLConfig, ::GetSpecialMDLConfig, ::GetBasicConfig,
-    ::GetIBShareNormConfig, ::GetMMConfig, ::CFG_NORM, ::CFG_MDL, ::CFG_IBSHARE_NORM, ::MM_CFG_BB;
+    ::fp8_e8m0_t, ::GetIBShareNormConfig, ::GetMMConfig, ::CFG_NORM, ::CFG_MDL, ::CFG_IBSHARE_NORM, ::MM_CFG_BB;
 // clang-format on
 
 template <TPosition Position, CubeFormat Format, typename Element, bool IsTransposed = false,
