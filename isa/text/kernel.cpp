@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "ascsim/automatic.hpp"
@@ -50,6 +51,30 @@ Functions choose_entries(const Module& module, std::string_view wanted) {
       fmt::format("{} has several kernels; choose one with --function: {}", module.file, list_names(candidates)));
 }
 
+// PyPTO's runtime gives each core its own place under these names.
+std::optional<int64_t> place_named(std::string_view name, const CoreRegisters& core) {
+  if (name == "__pypto_spmd_block_idx") return core.block_idx;
+  if (name == "__pypto_spmd_block_num") return core.block_num;
+  if (name == "__pypto_spmd_subblock_idx") return core.subblock_id;
+  return std::nullopt;
+}
+
+// A view that is an argument is dense.
+void shape_argument(const Type& type, GlobalOperand& view, Survey* survey) {
+  int64_t elements = 1;
+  for (size_t dim = kMostDimensions, left = type.shape.size(); dim-- > 0;) {
+    view.stride[dim] = elements;
+    elements *= view.shape[dim] = left > 0 ? type.shape[--left] : 1;
+  }
+  if (survey != nullptr) survey->note_view(view, type.shape.size());
+}
+
+bool can_be_argument(const Type& type) {
+  double elements = 1;
+  for (const int64_t extent : type.shape) elements *= extent < 1 ? INFINITY : static_cast<double>(extent);
+  return !type.holds_tiles() && type.kind != Type::Kind::Array && elements <= static_cast<double>(kMostViewBytes);
+}
+
 void merge(Traits& all, const Traits& one) {
   for (bool Traits::*trait : {&Traits::uses_cube, &Traits::uses_vector, &Traits::names_cores, &Traits::has_flags,
                               &Traits::has_pipe, &Traits::has_unsplit_pipe, &Traits::places_tiles}) {
@@ -59,6 +84,10 @@ void merge(Traits& all, const Traits& one) {
 }
 
 }  // namespace
+
+bool is_place_of_core(const Parameter& parameter) {
+  return parameter.type.is_integer() && place_named(parameter.name, {}).has_value();
+}
 
 UnknownOperation::UnknownOperation(Position position, std::string_view name)
     : TextError(position, fmt::format("'{}' is not an operation that ascsim supports", name)), name_(name) {}
@@ -79,11 +108,11 @@ void Kernel::adopt(const Function& entry) {
   const auto earlier = static_cast<ptrdiff_t>(parameters_.size());
   entries_.push_back(&entry);
   for (const Parameter& parameter : entry.parameters) {
-    if (parameter.type.is_global() || parameter.type.is_tile()) {
-      throw TextError(parameter.position,
-                      fmt::format("a kernel's arguments are pointers and scalars, but %{} is {}; call @{} from a "
-                                  "function that makes it",
-                                  parameter.name, spell(parameter.type), entry.name));
+    if (!can_be_argument(parameter.type)) {
+      throw TextError(parameter.position, fmt::format("a kernel's arguments are pointers, scalars and views with "
+                                                      "static extents, but %{} is {}; call @{} from a "
+                                                      "function that makes it",
+                                                      parameter.name, spell(parameter.type), entry.name));
     }
     const auto end = parameters_.begin() + earlier;
     const auto shared = std::ranges::find(parameters_.begin(), end, parameter.name, &Parameter::name);
@@ -132,7 +161,10 @@ void Kernel::interpret(Machine& machine, std::span<const Value> arguments) const
       const auto shared = entry == entries_.front()
                               ? parameters_.begin() + static_cast<ptrdiff_t>(index)
                               : std::ranges::find(parameters_, entry->parameters[index].name, &Parameter::name);
-      machine[entry->body.arguments[index]] = arguments[static_cast<size_t>(shared - parameters_.begin())];
+      Value& value = machine[entry->body.arguments[index]] =
+          arguments[static_cast<size_t>(shared - parameters_.begin())];
+      if (value.integer == kOwnPlace) value.integer = place_named(shared->name, machine.core).value_or(kOwnPlace);
+      if (shared->type.is_global()) shape_argument(shared->type, value.global, machine.survey);
     }
     if (entry->kind) {
       machine.run_on(*entry->kind, entry->body);
@@ -141,7 +173,7 @@ void Kernel::interpret(Machine& machine, std::span<const Value> arguments) const
     }
     for (const Slot result : entry->results) machine.drop(result);
   }
-  if (machine.is_live()) machine.ring.close();
+  if (machine.is_live()) machine.rings.close();
 }
 
 std::vector<PointerUse> Kernel::survey(std::vector<Value> arguments, int64_t blocks) const {

@@ -21,6 +21,10 @@ class UnknownOperation : public TextError {
 
 std::vector<std::string> operation_names();
 
+// Such an argument may be given as kOwnPlace, for which each core takes its own.
+bool is_place_of_core(const Parameter& parameter);
+inline constexpr int64_t kOwnPlace = INT64_MIN;
+
 class Kernel {
  public:
   struct Choice {

@@ -13,6 +13,8 @@ inline constexpr size_t kMostValues = 100'000;
 inline constexpr size_t kMostAttributes = 1'000'000;  // with their aliases expanded
 inline constexpr size_t kMostOperands = 16;           // of a tile instruction
 inline constexpr size_t kMostDimensions = 5;
+inline constexpr int64_t kMostSlots = 16;  // of a !pto.multi_tile_buf
+inline constexpr int64_t kMostArrayElements = 32'768;
 inline constexpr int64_t kMostTileBytes = int64_t{16} << 20;
 inline constexpr int64_t kMostViewBytes = int64_t{1} << 40;
 

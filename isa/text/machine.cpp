@@ -27,7 +27,7 @@ Machine::Machine(const Module& code, const Traits& traits, Survey* dry_run)
 
 void Machine::begin(const CoreRegisters& registers) {
   core = registers;
-  ring = {};
+  rings = {};
   turns.clear();
   sections_ = 0;
   steps_without_call_ = 0;

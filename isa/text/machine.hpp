@@ -12,6 +12,12 @@
 
 namespace ascsim::isa::text {
 
+struct ScalarValue {
+  int64_t integer = 0;
+  double real = 0;
+  bool is_set = false;
+};
+
 // It lives outside the kernel's stack, so that a kernel that is left by longjmp leaks nothing.
 class Machine {
  public:
@@ -49,7 +55,8 @@ class Machine {
   const Traits& kernel;
   Survey* const survey;
   CoreRegisters core;
-  Ring ring;
+  Rings rings;
+  std::map<Slot, std::vector<ScalarValue>> arrays;  // by the slot that declares each
   Turns turns;
   std::array<Value, kMostOperands> operands;
 

@@ -157,10 +157,24 @@ Type Notation::pointer() {
   return {.kind = Kind::Pointer, .element = pointee};
 }
 
-Type Notation::tile() {
+Type Notation::tiles() {
+  Type type = at("!") ? this->type() : tile(true);
+  if (!type.is_tile()) fail("a !pto.multi_tile_buf holds tiles");
+  accept(",");
+  expect_word("count");
+  expect("=");
+  type.kind = Kind::Tiles;
+  type.shape = {decimal()};
+  if (type.shape[0] < 1 || type.shape[0] > kMostSlots) fail(fmt::format("count must be from 1 to {}", kMostSlots));
+  expect(">");
+  return type;
+}
+
+Type Notation::tile(bool has_count) {
   const Position start = position();
   TileFields fields;
   do {
+    if (has_count && next_word() == "count") return tile_type(fields, start);
     const Position at_key = position();
     const std::string_view key = word("a location, as in <vec, 32x32xf32>, or a field, as in <loc=vec, ...>");
     if (!fields.space && !at("=")) {
@@ -246,6 +260,8 @@ Type Notation::type_as_written() {
     if (name == "pto.tensor_view") return shaped(Kind::View);
     if (name == "pto.partition_tensor_view") return shaped(Kind::Partition);
     if (name == "pto.tile_buf") return tile();
+    if (name == "pto.multi_tile_buf" && !at("!pto.multi")) return tiles();
+    if (name == "pto.local_array") return shaped(Kind::Array);
   }
   throw TextError(start, fmt::format("!{} is neither an alias nor a type that ascsim supports: !pto.ptr<..>, "
                                      "!pto.tensor_view<..>, !pto.partition_tensor_view<..> or !pto.tile_buf<..>",

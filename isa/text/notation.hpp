@@ -30,7 +30,8 @@ class Notation : public Scanner {
   int64_t extent();
   Type shaped(Type::Kind kind);
   Type pointer();
-  Type tile();
+  Type tile(bool has_count = false);
+  Type tiles();
   Type without_prefix();
   Attribute attribute(int depth);
   Attribute number_attribute();

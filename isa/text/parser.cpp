@@ -11,9 +11,16 @@ namespace ascsim::isa::text {
 namespace {
 
 std::string_view describe(Type::Kind kind) {
-  constexpr std::string_view kNames[] = {
-      "an i1",           "an index", "a number", "a !pto.ptr", "a !pto.tensor_view", "a !pto.partition_tensor_view",
-      "a !pto.tile_buf", "a vector"};
+  constexpr std::string_view kNames[] = {"an i1",
+                                         "an index",
+                                         "a number",
+                                         "a !pto.ptr",
+                                         "a !pto.tensor_view",
+                                         "a !pto.partition_tensor_view",
+                                         "a !pto.tile_buf",
+                                         "a vector",
+                                         "a !pto.multi_tile_buf",
+                                         "a !pto.local_array"};
   return kNames[static_cast<size_t>(kind)];
 }
 
@@ -204,7 +211,7 @@ void Parser::read_operation() {
     }
   }
   for (const Use& result : scope.results) {
-    if (result.type.is_tile()) scope.last_steps[result.slot] = step;
+    if (result.type.holds_tiles()) scope.last_steps[result.slot] = step;
   }
 }
 
@@ -216,7 +223,7 @@ void Parser::define(const std::string& name, const Use& value, Position position
   }
   entry->second.value.position = position;
   scopes_.back().names.push_back(name);
-  if (value.type.is_tile()) scopes_.back().last_steps[value.slot] = 0;
+  if (value.type.holds_tiles()) scopes_.back().last_steps[value.slot] = 0;
 }
 
 void Parser::reject(const std::string& rule) const {
@@ -238,7 +245,7 @@ Use Parser::operand() {
   use.position = at_name;
   // The step that is being read there is this operation, or the one whose region holds it.
   Scope& home = scopes_[found->second.scope];
-  if (use.type.is_tile()) home.last_steps[use.slot] = home.block->steps.size();
+  if (use.type.holds_tiles()) home.last_steps[use.slot] = home.block->steps.size();
   return use;
 }
 

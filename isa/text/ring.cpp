@@ -12,17 +12,19 @@ constexpr int kSecondVectorCore = 16;  // what the cube adds to an intra-block i
 constexpr int kCubeAndVectors = 2;     // the FFTS mode
 
 bool is_cube() { return core_registers.core_kind == CoreKind::Cube; }
-bool is_through_gm(const Ring& ring) { return ring.architecture == Architecture::A2A3; }
-uint32_t period(const Ring& ring) { return ring.slots() / 2; }
+bool is_through_gm(const Ring& ring) { return ring.global_slots != nullptr; }
+uint32_t period(const Ring& ring) { return ring.slots <= 2 ? ring.slots : ring.slots / 2; }
 OtherCores partners(const Ring& ring, Split split) { return {ring.architecture, split != Split::None}; }
 int writing_pipe() { return is_cube() ? PIPE_FIX : PIPE_MTE3; }
 int reading_pipe(const Ring& ring) { return is_through_gm(ring) ? PIPE_MTE2 : is_cube() ? PIPE_MTE1 : PIPE_V; }
 
 // This flag announces an entry, and the next returns space.
-int entry_flag(const Ring& ring, bool to_cube) { return to_cube && ring.directions == Ring::kBothWays ? 2 : 0; }
+int entry_flag(const Ring& ring, bool to_cube) {
+  return 4 * ring.id + (to_cube && ring.directions == Ring::kBothWays ? 2 : 0);
+}
 
 uint32_t local_slot(const Ring& ring, uint32_t entry, bool to_cube) {
-  return (to_cube ? ring.l1_slots : ring.ub_slots) + entry % ring.slots() * ring.slot_bytes;
+  return (to_cube ? ring.l1_slots : ring.ub_slots) + entry % ring.local_slots * ring.slot_bytes;
 }
 
 // The cube has the whole of an entry, and each vector core a half.
@@ -31,7 +33,7 @@ GlobalOperand global_slot(const Ring& ring, uint32_t entry, bool to_cube, const 
   const Split own = is_cube() ? Split::None : split;
   const int64_t pitch = own == Split::LeftRight ? 2 * cols : cols;
   const int64_t half = own == Split::None ? 0 : own == Split::UpDown ? rows * cols : cols;
-  const int64_t slot = entry % ring.slots() + (to_cube && ring.directions == Ring::kBothWays ? ring.slots() : 0);
+  const int64_t slot = entry % ring.slots + (to_cube && ring.directions == Ring::kBothWays ? ring.slots : 0);
   const int64_t offset = slot * ring.slot_bytes + core_registers.subblock_id * half * size_of(tile.type);
   return {.data = static_cast<const char*>(ring.global_slots) + offset,
           .type = tile.type,
@@ -39,12 +41,23 @@ GlobalOperand global_slot(const Ring& ring, uint32_t entry, bool to_cube, const 
           .stride = {1, 1, 1, pitch, 1}};
 }
 
-void move_to_vectors(const TileOperand& tile, uint32_t address, Split split, Site site) {
+// The vector cores' halves lie as in the view that the pipe was declared with.
+GlobalOperand view_of_entry(const Ring& ring, uint32_t entry, bool to_cube, GlobalOperand view, Split split) {
+  const int64_t slot = entry % ring.slots + (to_cube && ring.directions == Ring::kBothWays ? ring.slots : 0);
+  const int64_t half = is_cube() || split == Split::None ? 0
+                       : split == Split::UpDown          ? view.shape[3] * view.stride[3]
+                                                         : view.shape[4];
+  view.data = static_cast<const char*>(ring.global_slots) + slot * ring.slot_bytes +
+              core_registers.subblock_id * half * size_of(view.type);
+  return view;
+}
+
+void move_to_vectors(const TileOperand& tile, const TileOperand& own, uint32_t address, Split split, Site site) {
   using enum pto::AccToVecMode;
   const int down = split == Split::UpDown ? 2 : 1, across = split == Split::LeftRight ? 2 : 1;
   const TileOperand part{.type = tile.type,
-                         .rows = tile.rows / down,
-                         .cols = tile.cols / across,
+                         .rows = own.rows / down,
+                         .cols = own.cols / across,
                          .valid_rows = tile.valid_rows / down,
                          .valid_cols = tile.valid_cols / across,
                          .address = address};
@@ -52,13 +65,13 @@ void move_to_vectors(const TileOperand& tile, uint32_t address, Split split, Sit
   issue(ops::tmov_from_acc, {.dst = part, .src = tile, .receivers = receivers}, site);
 }
 
-void move_to_cube(const TileOperand& tile, uint32_t address, Split split, Site site) {
+void move_to_cube(const TileOperand& tile, const TileOperand& own, uint32_t address, Split split, Site site) {
   const int down = split == Split::UpDown ? 2 : 1, across = split == Split::LeftRight ? 2 : 1;
   const TileOperand whole{.space = Space::L1,
                           .type = tile.type,
                           .layout = Layout::Nz,
-                          .rows = tile.rows * down,
-                          .cols = tile.cols * across,
+                          .rows = own.rows * down,
+                          .cols = own.cols * across,
                           .fractal_rows = 16,
                           .fractal_cols = static_cast<int32_t>(32 / size_of(tile.type)),
                           .valid_rows = tile.valid_rows * down,
@@ -101,17 +114,35 @@ void OtherCores::wait(int pipe, int id, Site site) const {
   if (both && is_cube()) synchronise({SyncKind::WaitIntraBlock, pipe, pipe, id + kSecondVectorCore, 0, site});
 }
 
-void Ring::push(const TileOperand& tile, Split split, Site site) {
+GlobalOperand Ring::allocate_view(GlobalOperand view, Split split, Site site) {
+  push_split = split;
+  if (pushed >= slots && pushed % period(*this) == 0) take_return(*this, site);
+  return view_of_entry(*this, pushed, !is_cube(), view, split);
+}
+
+void Ring::push_view(Split split, Site site) {
+  ++pushed;
+  partners(*this, split).signal(writing_pipe(), entry_flag(*this, !is_cube()), site);
+}
+
+GlobalOperand Ring::pop_view(GlobalOperand view, Split split, Site site) {
+  partners(*this, split).wait(reading_pipe(*this), entry_flag(*this, is_cube()), site);
+  return view_of_entry(*this, popped++, is_cube(), view, split);
+}
+
+void Ring::free_view(Split split, Site site) { return_space(*this, split, site); }
+
+void Ring::push(const TileOperand& tile, const TileOperand& own, Split split, Site site) {
   const bool to_cube = !is_cube();
   push_split = split;
   admit_other_pipe(tile, site);
-  if (pushed >= slots() && pushed % period(*this) == 0) take_return(*this, site);
+  if (pushed >= slots && pushed % period(*this) == 0) take_return(*this, site);
   if (is_through_gm(*this) && to_cube) {
     issue(ops::tstore_plain, {tile, global_slot(*this, pushed, to_cube, tile, split)}, site);
   } else if (is_through_gm(*this)) {
     issue(ops::tstore_from_acc, {tile, {}, global_slot(*this, pushed, to_cube, tile, split)}, site);
   } else {
-    (to_cube ? move_to_cube : move_to_vectors)(tile, local_slot(*this, pushed, to_cube), split, site);
+    (to_cube ? move_to_cube : move_to_vectors)(tile, own, local_slot(*this, pushed, to_cube), split, site);
   }
   ++pushed;
   partners(*this, split).signal(writing_pipe(), entry_flag(*this, to_cube), site);
@@ -137,13 +168,13 @@ void Ring::free(Split split, Site site) {
 
 void Ring::admit_other_pipe(const TileOperand& tile, Site site) {
   if (!inserts_barriers || is_through_gm(*this) || popped == freed || tile.space != Space::Ub) return;
-  if (tile.address - ub_slots >= slots() * slot_bytes) return;
+  if (tile.address - ub_slots >= local_slots * slot_bytes) return;
   drain_pipes(site);
   is_used_off_pipe = true;
 }
 
 void Ring::close() {
-  while (returns_taken < pushed / period(*this)) take_return(*this, declared);
+  while (slots != 0 && returns_taken < pushed / period(*this)) take_return(*this, declared);
 }
 
 }  // namespace ascsim::isa::text

@@ -1,6 +1,8 @@
 // One core's end of the pipe between a cube core and its vector cores. It is TPipe with its figures given at run time.
 #pragma once
 
+#include <array>
+
 #include "ascsim/tile_operand.hpp"
 
 namespace ascsim::isa::text {
@@ -22,7 +24,11 @@ struct Ring {
   Architecture architecture = Architecture::A2A3;
   int directions = 0;  // none until the pipe is initialised
   uint32_t slot_bytes = 0;
-  const void* global_slots = nullptr;  // on A2/A3
+  int id = 0;
+  uint32_t slots = 0;
+  uint32_t local_slots = 0;            // in the receiver's buffer
+  const void* global_slots = nullptr;  // on A2/A3, and for a pipe of views
+  GlobalOperand entry_view = {};
   uint32_t ub_slots = 0;
   uint32_t l1_slots = 0;
   Site declared;
@@ -35,10 +41,16 @@ struct Ring {
   Split push_split = Split::None;
   bool is_used_off_pipe = false;
 
-  uint32_t slots() const { return directions == kBothWays ? 4 : 8; }
-  int64_t global_bytes() const { return int64_t{slots()} * slot_bytes * (directions == kBothWays ? 2 : 1); }
+  int64_t global_bytes() const { return int64_t{slots} * slot_bytes * (directions == kBothWays ? 2 : 1); }
 
-  void push(const TileOperand& tile, Split split, Site site);
+  // A pipe of views moves nothing itself: the kernel stores to an entry and loads from it.
+  GlobalOperand allocate_view(GlobalOperand view, Split split, Site site);
+  void push_view(Split split, Site site);
+  GlobalOperand pop_view(GlobalOperand view, Split split, Site site);
+  void free_view(Split split, Site site);
+
+  // A window has its parent's pitch, and `own` its own shape.
+  void push(const TileOperand& tile, const TileOperand& own, Split split, Site site);
   // Aims the tile at its slot.
   void pop(TileOperand& tile, Split split, Site site);
   void free(Split split, Site site);
@@ -46,6 +58,20 @@ struct Ring {
   void admit_other_pipe(const TileOperand& tile, Site site);
   // Takes the returns of space that no push has waited for, so that no signal outlives the block.
   void close();
+};
+
+// Each takes four of the signals between the cores.
+struct Rings {
+  static constexpr int kCount = 4;
+
+  std::array<Ring, kCount> by_id;
+
+  void admit_other_pipe(const TileOperand& tile, Site site) {
+    for (Ring& ring : by_id) ring.admit_other_pipe(tile, site);
+  }
+  void close() {
+    for (Ring& ring : by_id) ring.close();
+  }
 };
 
 }  // namespace ascsim::isa::text

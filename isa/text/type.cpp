@@ -46,6 +46,8 @@ std::string spell(const Type& type) {
     case Type::Kind::View: return spell_shaped("!pto.tensor_view", type);
     case Type::Kind::Partition: return spell_shaped("!pto.partition_tensor_view", type);
     case Type::Kind::Vector: return spell_shaped("vector", type);
+    case Type::Kind::Array: return spell_shaped("!pto.local_array", type);
+    case Type::Kind::Tiles: return fmt::format("!pto.multi_tile_buf<{}, count={}>", spell_tile(type), type.shape[0]);
     case Type::Kind::Tile: break;
   }
   return spell_tile(type);

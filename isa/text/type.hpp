@@ -28,6 +28,8 @@ struct Type {
     Partition,  // !pto.partition_tensor_view
     Tile,       // !pto.tile_buf
     Vector,     // vector<4xi16>
+    Tiles,      // !pto.multi_tile_buf, whose shape is the count
+    Array,      // !pto.local_array
   };
 
   Kind kind = Kind::Index;
@@ -42,6 +44,7 @@ struct Type {
   bool is_integer() const { return is_scalar() && element <= DType::U64; }
   bool is_global() const { return kind == Kind::View || kind == Kind::Partition; }
   bool is_tile() const { return kind == Kind::Tile; }
+  bool holds_tiles() const { return is_tile() || kind == Kind::Tiles; }
   bool is_for_product_scales() const { return is_tile() && tile.space > Space::Scaling; }
 };
 

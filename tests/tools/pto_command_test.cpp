@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
 #include "tests/isa/text_samples.hpp"
-#include "tests/support/catch.hpp"
-#include "tests/support/command.hpp"
+#include "tests/tools/text_run.hpp"
 
 namespace ascsim::test {
 namespace {
@@ -22,36 +21,6 @@ std::vector<float> product(const std::vector<float>& a, const std::vector<float>
   }
   return c;
 }
-
-class TextRun {
- public:
-  // Returns NAME=FILE.
-  template <typename Element>
-  std::string file(const std::string& name, const std::vector<Element>& values) {
-    const std::string_view bytes(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(Element));
-    return name + "=" + folder.write(std::to_string(++files_) + ".bin", bytes);
-  }
-
-  CommandResult run(const std::string& source, const std::string& options) const {
-    return command("run " + folder.write("k.pto", source) + " --no-trace --out " + folder / "out" + " " + options);
-  }
-
-  sim::Json summary() const { return sim::Json::parse(folder.read("out/summary.json")); }
-
-  void require_pass(const std::string& source, const std::string& options) const {
-    const CommandResult result = run(source, options);
-    INFO(result.out + result.err);
-    REQUIRE(result.status == 0);
-    CHECK(summary()["check"]["status"] == "pass");
-    const sim::Json findings = summary()["findings"];
-    for (const sim::Json& finding : findings) CHECK(finding["severity"] == "advice");
-  }
-
-  ScratchFolder folder;
-
- private:
-  int files_ = 0;
-};
 
 const std::string kPointers = "%x: !pto.ptr<f32>, %y: !pto.ptr<f32>";
 // Lines 6 to 9.

@@ -57,7 +57,7 @@ std::string show(const text::TextError& error, const std::string& path, std::str
                      source.size() > first + kWidth ? "..." : "", std::string(at - first + (first > 0 ? 3 : 0), ' '));
 }
 
-bool is_pointer(const text::Type& type) { return type.kind == text::Type::Kind::Pointer; }
+bool is_pointer(const text::Type& type) { return type.kind == text::Type::Kind::Pointer || type.is_global(); }
 
 Assignments assignments(const text::Kernel& kernel, std::string_view option, const std::vector<std::string>& words) {
   const bool takes_files = option != "--arg";
@@ -90,7 +90,9 @@ std::vector<text::Value> scalar_arguments(const text::Kernel& kernel, const Assi
     text::Value& value = values.emplace_back();
     if (!parameter.type.is_scalar()) continue;
     const auto word = given.find(parameter.name);
-    if (word == given.end()) {
+    if (word == given.end() && is_place_of_core(parameter)) {
+      value.integer = text::kOwnPlace;
+    } else if (word == given.end()) {
       missing += fmt::format(" --arg {}=<{}>", parameter.name, spell(parameter.type));
     } else if (const auto parsed = text::parse_scalar(word->second, text::NumberFormat::of(parameter.type))) {
       value = *parsed;
@@ -173,7 +175,8 @@ class TextWorkload : public kernels::Workload {
       if (is_pointer(parameter.type)) add_pointer(index, uses[index], inputs, results);
       const std::string key =
           std::ranges::count(params, parameter.name, &sim::Param::name) > 0 ? "%" + parameter.name : parameter.name;
-      if (parameter.type.is_integer()) params.push_back({key, arguments_[index].integer});
+      if (parameter.type.is_integer() && arguments_[index].integer != text::kOwnPlace)
+        params.push_back({key, arguments_[index].integer});
       if (parameter.type.is_real()) params.push_back({key, arguments_[index].real});
     }
   }

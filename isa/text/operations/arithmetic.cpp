@@ -84,6 +84,7 @@ struct Cast {
 constexpr Cast kCasts[] = {
     {"arith.index_cast", false, false},
     {"arith.index_castui", false, false, Sign::Unsigned},
+    {"builtin.unrealized_conversion_cast", false, false},
     {"arith.extsi", false, false, Sign::Signed, Width::Wider},
     {"arith.extui", false, false, Sign::Unsigned, Width::Wider},
     {"arith.trunci", false, false, Sign::Signed, Width::Narrower},

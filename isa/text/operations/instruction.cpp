@@ -16,7 +16,7 @@ const Readers& readers() {
   static const Readers all = [] {
     Readers table;
     for (const auto add :
-         {add_arithmetic, add_control_flow, add_views, add_tile_handles, add_synchronisation, add_pipes}) {
+         {add_arithmetic, add_control_flow, add_views, add_tile_handles, add_synchronisation, add_pipes, add_arrays}) {
       add(table);
     }
     return table;
@@ -160,6 +160,7 @@ void announce_access(Machine& machine, const GlobalOperand& view, CoreKind by, b
 void read_tile_instruction(Parser& parser) {
   static const std::vector<std::string> known = tile_instruction_names();
   Spelling spelling{std::string(parser.operation()), parser.start(), parser.architecture()};
+  if (spelling.name.starts_with("pto.comm.")) parser.reject("works between several cards, and ascsim simulates one");
   if (std::ranges::find(known, spelling.name) == known.end()) throw UnknownOperation(parser.start(), spelling.name);
 
   OperandReader reader(parser, spelling);
@@ -197,7 +198,7 @@ void read_tile_instruction(Parser& parser) {
       if (tile.space > Space::Scaling) aim_scales(machine, slots[index], defined, tile);
     }
     const bool is_transfer = !reach.globals.empty() || !reach.foreign_tiles.empty();
-    if (is_transfer && reach.core) machine.ring.admit_other_pipe(machine[reach.first_tile].tile, site);
+    if (is_transfer && reach.core) machine.rings.admit_other_pipe(machine[reach.first_tile].tile, site);
     machine.note_call();
     issuer({machine.operands.data(), slots.size()}, site);
   });

@@ -15,6 +15,7 @@ void add_views(Readers& readers);
 void add_tile_handles(Readers& readers);
 void add_synchronisation(Readers& readers);
 void add_pipes(Readers& readers);
+void add_arrays(Readers& readers);
 
 // Reads any operation of the form `ins(..) outs(..)`, and leaves its meaning to find_tile_instruction.
 void read_tile_instruction(Parser& parser);

@@ -54,15 +54,24 @@ void read_import(Parser& parser) {
   });
 }
 
-// `key = %value : T`
-Slot read_keyed(Parser& parser, std::string_view key, bool is_pointer) {
-  parser.expect_word(key);
+// `key = %value : T`, if it stands here.
+std::optional<Slot> read_keyed(Parser& parser, std::string_view key, std::optional<Kind> kind = {}) {
+  if (!parser.accept_word(key)) return std::nullopt;
   parser.expect("=");
-  const Use value = is_pointer ? parser.operand(Kind::Pointer) : parser.integer_operand();
+  const Use value = kind ? parser.operand(*kind) : parser.integer_operand();
   parser.expect(":");
   parser.confirm_type(value);
   parser.accept(",");
   return value.slot;
+}
+
+uint32_t number_or(uint32_t usual, const Attributes& attributes, std::string_view name, int64_t least, int64_t most) {
+  const Attribute* given = find(attributes, name);
+  return given == nullptr ? usual : number_within(*given, least, most);
+}
+
+int id_in(const Attributes& attributes) {
+  return static_cast<int>(number_or(0, attributes, "id", 0, Rings::kCount - 1));
 }
 
 void join_pipe(Parser& parser, CoreKind core) {
@@ -75,18 +84,21 @@ void read_initialisation(Parser& parser) {
   const CoreKind core = parser.operation() == "pto.aic_initialize_pipe" ? CoreKind::Cube : CoreKind::Vector;
   join_pipe(parser, core);
   const Attributes attributes = parser.dictionary();
-  const Ring ring{.architecture = parser.architecture(),
-                  .directions = static_cast<int>(number_within(required(parser, attributes, "dir_mask"), 1, 3)),
-                  .slot_bytes = number_within(required(parser, attributes, "slot_size"), 1, kMostTileBytes),
-                  .declared = parser.site()};
+  Ring ring{.architecture = parser.architecture(),
+            .directions = static_cast<int>(number_within(required(parser, attributes, "dir_mask"), 1, 3)),
+            .slot_bytes = number_within(required(parser, attributes, "slot_size"), 1, kMostTileBytes),
+            .id = id_in(attributes),
+            .declared = parser.site()};
+  ring.slots = number_or(ring.directions == Ring::kBothWays ? 4 : 8, attributes, "slot_num", 1, kMostSlots);
+  ring.local_slots = number_or(ring.slots, attributes, "local_slot_num", 1, ring.slots);
   parser.expect("(");
-  std::optional<Slot> global;
-  if (parser.next_word() == "gm_slot_buffer") global = read_keyed(parser, "gm_slot_buffer", true);
-  const Slot ub = read_keyed(parser, "c2v_consumer_buf", false), l1 = read_keyed(parser, "v2c_consumer_buf", false);
+  std::optional<Slot> global = read_keyed(parser, "gm_slot_buffer", Kind::Pointer);
+  const std::optional<Slot> view = read_keyed(parser, "gm_slot_tensor", Kind::View);
+  const std::optional<Slot> ub = read_keyed(parser, "c2v_consumer_buf"), l1 = read_keyed(parser, "v2c_consumer_buf");
   parser.expect(")");
   parser.dictionary();
-  if (ring.architecture == Architecture::A5) {
-    global.reset();
+  if (view || ring.architecture == Architecture::A5) {
+    global = view;
   } else if (!global) {
     parser.reject("needs a gm_slot_buffer on A2/A3; if the file is for A5, give --chip 950");
   }
@@ -94,13 +106,15 @@ void read_initialisation(Parser& parser) {
   parser.emit([ring, core, global, ub, l1](Machine& machine) {
     if (global && !machine.is_live())
       machine.survey->note_bytes(machine[*global].global.data, ring.global_bytes(), false);
-    if (!machine.issues_for(core)) return;
-    machine.ring.close();
-    machine.ring = ring;
-    machine.ring.inserts_barriers = !machine.kernel.has_flags;
-    machine.ring.global_slots = global ? machine[*global].global.data : nullptr;
-    machine.ring.ub_slots = static_cast<uint32_t>(machine.integer(ub));
-    machine.ring.l1_slots = static_cast<uint32_t>(machine.integer(l1));
+    if (machine.is_live() && !machine.issues_for(core)) return;
+    Ring& own = machine.rings.by_id[static_cast<size_t>(ring.id)];
+    own.close();
+    own = ring;
+    own.inserts_barriers = !machine.kernel.has_flags;
+    own.entry_view = global ? machine[*global].global : GlobalOperand{};
+    own.global_slots = own.entry_view.data;
+    own.ub_slots = static_cast<uint32_t>(ub ? machine.integer(*ub) : 0);
+    own.l1_slots = static_cast<uint32_t>(l1 ? machine.integer(*l1) : 0);
   });
 }
 
@@ -110,11 +124,14 @@ struct End {
   bool to_cube;
   Split split;
   Site site;
+  int id;
+
+  Ring& ring_in(Machine& machine) const { return machine.rings.by_id[static_cast<size_t>(id)]; }
 
   // Says whether this core has the end.
   bool is_open(Machine& machine, const TileOperand* tile) const {
     if (!machine.issues_for(core)) return false;
-    if ((machine.ring.directions & (to_cube ? Ring::kToCube : Ring::kToVector)) == 0) {
+    if ((ring_in(machine).directions & (to_cube ? Ring::kToCube : Ring::kToVector)) == 0) {
       machine.fail(fmt::format("no pipe leads this way; first run pto.{}_initialize_pipe with dir_mask = {} or 3",
                                core == CoreKind::Cube ? "aic" : "aiv", to_cube ? Ring::kToCube : Ring::kToVector));
     }
@@ -123,9 +140,9 @@ struct End {
     // On A5 each half of a split accumulator has a slot in its own UB.
     const bool is_halved = !to_cube && split != Split::None && machine.module.architecture == Architecture::A5;
     const int64_t whole = capacity_bytes(*tile) * (core == CoreKind::Vector && split != Split::None ? 2 : 1);
-    if (const int64_t needed = is_halved ? whole / 2 : whole; needed > machine.ring.slot_bytes) {
+    if (const int64_t needed = is_halved ? whole / 2 : whole; needed > ring_in(machine).slot_bytes) {
       machine.fail(
-          fmt::format("an entry takes {} bytes, but slot_size is {}; raise it", needed, machine.ring.slot_bytes));
+          fmt::format("an entry takes {} bytes, but slot_size is {}; raise it", needed, ring_in(machine).slot_bytes));
     }
     return true;
   }
@@ -139,16 +156,48 @@ End read_end(Parser& parser, bool pushes) {
   const auto split = static_cast<Split>(number_within(required(parser, attributes, "split"), 0, 2));
   parser.dictionary();
   if (split == Split::None) parser.function().traits.has_unsplit_pipe = true;
-  return {core, pushes == (core == CoreKind::Vector), split, parser.site()};
+  return {core, pushes == (core == CoreKind::Vector), split, parser.site(), id_in(attributes)};
+}
+
+// `(%entry : T)`
+Use read_entry(Parser& parser) {
+  parser.expect("(");
+  Use entry = parser.operand();
+  if (!entry.type.is_tile() && entry.type.kind != Kind::View) parser.reject("takes a tile or a !pto.tensor_view");
+  parser.expect(":");
+  parser.confirm_type(entry);
+  parser.expect(")");
+  return entry;
+}
+
+void emit_view(Parser& parser, const End& end, const Type& type, decltype(&Ring::pop_view) take) {
+  parser.emit([end, type, take, result = parser.result(type)](Machine& machine) {
+    GlobalOperand& view = machine[result].global = end.ring_in(machine).entry_view;
+    if (view.shape[kMostDimensions - 1] == 0) machine.fail("this pipe has no views; initialise it with gm_slot_tensor");
+    view.type = type.element;
+    for (size_t dim = 0; dim < type.shape.size(); ++dim) {
+      if (type.shape[dim] != kDynamic) view.shape[kMostDimensions - type.shape.size() + dim] = type.shape[dim];
+    }
+    if (end.is_open(machine, nullptr)) view = (end.ring_in(machine).*take)(view, end.split, end.site);
+  });
+}
+
+void emit_signal(Parser& parser, const End& end, decltype(&Ring::free) give) {
+  parser.emit([end, give](Machine& machine) {
+    if (end.is_open(machine, nullptr)) (end.ring_in(machine).*give)(end.split, end.site);
+  });
+}
+
+void read_allocation(Parser& parser) {
+  const End end = read_end(parser, true);
+  parser.expect("->");
+  emit_view(parser, end, parser.type_of_kind(Kind::View), &Ring::allocate_view);
 }
 
 void read_push(Parser& parser) {
-  parser.expect("(");
-  const Use tile = parser.operand(Kind::Tile);
-  parser.expect(":");
-  parser.confirm_type(tile);
-  parser.expect(")");
+  const Use tile = read_entry(parser);
   const End end = read_end(parser, true);
+  if (!tile.type.is_tile()) return emit_signal(parser, end, &Ring::push_view);
   const TileOperand& shape = tile.type.tile;
   const bool is_a5 = parser.architecture() == Architecture::A5;
   if (!end.to_cube && (shape.space != Space::L0c || shape.layout != Layout::Nz)) parser.reject("takes an acc tile");
@@ -158,8 +207,8 @@ void read_push(Parser& parser) {
     parser.reject(is_a5 ? "on A5 takes a vec tile with blayout=col_major, slayout=row_major; make one with pto.tmov"
                         : "on A2/A3 takes a row-major vec tile without fractals");
   }
-  parser.emit([end, slot = tile.slot](Machine& machine) {
-    if (end.is_open(machine, &machine[slot].tile)) machine.ring.push(machine[slot].tile, end.split, end.site);
+  parser.emit([end, shape, slot = tile.slot](Machine& machine) {
+    if (end.is_open(machine, &shape)) end.ring_in(machine).push(machine[slot].tile, shape, end.split, end.site);
   });
 }
 
@@ -173,22 +222,22 @@ void read_pop(Parser& parser) {
   }
   const End end = read_end(parser, false);
   parser.expect("->");
-  const Type type = parser.type_of_kind(Kind::Tile);
-  if (type.tile.space != (end.to_cube ? Space::L1 : Space::Ub) ||
+  const Type type = parser.type();
+  if (type.kind == Kind::View) return emit_view(parser, end, type, &Ring::pop_view);
+  if (!type.is_tile() || type.tile.space != (end.to_cube ? Space::L1 : Space::Ub) ||
       type.tile.layout != (end.to_cube ? Layout::Nz : Layout::Nd)) {
     parser.reject(end.to_cube ? "gives a mat tile with blayout=col_major, slayout=row_major"
                               : "gives a vec tile in rows");
   }
   parser.emit([end, shape = TileShape(parser, type, rows, cols), result = parser.result(type)](Machine& machine) {
     TileOperand& tile = machine[result].tile = shape.on(machine);
-    if (end.is_open(machine, &tile)) machine.ring.pop(tile, end.split, end.site);
+    if (end.is_open(machine, &tile)) end.ring_in(machine).pop(tile, end.split, end.site);
   });
 }
 
 void read_free(Parser& parser) {
-  parser.emit([end = read_end(parser, false)](Machine& machine) {
-    if (end.is_open(machine, nullptr)) machine.ring.free(end.split, end.site);
-  });
+  const bool has_view = parser.at("(") && !read_entry(parser).type.is_tile();
+  emit_signal(parser, read_end(parser, false), has_view ? &Ring::free_view : &Ring::free);
 }
 
 }  // namespace
@@ -198,6 +247,8 @@ void add_pipes(Readers& readers) {
                   {"pto.import_reserved_buffer", read_import},
                   {"pto.aic_initialize_pipe", read_initialisation},
                   {"pto.aiv_initialize_pipe", read_initialisation},
+                  {"pto.talloc_to_aiv", read_allocation},
+                  {"pto.talloc_to_aic", read_allocation},
                   {"pto.tpush_to_aiv", read_push},
                   {"pto.tpush_to_aic", read_push},
                   {"pto.tpop_from_aic", read_pop},

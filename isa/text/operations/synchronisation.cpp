@@ -4,8 +4,10 @@
 #include <algorithm>
 
 #include "ascsim/cce.hpp"
+#include "ascsim/scalar_intrinsics.hpp"
 #include "isa/machine/names.hpp"
 #include "isa/text/operations/operations.hpp"
+#include "pto/instructions/sync.hpp"
 
 namespace ascsim::isa::text {
 namespace {
@@ -155,6 +157,82 @@ void read_ffts_address(Parser& parser) {
   });
 }
 
+void read_cache_flush(Parser& parser) {
+  std::optional<Slot> line;
+  if (parser.accept_word("all")) {
+    if (parser.attribute().text != "gm") parser.reject("is for global memory only");
+  } else {
+    const Use address = parser.operand();
+    if (!address.type.is_global() && address.type.kind != Type::Kind::Pointer)
+      parser.reject("takes a pointer or a view");
+    parser.expect_word("single_cache_line");
+    parser.skip_attributes_to(":");
+    parser.confirm_type(address);
+    line = address.slot;
+  }
+  parser.emit([line, site = parser.site()](Machine& machine) {
+    if (!machine.is_live()) return;
+    machine.note_call();
+    dcci(line ? machine[*line].global.data : nullptr, line ? SINGLE_CACHE_LINE : ENTIRE_DATA_CACHE, CACHELINE_ALL,
+         site);
+  });
+}
+
+void read_fence(Parser& parser) {
+  parser.attribute();  // every scope drains the pipes
+  parser.dictionary();
+  parser.emit([site = parser.site()](Machine& machine) {
+    machine.synchronise({SyncKind::Barrier, PIPE_ALL, PIPE_ALL, 0, 0, site});
+    if (machine.is_live()) dsb(DSB_DDR, site);
+  });
+}
+
+// As SYNCALL in C++, whose way between the kinds of core is chosen when it is compiled.
+void meet_all_cores_of(const OtherCores& partners, Site site) {
+  if (core_registers.core_kind == CoreKind::Vector) {
+    partners.signal(PIPE_MTE3, pto::SYNC_AIV_FLAG, site);
+    return partners.wait(PIPE_S, pto::SYNC_AIC_AIV_FLAG, site);
+  }
+  partners.wait(PIPE_S, pto::SYNC_AIV_FLAG, site);
+  meet_cores_of_own_kind(site);
+  partners.signal(partners.architecture == Architecture::A5 ? PIPE_S : PIPE_MTE3, pto::SYNC_AIC_AIV_FLAG, site);
+}
+
+void read_meeting(Parser& parser) {
+  using enum pto::SyncCoreType;
+  parser.expect("(");
+  const std::vector<Use> uses = parser.at("%") ? parser.operands() : std::vector<Use>{};
+  if (parser.accept(":")) parser.confirm_types(uses);
+  parser.expect(")");
+  const auto word_for = [&](std::string_view key) {
+    parser.accept(",");
+    parser.expect_word(key);
+    parser.expect("=");
+    return parser.attribute().text;
+  };
+  const std::string mode = word_for("mode"), cores = word_for("core_type");
+  if (cores != "mix" && cores != "aiv_only" && cores != "aic_only") parser.reject("is for mix, aiv_only or aic_only");
+  const bool has_counter = !uses.empty() && (uses[0].type.is_global() || uses[0].type.kind == Type::Kind::Pointer);
+  if (mode != (has_counter ? "soft" : "hard") || uses.size() > 2 || (uses.size() == 2 && !uses[1].type.is_integer()))
+    parser.reject("is hard without operands, or soft with a workspace and an optional count of cores");
+  parser.emit([uses, has_counter,
+               kind = cores == "mix"        ? Mix
+                      : cores == "aiv_only" ? AIVOnly
+                                            : AICOnly,
+               site = parser.site()](Machine& machine) {
+    const void* counter = has_counter ? machine[uses[0].slot].global.data : nullptr;
+    if (!machine.is_live())
+      return machine.survey->note_bytes(counter, int64_t{4} * pto::SYNCALL_SOFT_WORKSPACE_INT32, true);
+    machine.synchronise({SyncKind::Barrier, PIPE_ALL, PIPE_ALL, 0, 0, site});
+    if (!takes_part_in(kind)) return;
+    if (!has_counter)
+      return kind == Mix ? meet_all_cores_of({machine.module.architecture}, site) : meet_cores_of_own_kind(site);
+    const int64_t given = uses.size() == 2 ? machine.integer(uses[1].slot) : 0;
+    meet_at_counter(static_cast<const int32_t*>(counter),
+                    given > 0 ? given : machine.core.block_num * (kind == Mix ? 3 : 1), site);
+  });
+}
+
 }  // namespace
 
 void add_synchronisation(Readers& readers) {
@@ -170,6 +248,9 @@ void add_synchronisation(Readers& readers) {
                   {"pto.rls_buf", read_mutex<SyncKind::ReleaseBuffer>},
                   {"pto.sync.set", read_core_signal},
                   {"pto.sync.wait", read_core_signal},
+                  {"pto.syncall", read_meeting},
+                  {"pto.cmo.cacheinvalid", read_cache_flush},
+                  {"pto.fence.barrier_all", read_fence},
                   {"pto.set_ffts", read_ffts_address}});
 }
 

@@ -77,14 +77,18 @@ void read_allocation(Parser& parser) {
   const std::optional<Use> address = read_keyed(parser, "addr");
   const std::optional<Use> rows = read_keyed(parser, "valid_row"), cols = read_keyed(parser, "valid_col");
   parser.skip_attributes_to(":");
-  const Type type = parser.type_of_kind(Kind::Tile);
+  const Type type = parser.type_of_kind(parser.operation() == "pto.alloc_tile" ? Kind::Tile : Kind::Tiles);
   const TileShape shape(parser, type, rows, cols);
+  // Several slots take the bytes of one tile that is so many times as tall.
+  TileOperand all = type.tile;
+  all.rows *= type.is_tile() ? 1 : static_cast<int32_t>(type.shape[0]);
   std::optional<OwnAddress> own;
-  if (address) own.emplace(parser, *address, type.tile);
+  if (address) own.emplace(parser, *address, all);
   if (!address) parser.function().traits.places_tiles = true;
-  parser.emit([shape, own, result = parser.result(type), site = parser.site()](Machine& machine) {
+  parser.emit([shape, own, rows = all.rows, result = parser.result(type), site = parser.site()](Machine& machine) {
     machine.drop(result);
     machine[result].tile = shape.on(machine);
+    machine[result].tile.rows = rows;
     if (own) return own->aim(machine, machine[result].tile);
     machine.place(result, site);
   });
@@ -108,6 +112,25 @@ Type read_new_type(Parser& parser, const Use& tile) {
   parser.confirm_type(tile);
   parser.expect("->");
   return parser.type_of_kind(Kind::Tile);
+}
+
+void read_slot(Parser& parser) {
+  const Use tiles = parser.operand(Kind::Tiles);
+  parser.expect("[");
+  const Use index = parser.integer_operand();
+  parser.expect("]");
+  const Type type = read_new_type(parser, tiles);
+  if (!agree(type, [one = tiles.type]() mutable { return one.kind = Kind::Tile, one; }()))
+    parser.reject("gives a tile of the slots' type");
+  parser.emit([source = tiles.slot, index = index.slot, count = tiles.type.shape[0], one = type.tile,
+               result = parser.result(type)](Machine& machine) {
+    const int64_t slot = machine.integer(index);
+    if (slot < 0 || slot >= count) machine.fail(fmt::format("the tile has no slot {}; it has {}", slot, count));
+    TileOperand seen = machine[source].tile;
+    seen.rows = one.rows;
+    seen.address += static_cast<uint32_t>(slot * capacity_bytes(one));
+    machine.make_view(result, source, seen);
+  });
 }
 
 void read_assignment(Parser& parser) {
@@ -162,7 +185,8 @@ int32_t valid_in_window(int32_t parent_valid, std::optional<int64_t> offset, int
   return parent_valid == 0 ? 0 : static_cast<int32_t>(std::min(size, parent_valid - *offset % parent_valid));
 }
 
-void read_subset(Parser& parser) {
+// pto.subview states its valid shape, where the older pto.subset derives it from its parent's.
+void read_window(Parser& parser) {
   const Use tile = parser.operand(Kind::Tile);
   parser.expect("[");
   const Use row = parser.integer_operand();
@@ -175,8 +199,17 @@ void read_subset(Parser& parser) {
   parser.expect(",");
   const int64_t cols = parser.integer();
   parser.expect("]");
+  std::vector<Use> valid;
+  if (parser.accept_word("valid")) {
+    parser.expect("[");
+    valid = parser.operands();
+    if (valid.size() != 2 || !valid[0].type.is_integer() || !valid[1].type.is_integer())
+      parser.reject("takes two integers as its valid shape");
+    parser.expect("]");
+  }
   parser.skip_attributes_to(":");
   parser.confirm_type(tile);
+  const bool is_stated = parser.operation() == "pto.subview";
 
   const TileOperand& whole = tile.type.tile;
   if (rows < 1 || cols < 1 || rows > whole.rows || cols > whole.cols || rows % whole.fractal_rows != 0 ||
@@ -188,11 +221,21 @@ void read_subset(Parser& parser) {
   type.tile.cols = static_cast<int32_t>(cols);
   type.tile.valid_rows = valid_in_window(whole.valid_rows, row.constant, rows);
   type.tile.valid_cols = valid_in_window(whole.valid_cols, col.constant, cols);
+  if (is_stated && parser.accept("->")) {
+    const Type given = parser.type_of_kind(Kind::Tile);
+    const TileOperand& part = given.tile;
+    if (std::tie(part.rows, part.cols, part.type, part.space) != std::tie(rows, cols, whole.type, whole.space))
+      parser.reject("gives a tile of its sizes, with its source's location and elements");
+    type = given;
+  } else if (is_stated) {
+    type.tile.valid_rows = static_cast<int32_t>(valid.empty() ? rows : valid[0].constant.value_or(kDynamic));
+    type.tile.valid_cols = static_cast<int32_t>(valid.empty() ? cols : valid[1].constant.value_or(kDynamic));
+  }
   type.tile.static_rows = type.tile.valid_rows != kDynamic;
   type.tile.static_cols = type.tile.valid_cols != kDynamic;
 
   parser.emit([source = tile.slot, row = row.slot, col = col.slot, shape = type.tile, all_rows = whole.rows,
-               all_cols = whole.cols, result = parser.result(type)](Machine& machine) {
+               all_cols = whole.cols, valid, is_stated, result = parser.result(type)](Machine& machine) {
     const TileOperand& from = machine[source].tile;
     const int64_t top = machine.integer(row), left = machine.integer(col);
     if (top < 0 || left < 0 || top > all_rows - shape.rows || left > all_cols - shape.cols ||
@@ -204,8 +247,14 @@ void read_subset(Parser& parser) {
     TileOperand window = shape;
     (runs_along_rows(from) ? window.cols : window.rows) = runs_along_rows(from) ? from.cols : from.rows;
     window.address = static_cast<uint32_t>(address_of(from, top, left));
-    window.valid_rows = valid_in_window(from.valid_rows, top, shape.rows);
-    window.valid_cols = valid_in_window(from.valid_cols, left, shape.cols);
+    const auto stated = [&](size_t side, int32_t in_type, int32_t size) {
+      const int64_t extent = !valid.empty() ? machine.integer(valid[side].slot) : in_type == kDynamic ? size : in_type;
+      return static_cast<int32_t>(std::clamp<int64_t>(extent, 0, size));
+    };
+    window.valid_rows =
+        is_stated ? stated(0, shape.valid_rows, shape.rows) : valid_in_window(from.valid_rows, top, shape.rows);
+    window.valid_cols =
+        is_stated ? stated(1, shape.valid_cols, shape.cols) : valid_in_window(from.valid_cols, left, shape.cols);
     machine.make_view(result, source, window);
   });
 }
@@ -290,7 +339,7 @@ void read_get_value(Parser& parser) {
     if (!machine.issues_for(CoreKind::Vector)) machine.fail("the cube cannot read a vec tile; use pto.section.vector");
     const TileOperand& from = machine[slot].tile;
     uint64_t bits = 0;
-    machine.ring.admit_other_pipe(from, site);
+    machine.rings.admit_other_pipe(from, site);
     machine.note_call();
     issue(ops::get_value, element_of(from, element_index(machine, from, own, index)), site, &bits);
     machine[result] = NumberFormat::of(from.type).from_bits(bits);
@@ -318,7 +367,7 @@ void read_set_value(Parser& parser) {
                site = parser.site()](Machine& machine) {
     if (!machine.issues_for(CoreKind::Vector)) return;
     const TileOperand& to = machine[slot].tile;
-    machine.ring.admit_other_pipe(to, site);
+    machine.rings.admit_other_pipe(to, site);
     machine.note_call();
     issue(ops::set_value,
           element_of(to, element_index(machine, to, own, index),
@@ -356,7 +405,10 @@ void add_tile_handles(Readers& readers) {
                   {"pto.tassign", read_assignment},
                   {"pto.treshape", read_alias},
                   {"pto.bitcast", read_alias},
-                  {"pto.subset", read_subset},
+                  {"pto.subset", read_window},
+                  {"pto.subview", read_window},
+                  {"pto.alloc_multi_tile", read_allocation},
+                  {"pto.multi_tile_get", read_slot},
                   {"pto.set_validshape", read_valid_shape},
                   {"pto.tget_scale_addr", read_scale_address},
                   {"pto.tgetval", read_get_value},

@@ -131,8 +131,30 @@ void read_view(Parser& parser) {
   });
 }
 
+// A partition's type may have more or fewer extents of 1 than its sizes. Returns them with the type's rank.
+Indices with_rank_of(const Type& type, Indices sizes) {
+  while (sizes.size() < type.shape.size()) sizes.insert(sizes.begin(), {std::nullopt, 1});
+  while (sizes.size() > type.shape.size()) {
+    const auto one = std::ranges::find(sizes, 1, &Index::constant);
+    if (one == sizes.end()) break;
+    sizes.erase(one);
+  }
+  return sizes;
+}
+
+// Moves so many extents of 1 to the front, where a view is padded with them anyway.
+void drop_ones(GlobalOperand& view, size_t first, int64_t count) {
+  for (size_t dim = first; dim < kMostDimensions && count > 0; ++dim) {
+    if (view.shape[dim] != 1) continue;
+    std::rotate(view.shape, view.shape + dim, view.shape + dim + 1);
+    std::rotate(view.stride, view.stride + dim, view.stride + dim + 1);
+    --count;
+  }
+}
+
 void read_partition(Parser& parser) {
-  const Use source = parser.operand(Kind::View);
+  const Use source = parser.operand();
+  if (!source.type.is_global()) parser.reject("takes a !pto.tensor_view or a partition of one");
   const Indices offsets = read_indices(parser, "offsets"), sizes = read_indices(parser, "sizes");
   const bool has_rank = offsets.size() == source.type.shape.size() || gives_rank(source.type, offsets.size());
   if (!has_rank || sizes.size() != offsets.size()) {
@@ -142,8 +164,9 @@ void read_partition(Parser& parser) {
   parser.confirm_type(source);
   parser.expect("->");
   const Type type = parser.type_of_kind(Kind::Partition);
-  require_view_type(parser, type, source.type.element, sizes);
-  parser.emit([source = source.slot, offsets, sizes, result = parser.result(type)](Machine& machine) {
+  require_view_type(parser, type, source.type.element, with_rank_of(type, sizes));
+  parser.emit([source = source.slot, offsets, sizes, dropped = std::ssize(sizes) - std::ssize(type.shape),
+               result = parser.result(type)](Machine& machine) {
     GlobalOperand view = machine[source].global;
     const size_t padding = kMostDimensions - sizes.size();
     uint64_t first = 0;
@@ -152,6 +175,7 @@ void read_partition(Parser& parser) {
       view.shape[padding + dim] = sizes[dim].on(machine);
     }
     require_sane(machine, view);
+    drop_ones(view, padding, dropped);
     view.data = advance(view, first);
     machine[result].global = view;
   });
