@@ -125,6 +125,12 @@ std::optional<Request> parse_program(bool compiles, Span words, std::ostream& ou
   return Request{sim::Program{rest}, options};
 }
 
+Request without_help(std::optional<Request> (*parse_words)(Span, std::ostream&), Span words) {
+  std::ostringstream help;
+  if (std::optional<Request> request = parse_words(words, help)) return std::move(*request);
+  throw RequestError("--help names no run");
+}
+
 bool is_pto(const std::string& word) { return lower_case(word).ends_with(".pto"); }
 
 bool names_a_source(Span words) {
@@ -144,10 +150,7 @@ std::optional<Request> parse_run(Span words, std::ostream& out) {
 
 std::optional<Request> parse_exec(Span words, std::ostream& out) { return parse_program(false, words, out); }
 
-Request parse_run(Span words) {
-  std::ostringstream help;
-  if (std::optional<Request> request = parse_run(words, help)) return std::move(*request);
-  throw RequestError("--help names no run");
-}
+Request parse_run(Span words) { return without_help(parse_run, words); }
+Request parse_exec(Span words) { return without_help(parse_exec, words); }
 
 }  // namespace ascsim::runner

@@ -15,5 +15,6 @@ std::optional<sim::Request> parse_exec(std::span<const std::string> words, std::
 
 // For words that must name a run, such as those of a sweep's point.
 sim::Request parse_run(std::span<const std::string> words);
+sim::Request parse_exec(std::span<const std::string> words);
 
 }  // namespace ascsim::runner

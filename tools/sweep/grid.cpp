@@ -3,12 +3,17 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <set>
 
 #include "isa/errors.hpp"
+#include "isa/spelling.hpp"
+#include "tools/compiler/compile_options.hpp"
 
 namespace ascsim::sweep {
 namespace {
+
+constexpr std::string_view kParameter = "--param=";
 
 bool is_file(const std::string& word) {
   std::error_code ignored;
@@ -83,6 +88,7 @@ Grid::Grid(std::span<const std::string> words, Command program_arguments)
     }
   }
   refuse_repeated_options();
+  refuse_unused_parameters();
 
   double points = 1;
   for (const Axis& axis : axes_) points *= static_cast<double>(axis.values.size());
@@ -122,7 +128,26 @@ void Grid::refuse_repeated_options() const {
   }
 }
 
+void Grid::refuse_unused_parameters() const {
+  for (const std::string& word : words_) {
+    if (!word.starts_with("--param")) continue;
+    const size_t equals = word.find('=', kParameter.size());
+    if (equals == std::string::npos) throw RequestError("--param takes NAME=a,b");
+    const std::string mark = "{" + word.substr(kParameter.size(), equals - kParameter.size()) + "}";
+    if (std::ranges::none_of(program_arguments_, [&](const auto& own) { return own.find(mark) != std::string::npos; }))
+      throw RequestError(fmt::format("nothing after -- has {}; write it where its values belong", mark));
+  }
+}
+
+bool Grid::runs_a_command() const {
+  const auto is_kernel = [](const std::string& word) {
+    return compiler::is_source_name(word) || lower_case(word).ends_with(".pto");
+  };
+  return !program_arguments_.empty() && is_option(words_.front()) && std::ranges::none_of(words_, is_kernel);
+}
+
 std::string Grid::kernel() const {
+  if (runs_a_command()) return std::filesystem::path(program_arguments_.front()).stem().string();
   const auto first = is_option(words_.front()) ? std::ranges::find_if(words_, is_file) : words_.begin();
   return first == words_.end() ? "kernel" : std::filesystem::path(*first).stem().string();
 }
@@ -147,8 +172,17 @@ Command Grid::words_at(size_t point, const Command& more) const {
   const std::vector<std::string> values = values_at(point);
   for (size_t i = 0; i < axes_.size(); ++i) words[axes_[i].place] += values[i];
   words.insert(words.end(), more.begin(), more.end());
-  if (!program_arguments_.empty()) words.emplace_back("--");
-  words.insert(words.end(), program_arguments_.begin(), program_arguments_.end());
+  Command arguments = program_arguments_;
+  std::erase_if(words, [&](const std::string& word) {
+    if (!word.starts_with(kParameter)) return false;
+    const size_t equals = word.find('=', kParameter.size());
+    for (std::string& argument : arguments)
+      boost::replace_all(argument, "{" + word.substr(kParameter.size(), equals - kParameter.size()) + "}",
+                         word.substr(equals + 1));
+    return true;
+  });
+  if (!arguments.empty()) words.emplace_back("--");
+  words.insert(words.end(), arguments.begin(), arguments.end());
   return words;
 }
 

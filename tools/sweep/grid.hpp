@@ -31,7 +31,9 @@ class Grid {
   const std::vector<Axis>& axes() const { return axes_; }
   const Command& program_arguments() const { return program_arguments_; }
 
-  // The built-in kernel's name, or the first file's.
+  // As `ascsim exec` does, if the words name no kernel.
+  bool runs_a_command() const;
+  // The built-in kernel's name, or the first file's, or the command's.
   std::string kernel() const;
   Command fixed_words() const;
 
@@ -44,6 +46,7 @@ class Grid {
  private:
   void add_option(const std::string& option, const std::string& value);
   void refuse_repeated_options() const;
+  void refuse_unused_parameters() const;
 
   Command words_;  // an axis has its prefix here
   Command program_arguments_;

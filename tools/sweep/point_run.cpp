@@ -86,7 +86,8 @@ template <typename Step>
 Result with_request(const Request& request, size_t point, Step step) {
   sim::Request run;
   try {
-    run = runner::parse_run(request.grid.words_at(point));
+    const Command words = request.grid.words_at(point);
+    run = request.grid.runs_a_command() ? runner::parse_exec(words) : runner::parse_run(words);
   } catch (const RequestError& error) {
     // No value mends an unknown name, so the other points need not be tried.
     if (error.kind() == RequestError::Kind::UnknownName) throw;

@@ -30,7 +30,7 @@ Variables variables_that_count(bool runs_a_program) {
 }  // namespace
 
 PointWatch::PointWatch(const Grid& grid)
-    : runs_a_program_(std::ranges::any_of(grid.fixed_words(), compiler::is_source_name)),
+    : runs_a_program_(grid.runs_a_command() || std::ranges::any_of(grid.fixed_words(), compiler::is_source_name)),
       variables_(variables_that_count(runs_a_program_)) {
   // Shards with folders of their own still share the cache.
   if (!runs_a_program_ || compiler::cache_folder().empty()) return;

@@ -47,6 +47,7 @@ bool is_folder(const std::string& word) {
 
 std::string footer() {
   return fmt::format(R"(KERNEL and its options are those of `ascsim run`; a program's arguments follow --.
+Without a kernel, a COMMAND follows --. After --, {{NAME}} takes each value of --param NAME=a,b.
 A value with commas is a list:
   --OPTION a,b  --SWITCH=0,1  --chip a,b  --set KEY=a,b  -DNAME=a,b  --case "TUPLE;TUPLE"
 Write \, for a comma within a value. The lists may make up to {} points.
@@ -54,6 +55,7 @@ Write \, for a comma within a value. The lists may make up to {} points.
 Examples:
   ascsim sweep fa --preload 0,2,4 --tile-s1 128,256,512
   ascsim sweep add.cpp -DBUFFERS=1,2 --chip 910b1,910b4
+  ascsim sweep --param N=64,128 -- python3 bench.py --tile {{N}}
 The same command resumes a sweep that was stopped.
 Exit status: 0 there is a winner, 1 the kernel fails wherever it runs, 2 the request is at fault, 3 ascsim is.)",
                      kMostPoints);
@@ -94,7 +96,7 @@ std::optional<Request> parse_request(std::span<const std::string> words, std::os
   // The kernel may follow the folders of --merge.
   const auto not_merged = std::find_if_not(merged.begin() + (merged.empty() ? 0 : 1), merged.end(), is_folder);
   const Command run_words = compiler::operator+(Command(not_merged, merged.end()), app.remaining());
-  if (run_words.size() < 2)
+  if (run_words.size() < (end == words.end() ? 2 : 1))
     throw RequestError("a sweep needs a kernel and a list, as in `ascsim sweep fa --preload 0,2,4`; see --help");
 
   Grid grid(run_words, Command(end == words.end() ? end : end + 1, words.end()));

@@ -158,8 +158,9 @@ class Sweep {
     std::string text = is_complete ? "winner  none\n" : "winner  not chosen or checked until all shards are in\n";
     if (has_winner) {
       const Row& winner = ranking.front();
-      text = fmt::format("winner  {:.3f} us; {}\n        {}\n", winner.result.time_us, what_was_checked(winner.result),
-                         shell_line(Command{"ascsim", "run"} + grid_.words_at(winner.point)));
+      text = fmt::format(
+          "winner  {:.3f} us; {}\n        {}\n", winner.result.time_us, what_was_checked(winner.result),
+          shell_line(Command{"ascsim", grid_.runs_a_command() ? "exec" : "run"} + grid_.words_at(winner.point)));
     }
     return text +
            fmt::format("wrote   {}: sweep.csv, sweep.svg{}\n", request_.folder.string(), has_winner ? ", winner/" : "");
