@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "isa/errors.hpp"
+#include "sim/host_arrays.hpp"
 #include "sim/kernel_context/unshared_memory.hpp"
 
 namespace ascsim::sim {
@@ -110,6 +111,9 @@ DeviceMemory::Reach DeviceMemory::reach(Extent extent, isa::Access access) const
            : length <= allocation->padded_size ? Reach::Padding
                                                : Reach::Slack;
   }
+  if (const auto array = accepts_host_memory_ ? host_array_at(extent.first) : std::nullopt;
+      array && extent.end > array->end)
+    return extent.end <= array->slack_end ? Reach::Slack : Reach::Nowhere;
   const auto above = allocations_.upper_bound(extent.first);
   const bool runs_into_one = above != allocations_.end() && extent.end > above->first;
   return !runs_into_one && accepts_host_memory_ && is_host_memory(extent, access) ? Reach::Inside : Reach::Nowhere;

@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "sim/host/acl_state.hpp"
+#include "sim/host/embedded_run.hpp"
 #include "sim/host/enclosing_command.hpp"
 #include "sim/host/keeper.hpp"
 #include "sim/host/kernel_registry.hpp"
@@ -167,6 +168,7 @@ void launch_in_own_run(const KernelCode& kernel, int64_t blocks, void* const* ar
 std::unique_lock<std::recursive_mutex> lock_device() { return std::unique_lock(device_mutex()); }
 
 Session& device_session() {
+  if (run_of_python() != nullptr) run_of_python()->session.memory().accept_host_memory(true);
   if (Session::open() != own_session) return *Session::open();
   if (!has_journal()) run_or_refuse(start_journal);
   // A program that never called aclInit is a library in a framework, which brings tensors of its own.
@@ -176,8 +178,13 @@ Session& device_session() {
 
 void launch_on_device(const KernelCode& kernel, int64_t blocks, void* const* arguments) {
   Session& session = device_session();
-  if (&session != own_session) return session.launch(kernel, blocks, arguments);
-  run_or_refuse([&] { launch_in_own_run(kernel, blocks, arguments); });
+  if (&session == own_session) return run_or_refuse([&] { launch_in_own_run(kernel, blocks, arguments); });
+  try {
+    session.launch(kernel, blocks, arguments);
+  } catch (const RequestError& error) {
+    if (run_of_python() == nullptr) throw;
+    run_of_python()->refusal = run_of_python()->refusal.value_or(error.what());
+  }
 }
 
 void refuse_program(const RequestError& error) {

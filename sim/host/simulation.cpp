@@ -1,26 +1,10 @@
 #include "ascsim/simulation.hpp"
 
-#include <chrono>
-
-#include "isa/machine/simd/simd.hpp"
-#include "sim/run/outcome.hpp"
-#include "sim/run/result_files.hpp"
-#include "sim/run/session.hpp"
+#include "sim/host/embedded_run.hpp"
 #include "sim/run/summary_json.hpp"
 
 namespace ascsim {
 namespace {
-
-void apply_word(sim::RunOptions& options, const std::string& word) {
-  const size_t equals = word.find('=');
-  for (const sim::Option& option : sim::option_table()) {
-    if (option.scope != sim::Option::Scope::Process || option.flag() != word.substr(0, equals)) continue;
-    if (equals != std::string::npos) return option.assign(options, word.substr(equals + 1), option.flag());
-    if (option.is_switch()) return option.assign(options, "1", option.flag());
-  }
-  throw RequestError("a Simulation has no option '" + word + "'; write a switch as --NAME, and others as --NAME=VALUE",
-                     RequestError::Kind::UnknownName);
-}
 
 sim::RunOptions run_options_of(const SimulationOptions& given) {
   sim::RunOptions options{.chip = given.chip,
@@ -51,19 +35,8 @@ std::vector<SimulationFinding> to_public(const std::vector<sim::Finding>& found)
 
 }  // namespace
 
-struct Simulation::State {
-  explicit State(const sim::RunOptions& options) : session(options.load_chip(), options) {
-    if (!options.out.empty()) sim::require_room(options.out, sim::Product::Run, sim::result_file_names(options));
-  }
-
-  sim::Summary summary() {
-    return summarise(session.record(), {.kernel = session.launches().empty() ? "" : session.launches().front().kernel,
-                                        .check = {.detail = "the test checks its own values"},
-                                        .host_seconds = session.host_seconds(),
-                                        .simd = std::string(isa::simd::target_name())});
-  }
-
-  sim::Session session;
+struct Simulation::State : sim::EmbeddedRun {
+  using EmbeddedRun::EmbeddedRun;
 };
 
 Simulation::Simulation(const SimulationOptions& options) : state_(std::make_unique<State>(run_options_of(options))) {}
@@ -88,11 +61,7 @@ std::vector<SimulationFinding> Simulation::findings() const { return to_public(s
 std::vector<SimulationFinding> Simulation::advice() const { return to_public(state_->session.advice()); }
 
 void Simulation::finish() {
-  sim::Session& session = state_->session;
-  if (session.options().out.empty()) return;
-  sim::Outcome outcome;
-  outcome.parts.push_back({session.record(), state_->summary(), session.options().out});
-  publish(outcome, {});
+  if (!state_->session.options().out.empty()) state_->write_files(state_->session.options().out);
 }
 
 }  // namespace ascsim

@@ -26,6 +26,7 @@ Command toolkit_variables() {
           "ASCEND_INSTALL_PATH=" + home.string(),
           with_folder_first("PATH", home / "bin"),
           with_folder_first("CMAKE_PREFIX_PATH", home),
+          with_folder_first("PYTHONPATH", home / "python/site-packages"),
           with_folder_first("LIBRARY_PATH", home / "lib64"),
           with_folder_first("LD_LIBRARY_PATH", home / "loaded")};
 }

@@ -32,4 +32,21 @@ foreach(file IN LISTS modules ITEMS set_env.sh)
 endforeach()
 ascsim_link_in_toolkit(lib/ascsim/toolkit/set_env.sh bin/setenv.bash)
 
+set(python ${PROJECT_SOURCE_DIR}/tools/python)
+set(packages ${toolkit}/python/site-packages)
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS RELATIVE ${python} ${python}/ascsim/*.py ${python}/torch_npu/*.py
+     ${python}/torch_npu/*.h)
+foreach(file IN LISTS modules ITEMS sitecustomize.py ascsim/py.typed torch_npu/device.cpp)
+  configure_file(${python}/${file} ${packages}/${file} COPYONLY)
+endforeach()
+ascsim_link_in_toolkit(lib/libascsim.so python/site-packages/torch_npu/lib/libtorch_npu.so)
+foreach(folder IN ITEMS acl runtime)
+  ascsim_link_in_toolkit(include/ascsim/host/${folder} python/site-packages/torch_npu/include/${folder})
+endforeach()
+# By these pytest finds the plugin, and PyTorch the device, as they would after an installation.
+file(CONFIGURE OUTPUT ${packages}/ascsim.dist-info/METADATA
+     CONTENT "Metadata-Version: 2.1\nName: ascsim\nVersion: ${PROJECT_VERSION}\n")
+file(CONFIGURE OUTPUT ${packages}/ascsim.dist-info/entry_points.txt
+     CONTENT "[pytest11]\nascsim = ascsim.pytest_plugin\n[torch.backends]\nascsim = ascsim.torch_autoload:load\n")
+
 include(${CMAKE_CURRENT_LIST_DIR}/header-names.cmake)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include "sim/host_arrays.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -87,6 +88,13 @@ bool OperandChecks::is_inside_allocation(const models::Event& event, const isa::
   const DeviceMemory::Reach reach = memory_.reach({first, end}, region.access);
   if (reach != DeviceMemory::Reach::Nowhere) memory_.addresses().open_widely({first, end});
   if (reach == DeviceMemory::Reach::Inside) return true;
+  if (const std::optional<HostArray> array = host_array_at(region.base)) {
+    findings_.add(FindingKind::OutOfBounds, event,
+                  fmt::format("{} bytes {} to {} of an array from Python, which has {}", verb_of(region),
+                              first - array->first, end - array->first, array->end - array->first),
+                  "check the shape and the strides against the array, or pad it to whole tiles");
+    return reach != DeviceMemory::Reach::Nowhere;
+  }
   // An overrun is far likelier than an access just before the next allocation.
   const DeviceMemory::Allocation* allocation = memory_.owner(region.base);
   if (allocation == nullptr) allocation = memory_.nearest(region.base);

@@ -1,0 +1,2 @@
+add_test(NAME python/package COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/run ${PROJECT_BINARY_DIR})
+set_tests_properties(python/package PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
