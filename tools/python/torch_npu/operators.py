@@ -1,4 +1,4 @@
-"""Those of the vendor's operators that tests often take as their reference. They run on the CPU, in single precision."""
+"""The vendor's operators that tests often take as a reference. They run on the CPU, in single precision."""
 
 from __future__ import annotations
 
