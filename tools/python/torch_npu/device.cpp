@@ -122,7 +122,7 @@ const at::Tensor& resize(const at::Tensor& tensor, c10::IntArrayRef size, std::o
   const size_t bytes =
       at::detail::computeStorageNbytes(size, tensor.strides(), tensor.itemsize(), tensor.storage_offset());
   if (bytes > tensor.storage().nbytes()) hooks.resizePrivateUse1Bytes(tensor.storage(), bytes);
-  return tensor;
+  return tensor;  // NOLINT(bugprone-return-const-ref-from-parameter): as resize_ is declared
 }
 
 at::Tensor copy_and_resize(const at::Tensor& from, const at::Tensor& to) {
