@@ -28,20 +28,6 @@ uint32_t local_slot(const Ring& ring, uint32_t entry, bool to_cube) {
 }
 
 // The cube has the whole of an entry, and each vector core a half.
-GlobalOperand global_slot(const Ring& ring, uint32_t entry, bool to_cube, const TileOperand& tile, Split split) {
-  const int64_t rows = tile.valid_rows, cols = tile.valid_cols;
-  const Split own = is_cube() ? Split::None : split;
-  const int64_t pitch = own == Split::LeftRight ? 2 * cols : cols;
-  const int64_t half = own == Split::None ? 0 : own == Split::UpDown ? rows * cols : cols;
-  const int64_t slot = entry % ring.slots + (to_cube && ring.directions == Ring::kBothWays ? ring.slots : 0);
-  const int64_t offset = slot * ring.slot_bytes + core_registers.subblock_id * half * size_of(tile.type);
-  return {.data = static_cast<const char*>(ring.global_slots) + offset,
-          .type = tile.type,
-          .shape = {1, 1, 1, rows, cols},
-          .stride = {1, 1, 1, pitch, 1}};
-}
-
-// The vector cores' halves lie as in the view that the pipe was declared with.
 GlobalOperand view_of_entry(const Ring& ring, uint32_t entry, bool to_cube, GlobalOperand view, Split split) {
   const int64_t slot = entry % ring.slots + (to_cube && ring.directions == Ring::kBothWays ? ring.slots : 0);
   const int64_t half = is_cube() || split == Split::None ? 0
@@ -50,6 +36,13 @@ GlobalOperand view_of_entry(const Ring& ring, uint32_t entry, bool to_cube, Glob
   view.data = static_cast<const char*>(ring.global_slots) + slot * ring.slot_bytes +
               core_registers.subblock_id * half * size_of(view.type);
   return view;
+}
+
+GlobalOperand global_slot(const Ring& ring, uint32_t entry, bool to_cube, const TileOperand& tile, Split split) {
+  const int64_t rows = tile.valid_rows, cols = tile.valid_cols;
+  const int64_t pitch = !is_cube() && split == Split::LeftRight ? 2 * cols : cols;
+  return view_of_entry(ring, entry, to_cube,
+                       {.type = tile.type, .shape = {1, 1, 1, rows, cols}, .stride = {1, 1, 1, pitch, 1}}, split);
 }
 
 void move_to_vectors(const TileOperand& tile, const TileOperand& own, uint32_t address, Split split, Site site) {
@@ -93,6 +86,11 @@ void take_return(Ring& ring, Site site) {
   ++ring.returns_taken;
 }
 
+void wait_for_room(Ring& ring, Split split, Site site) {
+  ring.push_split = split;
+  if (ring.pushed >= ring.slots && ring.pushed % period(ring) == 0) take_return(ring, site);
+}
+
 void return_space(Ring& ring, Split split, Site site) {
   if (++ring.freed % period(ring) != 0) return;
   partners(ring, split).signal(reading_pipe(ring), entry_flag(ring, is_cube()) + 1, site);
@@ -115,8 +113,7 @@ void OtherCores::wait(int pipe, int id, Site site) const {
 }
 
 GlobalOperand Ring::allocate_view(GlobalOperand view, Split split, Site site) {
-  push_split = split;
-  if (pushed >= slots && pushed % period(*this) == 0) take_return(*this, site);
+  wait_for_room(*this, split, site);
   return view_of_entry(*this, pushed, !is_cube(), view, split);
 }
 
@@ -134,9 +131,8 @@ void Ring::free_view(Split split, Site site) { return_space(*this, split, site);
 
 void Ring::push(const TileOperand& tile, const TileOperand& own, Split split, Site site) {
   const bool to_cube = !is_cube();
-  push_split = split;
   admit_other_pipe(tile, site);
-  if (pushed >= slots && pushed % period(*this) == 0) take_return(*this, site);
+  wait_for_room(*this, split, site);
   if (is_through_gm(*this) && to_cube) {
     issue(ops::tstore_plain, {tile, global_slot(*this, pushed, to_cube, tile, split)}, site);
   } else if (is_through_gm(*this)) {
@@ -144,8 +140,7 @@ void Ring::push(const TileOperand& tile, const TileOperand& own, Split split, Si
   } else {
     (to_cube ? move_to_cube : move_to_vectors)(tile, own, local_slot(*this, pushed, to_cube), split, site);
   }
-  ++pushed;
-  partners(*this, split).signal(writing_pipe(), entry_flag(*this, to_cube), site);
+  push_view(split, site);
 }
 
 void Ring::pop(TileOperand& tile, Split split, Site site) {

@@ -15,6 +15,13 @@ namespace {
 
 constexpr std::string_view kParameter = "--param=";
 
+// The {NAME} and the value of --param=NAME=VALUE.
+std::pair<std::string, std::string> parameter_in(const std::string& word) {
+  const size_t equals = word.find('=', kParameter.size());
+  if (equals == std::string::npos) throw RequestError("--param takes NAME=a,b");
+  return {"{" + word.substr(kParameter.size(), equals - kParameter.size()) + "}", word.substr(equals + 1)};
+}
+
 bool is_file(const std::string& word) {
   std::error_code ignored;
   return std::filesystem::is_regular_file(word, ignored);
@@ -131,9 +138,7 @@ void Grid::refuse_repeated_options() const {
 void Grid::refuse_unused_parameters() const {
   for (const std::string& word : words_) {
     if (!word.starts_with("--param")) continue;
-    const size_t equals = word.find('=', kParameter.size());
-    if (equals == std::string::npos) throw RequestError("--param takes NAME=a,b");
-    const std::string mark = "{" + word.substr(kParameter.size(), equals - kParameter.size()) + "}";
+    const std::string mark = parameter_in(word).first;
     if (std::ranges::none_of(program_arguments_, [&](const auto& own) { return own.find(mark) != std::string::npos; }))
       throw RequestError(fmt::format("nothing after -- has {}; write it where its values belong", mark));
   }
@@ -175,10 +180,8 @@ Command Grid::words_at(size_t point, const Command& more) const {
   Command arguments = program_arguments_;
   std::erase_if(words, [&](const std::string& word) {
     if (!word.starts_with(kParameter)) return false;
-    const size_t equals = word.find('=', kParameter.size());
-    for (std::string& argument : arguments)
-      boost::replace_all(argument, "{" + word.substr(kParameter.size(), equals - kParameter.size()) + "}",
-                         word.substr(equals + 1));
+    const auto [mark, value] = parameter_in(word);
+    for (std::string& argument : arguments) boost::replace_all(argument, mark, value);
     return true;
   });
   if (!arguments.empty()) words.emplace_back("--");
