@@ -106,6 +106,7 @@ std::vector<PathStep> Cause::steps(Cycles end) const {
     if (link->begin >= end) continue;
     const Event event = link->label->event({core_of_lane(link->lane), pipe_of_lane(link->lane)}, 0, {});
     path.push_back({activity_of(event, link->kind, link->limit), link->begin, end, link->is_placed});
+    path.back().activity.figure = link->label->figure;
     end = link->begin;
   }
   std::ranges::reverse(path);

@@ -8,7 +8,7 @@ Chip::Chip(const sc_core::sc_module_name& name, const Context& context, int ai_c
     : sc_module(name),
       context_(context),
       log_("log", clock_),
-      ffts_("ffts"),
+      ffts_("ffts", clock_, spec_),
       global_memory_("global_memory", clock_, spec_),
       dispatcher_("dispatcher", clock_, spec_) {
   for (int ai_core = 0; ai_core < ai_cores; ++ai_core) {

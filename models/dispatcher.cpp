@@ -23,6 +23,10 @@ std::vector<CoreId> Dispatcher::begin_launch(const Job& job) {
     }
   }
   seats_.resize(std::min(seats_.size(), static_cast<size_t>(job.blocks)));
+  // Every core reads the same lines of code, and they take turns at each.
+  const bool is_cold = job.l2.start() == L2Start::Cold && job.begin == Cycles(0);
+  cold_fetch_ =
+      is_cold && !seats_.empty() ? (seats_.back().cores.front().ai_core + 1) * chip_.launch.cold_fetch : Cycles(0);
   next_block_ = finished_blocks_ = 0;
   next_start_ = first_start;
   last_finish_ = last_start_ = Cause(first_start);
@@ -48,10 +52,17 @@ void Dispatcher::start_blocks() {
 }
 
 void Dispatcher::start_block(Seat& seat) {
-  static constexpr Label kDispatch{.name = "block dispatch"};
+  static constexpr Label kNextBlock{.name = "block dispatch", .figure = "launch.block_dispatch_cycles"},
+      kNextCore{.name = "block dispatch", .figure = "launch.core_interval_cycles"},
+      kColdFetch{.name = "first fetch of the code", .figure = "launch.cold_fetch_cycles"};
   const auto lane = static_cast<uint16_t>(lane_of(seat.cores.front(), isa::Pipe::Scalar));
-  last_start_ = (seat.free_at > next_start_ ? seat.finished : last_start_)
-                    .then({&kDispatch, lane, Activity::Kind::Dispatch}, clock_.now());
+  const bool waited_for_seat = seat.free_at > next_start_;
+  last_start_ = (waited_for_seat ? seat.finished : last_start_)
+                    .then({waited_for_seat ? &kNextBlock : &kNextCore, lane, Activity::Kind::Dispatch}, clock_.now());
+  const bool fetches = !std::exchange(seat.has_code, true) && cold_fetch_ > Cycles(0);
+  const Cause ready = fetches
+                          ? last_start_.then({&kColdFetch, lane, Activity::Kind::Dispatch}, clock_.now() + cold_fetch_)
+                          : last_start_;
   seat.running = seat.cores.size();
   for (const CoreId id : seat.cores) {
     const bool is_cube = id.kind() == isa::CoreKind::Cube;
@@ -65,7 +76,7 @@ void Dispatcher::start_block(Seat& seat) {
                                        .core_kind = id.kind(),
                                        .architecture = chip_.architecture,
                                        .vectors_per_cube = job_->vectors_per_cube};
-    core(id).start_block(job_->kernel, registers, last_start_, [this, &seat, id] { on_core_finished(seat, id); });
+    core(id).start_block(job_->kernel, registers, ready, [this, &seat, id] { on_core_finished(seat, id); });
   }
   ++next_block_;
   next_start_ = clock_.now() + std::ssize(seat.cores) * chip_.launch.core_interval;

@@ -26,6 +26,7 @@ class Dispatcher final : public sc_core::sc_module {
     Cycles free_at;
     Cause finished;
     CoreId last_core;
+    bool has_code = false;
   };
 
   bool has_more() const { return next_block_ < job_->blocks && !job_->kernel.has_failed(); }
@@ -45,6 +46,7 @@ class Dispatcher final : public sc_core::sc_module {
   CoreId last_core_;
   Cause last_start_;
   Cycles next_start_;  // cores are started one after the other
+  Cycles cold_fetch_;  // from the start of a core's first block to its first instruction
 };
 
 }  // namespace ascsim::models

@@ -143,6 +143,7 @@ struct Activity {
   const char* stage = nullptr;
   Limit limit = Limit::Own;
   bool is_in_library = false;
+  std::string_view figure = {};  // as in a Label; only on the critical path
 };
 
 inline Activity activity_of(const Event& event, Activity::Kind kind = Activity::Kind::Pipe, Limit limit = Limit::Own) {

@@ -14,6 +14,7 @@ struct Label {
   isa::Site site;
   const char* stage = nullptr;
   PlaceId place = PlaceId::Unknown;
+  std::string_view figure = {};  // the key of the chip's figure that decides most of its time
 
   Event event(EventId id, int64_t block, Cycles time) const {
     return {.kind = kind,
@@ -40,6 +41,7 @@ struct Instruction {
   struct Cost {
     Cycles cycles;
     isa::Region::Extent extent;
+    Cycles tail = {};  // from the end of those cycles until it is complete
   };
   mutable std::optional<Cost> cost;
 };

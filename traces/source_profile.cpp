@@ -16,7 +16,8 @@ CallSite site_of(const models::Activity& activity) {
           activity.pipe,
           activity.kind,
           activity.limit,
-          activity.is_in_library};
+          activity.is_in_library,
+          std::string(activity.figure)};
 }
 
 struct LaunchTotals {

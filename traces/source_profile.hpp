@@ -24,6 +24,7 @@ struct CallSite {
   models::Activity::Kind kind = models::Activity::Kind::Pipe;
   models::Limit limit = models::Limit::Own;
   bool is_in_library = false;
+  std::string figure = {};
 
   auto operator<=>(const CallSite&) const = default;
 };

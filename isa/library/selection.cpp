@@ -54,8 +54,9 @@ void rank(Routine& routine, const Ranking& call) {
     refuse(fmt::format("it is to keep {} of {} elements", call.kept, cols), "keep k between 1 and the row's length");
   routine.take_scratch(call.name, call.scratch, rows, cols);
   routine.forbid_overlap();
-  for (int64_t run = 8; run == 8 || run < cols; run *= 4) routine.charge(VectorClass::Sort, 1, 2 * cols, rows);
-  routine.charge(VectorClass::Gather, rows, call.kept, 2);
+  routine.charge(VectorClass::Sort, 1, 2 * cols, rows);
+  for (int64_t run = 32; run < cols; run *= 4) routine.charge(VectorClass::Merge, 1, 2 * cols, rows);
+  routine.charge(VectorClass::Pick, rows, 2 * call.kept, 2);
   const auto pitch_in = [&](const Tensor& tensor) {
     return round_up(call.kept, call.is_dense ? 1 : kBlockBytes / size_of(tensor.type));
   };

@@ -47,12 +47,14 @@ VectorWork joint_vector_work(Instructions instructions) {
     }
     if (std::exchange(is_behind_barrier, false)) {
       ++joint.inner_barriers;
+      if (!joint.steps.empty()) ++joint.steps[joint.last_step].barriers;
       joint.closing_repeats = 0;
     }
     const auto& work = std::get<VectorWork>(instruction.plan.work);
     for (const VectorStep& step : work.steps) {
       const auto like =
           std::ranges::find_if(joint.steps, [&](const auto& other) { return takes_as_long(step, other); });
+      joint.last_step = static_cast<size_t>(like - joint.steps.begin());
       if (like == joint.steps.end()) {
         joint.steps.push_back(step);
       } else {

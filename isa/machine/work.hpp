@@ -13,22 +13,34 @@
 
 namespace ascsim::isa {
 
-// Vector operations that run at one rate.
+// Vector operations that have one rate and one depth of pipeline.
 enum class VectorClass : uint8_t {
   Binary,
   Unary,
   Exp,
   Divide,
   Convert,
-  Reduce,
+  Reduce,  // the largest or smallest of a repeat
   BlockReduce,
   Broadcast,
   Transpose,
   MultiplyAdd,
   Gather,
-  Sort
+  Sort,
+  Merge,
+  Sum,     // of a repeat
+  Copy,    // and fills
+  Narrow,  // from float to half
+  Pick,    // packs the lanes of a fixed pattern
+  PickByBits,
+  BlockGather
 };
-inline constexpr int kVectorClassCount = 12;
+inline constexpr int kVectorClassCount = 19;
+
+inline constexpr std::array<std::string_view, kVectorClassCount> kVectorClassNames = {
+    "binary",    "unary",     "exp",          "divide",       "convert",     "reduce", "block_reduce",
+    "broadcast", "transpose", "multiply_add", "gather",       "sort",        "merge",  "sum",
+    "copy",      "narrow",    "pick",         "pick_by_bits", "block_gather"};
 
 // Where an operand's blocks of 32 bytes lie, counted in blocks.
 struct UbStream {
@@ -39,7 +51,10 @@ struct UbStream {
   bool operator==(const UbStream&) const = default;
 };
 
-using UbStreams = boost::container::static_vector<UbStream, 3>;
+// For a result of a few bits a repeat, which is in no read's way.
+inline constexpr UbStream kOutsideTheBanks{1 << 20, 0, 0};
+
+using UbStreams = boost::container::static_vector<UbStream, 4>;
 
 // `instructions` like hardware instructions of `repeats` 256-byte repeats each.
 struct VectorStep {
@@ -48,6 +63,7 @@ struct VectorStep {
   int64_t instructions = 0;
   int64_t repeats = 0;
   UbStreams streams = {};  // the result and the sources, where the banks of UB decide the rate
+  int64_t barriers = 0;    // those of the work's inner barriers that are known to follow its instructions
 };
 
 using VectorSteps = std::vector<VectorStep>;
@@ -61,6 +77,7 @@ struct VectorWork {
   int64_t opening_repeats = 0;                         // up to the first inner barrier
   int64_t closing_repeats = 0;                         // after the last
   std::shared_ptr<const RegisterWork> registers = {};  // in place of the steps, for register-level code
+  size_t last_step = 0;                                // that has the last instruction
 
   int64_t repeats() const {
     int64_t all = 0;

@@ -1,4 +1,4 @@
-// L1 has two banks, its lower and its upper half. A read and a write get in each other's way only within one.
+// L1 has two banks, its lower and its upper half. Within one, a write holds up a read.
 #pragma once
 
 #include <boost/circular_buffer.hpp>
@@ -16,8 +16,8 @@ class L1If : public virtual sc_core::sc_interface {
 
   virtual void begin_use(Side side, isa::Region::Extent bytes, Cycles begin, Cycles earliest_end) = 0;
   virtual void end_use(Side side, Cycles end) = 0;
-  // What the use that has ended loses to the other side. Unknown while that side may yet start or stop before its end.
-  virtual std::optional<Cycles> lost_by(Side side) = 0;
+  // What the read that has ended loses to writes. Unknown while one may yet start or stop before its end.
+  virtual std::optional<Cycles> lost_by_reader() = 0;
 };
 
 class L1 final : public Buffer, public L1If {
@@ -29,7 +29,7 @@ class L1 final : public Buffer, public L1If {
 
   void begin_use(Side side, isa::Region::Extent bytes, Cycles begin, Cycles earliest_end) override;
   void end_use(Side side, Cycles end) override;
-  std::optional<Cycles> lost_by(Side side) override;
+  std::optional<Cycles> lost_by_reader() override;
 
  private:
   struct Use {
@@ -37,17 +37,12 @@ class L1 final : public Buffer, public L1If {
     Cycles end;
     bool is_upper;
   };
-  struct History {
-    boost::circular_buffer<Use> uses;  // that the other side may yet ask about
-    Cycles known_until;
-    bool is_settled = true;  // its last use
-  };
-
-  History& history_of(Side side) { return sides_[isa::index_of(side)]; }
-  History& other_than(Side side) { return sides_[1 - isa::index_of(side)]; }
 
   const Clock& clock_;
-  std::array<History, 2> sides_;
+  Use read_ = {};
+  bool is_read_settled_ = true;
+  boost::circular_buffer<Use> writes_;  // that a read may yet ask about
+  Cycles writes_known_until_;
 };
 
 }  // namespace ascsim::models

@@ -29,7 +29,7 @@ int64_t cycles_of(const isa::UbStreams& streams, int64_t repeats, int64_t write_
   std::array<Blocks, 64> writes_due;
   int64_t cycle = 0;
   for (int64_t repeat = 0; repeat < repeats; ++repeat) {
-    boost::container::static_vector<int64_t, 2 * kBlocksPerRepeat> unread;
+    boost::container::static_vector<int64_t, 3 * kBlocksPerRepeat> unread;
     for (size_t source = 1; source < streams.size(); ++source) {
       for (const int64_t block : blocks_of(streams[source], repeat)) unread.push_back(block);
     }

@@ -147,13 +147,20 @@ ChipSpec build_chip(std::string_view json_text, std::string_view default_name, A
         fmt::format("its format is {}, and this ascsim reads format {}; a higher one needs a newer ascsim",
                     json["format"].dump(), kChipFormat));
   }
-  require_object(json, "a chip", {"format", "name", "description", "validation", "base", "architecture", "figures"});
+  require_object(json, "a chip",
+                 {"format", "name", "description", "validation", "unseen_error", "base", "architecture", "figures"});
 
   ChipSpec spec = starting_point(json, author);
   spec.name = text_at(json, "name", default_name);
   spec.description = text_at(json, "description", spec.description);
   spec.validation =
       text_at(json, "validation", author == Author::User ? "not validated: a chip file of your own" : spec.validation);
+  if (json.contains("unseen_error")) {
+    const Json& error = json["unseen_error"];
+    if (!error.is_number() || error < 0)
+      throw RequestError(fmt::format("'unseen_error' must be a number such as 0.1, not {}", error.dump()));
+    spec.unseen_error = error.get<double>();
+  }
   const Json figures = json.value("figures", Json::object());
   if (!figures.is_object()) throw RequestError(R"('figures' must be a JSON object, such as {"cores": 20})");
   for (const auto& item : figures.items()) spec.set(item.key(), parse_figure(item.key(), item.value()));
@@ -221,7 +228,11 @@ std::string chip_to_json(const ChipSpec& spec) {
   const bool is_built_in = std::ranges::find(built_in, spec.name) != built_in.end();
   const std::string base = is_built_in ? spec.name : spec.architecture == isa::Architecture::A5 ? "950" : "910b1";
   Json json = {{"format", kChipFormat}, {"name", spec.name}, {"description", spec.description}, {"base", base}};
-  for (const std::string& key : figure_keys(spec.architecture)) {
+  std::vector<std::string> keys = figure_keys(spec.architecture);
+  for (const auto& [key, figure] : spec.figures) {
+    if (successor_of(key)) keys.push_back(key);
+  }
+  for (const std::string& key : keys) {
     const Figure& figure = spec.figures.at(key);
     json["figures"][key] = {{"value", figure.value}, {"origin", name_of(figure.origin)}, {"source", figure.source}};
   }

@@ -76,9 +76,8 @@ std::vector<Rule> make_rules() {
       capacity_rule("hbm.gib", isa::Space::Gm, 4096, int64_t{1} << 30),
       rule("hbm.gb_per_s", {1, 1e7, false}, FIELD(hbm.gb_per_s)),
       rule("hbm.latency_cycles", kDelay, FIELD(hbm.latency)),
+      rule("hbm.queue_cycles", kAmount, FIELD(hbm.queue_cycles)),
       rule("hbm.write_cost", {0.01, 100, false}, FIELD(hbm.write_cost)),
-      rule("hbm.turnaround_bytes", kAmount, FIELD(hbm.turnaround_bytes)),
-      rule("hbm.fractalising_cost", {0.01, 100, false}, FIELD(hbm.fractalising_cost)),
       rule("hbm.page_kib", {1, 2048, true, true}, FIELD(hbm.page_kib)),
       {"l2.mib",
        {1, 4096, true},
@@ -90,20 +89,25 @@ std::vector<Rule> make_rules() {
       rule("l2.latency_cycles", kDelay, FIELD(l2.latency)),
       rule("l2.write_latency_cycles", kDelay, FIELD(l2.write_latency)),
       rule("l2.split_bytes", kAmount, FIELD(l2.split_bytes)),
-      rule("l2.crowding_cycles", kAmount, FIELD(l2.crowding_cycles)),
+      rule("l2.queue_cycles", kAmount, FIELD(l2.queue_cycles)),
       rule("l2.write_cost", {0.01, 100, false}, FIELD(l2.write_cost)),
       rule("l2.fill_cycles", kDelay, FIELD(l2.fill)),
       rule("l2.turn_cycles", kAmount, FIELD(l2.turn_cycles)),
+      rule("l2.vector_cores_per_turn", {1, 2, true}, FIELD(l2.vector_cores_per_turn)),
       rule("l1.conflict_share", {0, 10, false}, FIELD(l1_conflict_share)),
       rule("launch.fixed_us", {0, 1e4, false}, FIELD(launch.fixed_us)),
       rule("launch.gap_us", {0, 1e4, false}, FIELD(launch.gap_us)),
       rule("launch.block_dispatch_cycles", kLatency, FIELD(launch.block_dispatch)),
       rule("launch.core_interval_cycles", kDelay, FIELD(launch.core_interval)),
+      rule("launch.cold_fetch_cycles", kDelay, FIELD(launch.cold_fetch)),
       rule("scalar.issue_cycles", kLatency, FIELD(scalar.issue)),
       rule("scalar.inner_issue_cycles", kDelay, FIELD(scalar.inner_issue)),
       rule("scalar.memory_access_cycles", kLatency, FIELD(scalar.memory_access)),
+      rule("scalar.operation_cycles", kAmount, FIELD(scalar.operation_cycles)),
       rule("sync.flag_cycles", kLatency, FIELD(sync.flag)),
       rule("sync.cross_core_cycles", kLatency, FIELD(sync.cross_core)),
+      rule("sync.ffts_interval_cycles", kDelay, FIELD(sync.ffts_interval)),
+      only_on(isa::Architecture::A5, rule("sync.intra_block_cycles", kLatency, FIELD(sync.intra_block))),
       rule("cube.issue_cycles", kDelay, FIELD(cube.issue)),
       rule("cube.drain_cycles", kDelay, FIELD(cube.drain)),
       rule("cube.cycles_per_fractal_8bit", kRate, FIELD(cube.cycles_per_fractal[0])),
@@ -112,6 +116,8 @@ std::vector<Rule> make_rules() {
       rule("cube.safe_fractals", kDelay, FIELD(cube.safe_fractals)),
       rule("fixpipe.elements_per_cycle", kRate, FIELD(fixpipe_elements_per_cycle)),
       rule("vector.startup_cycles", kDelay, FIELD(vector.startup)),
+      rule("vector.restart_cycles", kDelay, FIELD(vector.restart)),
+      rule("vector.merge_start_cycles", kDelay, FIELD(vector.merge_start)),
       rule("vector.drain_cycles", kDelay, FIELD(vector.drain)),
       rule("vector.issue_cycles", kLatency, FIELD(vector.issue)),
       only_on(isa::Architecture::A2A3, rule("vector.safe_repeats", kDelay, FIELD(vector.safe_repeats))),
@@ -120,16 +126,18 @@ std::vector<Rule> make_rules() {
       only_on(isa::Architecture::A5,
               rule("vector.strided_cycles_per_repeat", kAmount, FIELD(vector.strided_cycles_per_repeat))),
       rule("path.gm_to_l1.fractalising_bytes_per_cycle", kRate, FIELD(fractalising_bytes_per_cycle)),
+      rule("path.gm_to_l1.fractalising_request_bytes", {32, 4096, true, true}, FIELD(fractalising_request_bytes)),
   };
 
-  constexpr std::array<std::string_view, isa::kVectorClassCount> kClasses = {
-      "binary",       "unary",     "exp",       "divide",       "convert", "reduce",
-      "block_reduce", "broadcast", "transpose", "multiply_add", "gather",  "sort"};
-  for (size_t i = 0; i < kClasses.size(); ++i) {
+  for (size_t i = 0; i < isa::kVectorClassNames.size(); ++i) {
+    const std::string_view name = isa::kVectorClassNames[i];
     for (const size_t narrow : {0, 1}) {
-      rules.push_back(rule(fmt::format("vector.{}.cycles_per_repeat_{}bit", kClasses[i], narrow != 0 ? 16 : 32), kRate,
-                           FIELD(vector.cycles_per_repeat[i][narrow])));
+      rules.push_back(rule(fmt::format("vector.{}.cycles_per_repeat_{}bit", name, narrow != 0 ? 16 : 32), kRate,
+                           FIELD(vector.classes[i].cycles_per_repeat[narrow])));
     }
+    if (i == index_of(isa::VectorClass::Binary)) continue;
+    rules.push_back(
+        rule(fmt::format("vector.{}.deeper_by_cycles", name), {-1000, 1000, true}, FIELD(vector.classes[i].deeper_by)));
   }
 
   std::vector<Rule> of_registers = {rule("vector.register_ticks_per_cycle", kRate, FIELD(registers.ticks_per_cycle)),
@@ -190,6 +198,15 @@ const std::vector<Rule>& rules() {
 
 bool is_whole_figure(std::string_view key) { return std::ranges::find(rules(), key, &Rule::key)->range.whole; }
 
+std::optional<std::string_view> successor_of(std::string_view key) {
+  static const std::map<std::string_view, std::string_view> kSuccessors = {
+      {"hbm.turnaround_bytes", "hbm.write_cost"},
+      {"hbm.fractalising_cost", "path.gm_to_l1.fractalising_request_bytes"},
+      {"l2.crowding_cycles", "l2.queue_cycles"}};
+  const auto found = kSuccessors.find(key);
+  return found == kSuccessors.end() ? std::nullopt : std::optional(found->second);
+}
+
 std::vector<std::string> figure_keys(isa::Architecture architecture) {
   std::vector<std::string> keys;
   for (const Rule& candidate : rules()) {
@@ -206,6 +223,10 @@ Bytes ChipSpec::ub_of_kernel(isa::FreedUb freed) const {
 }
 
 void ChipSpec::set(std::string_view key, const Figure& figure) {
+  if (successor_of(lower_case(key))) {
+    figures[lower_case(key)] = figure;
+    return;
+  }
   const auto found = std::ranges::find(rules(), lower_case(key), &Rule::key);
   if (found == rules().end() || !found->holds_on(architecture)) {
     throw RequestError(fmt::format("this chip has no figure '{}'; the nearest is '{}' (`ascsim chips NAME` lists them)",

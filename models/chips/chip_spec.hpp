@@ -3,6 +3,7 @@
 
 #include <array>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,7 +30,8 @@ struct Figure {
 struct ChipSpec {
   std::string name;
   std::string description;
-  std::string validation;  // how far its times have been compared with boards
+  std::string validation;              // how far its times have been compared with boards
+  std::optional<double> unseen_error;  // the mean on kernels that its fit did not see, as a share of their time
   isa::Architecture architecture = isa::Architecture::A2A3;
   std::map<std::string, Figure> figures;  // by key; the members below hold the same values, typed
 
@@ -54,17 +56,21 @@ struct ChipSpec {
     double gap_us;
     Cycles block_dispatch;
     Cycles core_interval;  // between the starts of any two cores
+    Cycles cold_fetch;     // what each AI core of a cold launch adds to every core's wait for its code
   } launch = {};
 
   struct {
     Cycles issue;
     Cycles inner_issue;  // of each further instruction in a call, and of a write to a register
     Cycles memory_access;
+    double operation_cycles;  // of an operator in the kernel's own code
   } scalar = {};
 
   struct {
     Cycles flag;
     Cycles cross_core;
+    Cycles ffts_interval;  // between two signals of the whole chip
+    Cycles intra_block;
   } sync = {};
 
   struct {
@@ -74,11 +80,17 @@ struct ChipSpec {
     int64_t safe_fractals;                     // a result of fewer needs a barrier before it is accumulated into
   } cube = {};
 
+  struct VectorRate {
+    std::array<double, 2> cycles_per_repeat;  // wide, then narrow elements
+    Cycles deeper_by;                         // it drains so much longer than an addition
+  };
   struct {
     Cycles startup;
+    Cycles restart;  // in its place, straight after a barrier
     Cycles drain;
     Cycles issue;
-    std::array<std::array<double, 2>, isa::kVectorClassCount> cycles_per_repeat;  // wide, then narrow elements
+    Cycles merge_start;
+    std::array<VectorRate, isa::kVectorClassCount> classes;
     int64_t safe_repeats;              // so many between a write and a read of a block stand in for a barrier
     Cycles rewrite;                    // before it overwrites the result of an instruction that is still in flight
     Cycles write_delay;                // from a repeat's reads to its write; 0 leaves out bank conflicts
@@ -109,29 +121,30 @@ struct ChipSpec {
   double fixpipe_elements_per_cycle = 0;
 
   double fractalising_bytes_per_cycle = 0;  // a load into L1 from ND to NZ
-  double l1_conflict_share = 0;             // what a cycle costs each side, in which one bank is read and written
+  int64_t fractalising_request_bytes = 0;
+  double l1_conflict_share = 0;  // what MTE1 loses of a cycle in which its bank is also written
 
   struct {
     Bytes capacity;
     int64_t line_bytes;
     int64_t request_bytes;  // the largest request, and the smallest
     int64_t sector_bytes;
-    double gb_per_s;
+    double gb_per_s;  // of reads
     Cycles latency;
     Cycles write_latency;
-    double split_bytes;      // what a burst costs more if it crosses a line that it need not
-    double crowding_cycles;  // latency for each other transfer on lines that pass between cores
-    double write_cost;
-    Cycles fill;         // what a miss takes to enter L2, and a bypass saves
-    double turn_cycles;  // a request's turn, among transfers that want the same lines, or the same page of HBM
+    double queue_cycles;        // further latency when its bandwidth is all in use
+    double split_bytes;         // what a burst costs more if it crosses a line that it need not
+    double write_cost;          // writes have a channel of their own, which is so many times slower
+    Cycles fill;                // what a miss takes to enter L2, and a bypass saves
+    double turn_cycles;         // a request's turn, among transfers that want the same lines, or the same page of HBM
+    int vector_cores_per_turn;  // those that share a port take one turn together
   } l2 = {};
 
   struct {
     double gb_per_s;
     Cycles latency;  // on top of L2's
+    double queue_cycles;
     double write_cost;
-    double turnaround_bytes;  // the time that a transfer's writes lose to a change of direction
-    double fractalising_cost;
     int page_kib;
   } hbm = {};
 
@@ -146,6 +159,9 @@ struct ChipSpec {
 
 // Whether the figure takes whole numbers only.
 bool is_whole_figure(std::string_view key);
+
+// For a figure that stored chip files may set, but whose mechanism is gone: what models that effect now.
+std::optional<std::string_view> successor_of(std::string_view key);
 
 // The keys that a chip of this architecture has, in the order in which they are shown.
 std::vector<std::string> figure_keys(isa::Architecture architecture);

@@ -23,6 +23,7 @@ void GlobalMemory::begin_launch(L2Cache& l2) {
   }
   starts_ = {};
   active_.clear();
+  fills_.clear();
 }
 
 void GlobalMemory::open(size_t port, const Transfer& transfer) {
@@ -30,6 +31,7 @@ void GlobalMemory::open(size_t port, const Transfer& transfer) {
   ports_[port].is_looked_up = false;
   ports_[port].cost = {};
   ports_[port].latency = 0;
+  ports_[port].first_brought = 0;
   ports_[port].progress = {};
 }
 
@@ -53,9 +55,33 @@ void GlobalMemory::end_parts() {
     active_.erase(std::ranges::find(active_, flow.port, &Active::port));
     Port& port = ports_[flow.port];
     port.progress = {clock_.now(), whole_cycles(port.latency), flow.longest_limit, port.cost.traffic};
-    wake_and_forget(port.owner);
+    end_fill(port);
+    Fills::Fill* const awaited = fills_.bringing(port.cost.newest_found);
+    if (awaited != nullptr && !awaited->complete) {
+      awaited->followers.push_back(flow.port);
+    } else {
+      complete(port);
+    }
   }
   end_of_cycle_.set(clock_.now());
+}
+
+// Those that wait for the lines which this transfer brings are held back by what held it back.
+void GlobalMemory::end_fill(const Port& port) {
+  Fills::Fill* const fill = fills_.bringing(port.first_brought);
+  if (fill == nullptr) return;
+  fill->complete = port.progress.end + port.progress.latency;
+  for (const size_t follower : fill->followers) {
+    ports_[follower].progress.limit = port.progress.limit;
+    complete(ports_[follower]);
+  }
+}
+
+void GlobalMemory::complete(Port& port) {
+  port.progress.end = clock_.now();
+  if (const Fills::Fill* awaited = fills_.bringing(port.cost.newest_found))
+    port.progress.latency = std::max(port.progress.latency, *awaited->complete - clock_.now());
+  wake_and_forget(port.owner);
 }
 
 // Parts that start in one cycle are admitted together and by port, so it does not matter which unit ran first.
@@ -69,17 +95,25 @@ void GlobalMemory::start_parts() {
   if (next) change_.set(*next);
 }
 
+void GlobalMemory::look_up_lines(size_t index) {
+  Port& port = ports_[index];
+  const uint64_t before = l2_->arrivals();
+  port.cost = look_up(port.transfer, *l2_, chip_);
+  if (port.cost.missed == 0 || port.transfer.bypasses_l2) return;
+  port.first_brought = before + 1;
+  fills_.add({port.first_brought, l2_->arrivals()}, clock_.now());
+}
+
 void GlobalMemory::admit_waiting() {
   for (const size_t index : waiting_) {
-    Port& port = ports_[index];
-    if (!std::exchange(port.is_looked_up, true))
-      port.cost = look_up(port.transfer, index / isa::kPipeCount, *l2_, chip_);
+    if (!std::exchange(ports_[index].is_looked_up, true)) look_up_lines(index);
     active_.push_back(as_active(index));
   }
   for (const size_t index : waiting_) {
-    Port& port = ports_[index];
-    bandwidth_.add(
-        {index, port.part.real(), port.part.real() / least_cycles(index), port.cost.hbm_bytes, port.cost.l2_bytes});
+    const Port& port = ports_[index];
+    const bool reads = reads_global_memory(port.transfer.work.path);
+    bandwidth_.add({index, port.part.real(), port.part.real() / least_cycles(index), port.cost.hbm_bytes,
+                    reads ? port.cost.l2_bytes : 0, reads ? 0 : port.cost.l2_bytes});
   }
   waiting_.clear();
 }
@@ -87,8 +121,9 @@ void GlobalMemory::admit_waiting() {
 GlobalMemory::Active GlobalMemory::as_active(size_t index) const {
   const Port& port = ports_[index];
   const int64_t address = port.transfer.region.base;
-  return {index, address / chip_.l2.line_bytes, address / (int64_t{chip_.hbm.page_kib} * 1024), port.cost.foreign,
-          port.cost.missed};
+  const bool is_cube = core_of_lane(index).kind() == isa::CoreKind::Cube;
+  return {index, address / chip_.l2.line_bytes, address / (int64_t{chip_.hbm.page_kib} * 1024),
+          is_cube ? 1 : 1.0 / chip_.l2.vector_cores_per_turn, port.cost.missed};
 }
 
 // The longest of three times: that of the port, of its window of requests, and of the queue where others want the same
@@ -96,24 +131,28 @@ GlobalMemory::Active GlobalMemory::as_active(size_t index) const {
 double GlobalMemory::least_cycles(size_t index) {
   Port& port = ports_[index];
   const Active own = as_active(index);
-  double crowd = -port.cost.foreign, rivals = -1;
+  double rivals = -own.turns;
   for (const Active& other : active_) {
-    crowd += other.foreign;
     if (other.line == own.line) {
-      rivals += 1;
+      rivals += other.turns;
     } else if (other.page == own.page) {
-      rivals += other.missed * port.cost.missed;
+      rivals += other.turns * other.missed * port.cost.missed;
     }
   }
+  // Queues grow with the square of the load.
   const isa::Path path = port.transfer.work.path;
-  const Cycles miss = chip_.hbm.latency + (port.transfer.bypasses_l2 ? Cycles(0) : chip_.l2.fill);
-  port.latency = (reads_global_memory(path) ? chip_.l2.latency : chip_.l2.write_latency).real() +
-                 port.cost.missed * miss.real() + port.cost.foreign * crowd * chip_.l2.crowding_cycles;
+  const double l2_load = bandwidth_.l2_read_load(), hbm_load = bandwidth_.hbm_load();
+  const double hit = reads_global_memory(path) ? chip_.l2.latency.real() + chip_.l2.queue_cycles * l2_load * l2_load
+                                               : chip_.l2.write_latency.real();
+  const double miss = (chip_.hbm.latency + (port.transfer.bypasses_l2 ? Cycles(0) : chip_.l2.fill)).real() +
+                      chip_.hbm.queue_cycles * hbm_load * hbm_load;
+  const double mean = hit + port.cost.missed * miss;
+  port.latency = hit + (port.cost.missed > 0 ? miss : 0);
 
   const double requests = port.cost.requests * port.part.real();
   port.answered_at = std::max(port.answered_at, clock_.now().real()) +
-                     requests * port.latency / chip_.paths[isa::index_of(path)].requests_in_flight;
-  return std::max({port.part.real() / port.bytes_per_cycle, port.answered_at - port.latency - clock_.now().real(),
+                     requests * mean / chip_.paths[isa::index_of(path)].requests_in_flight;
+  return std::max({port.part.real() / port.bytes_per_cycle, port.answered_at - mean - clock_.now().real(),
                    requests * rivals * chip_.l2.turn_cycles});
 }
 

@@ -6,6 +6,7 @@
 
 #include "models/clock.hpp"
 #include "models/memory/fair_share.hpp"
+#include "models/memory/fills.hpp"
 #include "models/memory/transfer_cost.hpp"
 
 namespace ascsim::models {
@@ -25,8 +26,6 @@ class GlobalMemoryIf : public virtual sc_core::sc_interface {
   virtual void carry(size_t port, Cycles start, Bytes bytes, double port_bytes_per_cycle, Waiter& owner) = 0;
   // Null while a part is on its way.
   virtual const Progress* progress(size_t port) const = 0;
-  // The core is slow to take the data, so the port's requests stay in flight for longer.
-  virtual void hold(size_t port, Cycles time) = 0;
 };
 
 class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
@@ -38,15 +37,15 @@ class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
   void open(size_t port, const Transfer& transfer) override;
   void carry(size_t port, Cycles start, Bytes bytes, double port_bytes_per_cycle, Waiter& owner) override;
   const Progress* progress(size_t port) const override;
-  void hold(size_t port, Cycles time) override { ports_[port].answered_at += time.real(); }
 
  private:
   struct Port {
     Waiter* owner = nullptr;
     Bytes part;
     double bytes_per_cycle = 0;
-    double latency = 0;
-    double answered_at = 0;  // when its requests so far will have been answered, one window after another
+    double latency = 0;          // of its slowest line
+    uint64_t first_brought = 0;  // the arrival of the first line that it missed, if any
+    double answered_at = 0;      // when its requests so far will have been answered, one window after another
     bool is_looked_up = false;
     Progress progress;
     TransferCost cost;
@@ -57,13 +56,16 @@ class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
     size_t port;
     int64_t line;
     int64_t page;  // of HBM
-    double foreign;
+    double turns;  // that it takes for each request
     double missed;
   };
   using Start = std::pair<Cycles, size_t>;
 
   void end_parts();
+  void end_fill(const Port& port);
+  void complete(Port& port);
   void start_parts();
+  void look_up_lines(size_t index);
   void admit_waiting();
   Active as_active(size_t index) const;
   double least_cycles(size_t index);
@@ -75,6 +77,7 @@ class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
   bool is_in_cycle_ = false;  // between those two
   L2Cache* l2_ = nullptr;
   FairShare bandwidth_;
+  Fills fills_;
   std::vector<Port> ports_;
   std::priority_queue<Start, std::vector<Start>, std::greater<>> starts_;
   std::vector<size_t> waiting_;

@@ -51,12 +51,17 @@ void L2Cache::touch(Line line, bool writes, Lookup& lookup) {
   dirty_[line.arrival % dirty_.size()] = 1;
 }
 
-L2Cache::Lookup L2Cache::access(const isa::Region& region, size_t core) {
+L2Cache::Lookup L2Cache::access(const isa::Region& region) {
   Lookup lookup;
-  int64_t lines = 0, foreign = 0;
   const bool writes = region.access != isa::Access::Read;
-  const auto user = static_cast<uint16_t>(core + 1);
-  const uint16_t settled = writes ? kIsWritten : kHasCome;
+  if (const isa::Region::Extent extent = region.extent(); !writes) {
+    for (const int64_t address : {extent.first, extent.end - 1}) {
+      if (const Line line = line_at(address >> line_shift_); holds(line))
+        lookup.newest_found = std::max(lookup.newest_found, line.arrival);
+    }
+  }
+  int64_t lines = 0;
+  const Tag settled = writes ? kIsWritten : kHasCome;
   bool has_dropped = arrivals_ > dirty_.size();
   KnownPage known;
   region.for_each_burst([&, shift = line_shift_, burst = region.burst](int64_t address) {
@@ -64,17 +69,14 @@ L2Cache::Lookup L2Cache::access(const isa::Region& region, size_t core) {
     lines += last - first + 1;
     for (int64_t number = first; number <= last; ++number) {
       if (number >> kPageShift != known.number) known = known_page(number >> kPageShift);
-      Tag& tag = known.page->tags[static_cast<size_t>(number) % kPageLines];
-      if (has_dropped || (tag & settled) == 0) [[unlikely]] {
-        touch(line_at(number), writes, lookup);
+      const size_t index = static_cast<size_t>(number) % kPageLines;
+      if (has_dropped || (known.page->tags[index] & settled) == 0) [[unlikely]] {
+        touch({known.page->tags[index], known.page->arrivals[index]}, writes, lookup);
         has_dropped = arrivals_ > dirty_.size();
       }
-      foreign += static_cast<int64_t>((tag & kCore) != 0) & static_cast<int64_t>((tag & kCore) != user);
-      tag = static_cast<Tag>((tag & ~kCore) | user);
     }
   });
   lookup.lines = lines;
-  lookup.foreign = foreign;
   return lookup;
 }
 
@@ -111,9 +113,7 @@ std::vector<L2Cache::HeldLine> L2Cache::contents() const {
     const uint64_t first = static_cast<uint64_t>(page_number) << kPageShift;
     for (size_t index = 0; index < kPageLines; ++index) {
       const Line line{page->tags[index], page->arrivals[index]};
-      if (holds(line))
-        by_age[arrivals_ - line.arrival] = {first + index, dirty_[line.arrival % dirty_.size()],
-                                            static_cast<uint8_t>(line.tag)};
+      if (holds(line)) by_age[arrivals_ - line.arrival] = {first + index, dirty_[line.arrival % dirty_.size()]};
     }
   }
   std::vector<HeldLine> held;
@@ -131,7 +131,7 @@ void L2Cache::restore(std::span<const HeldLine> contents) {
   lines_touched_ = std::ssize(contents);
   for (const HeldLine& held : contents) {
     const Line line = line_at(static_cast<int64_t>(held.number));
-    line.tag = static_cast<Tag>(held.core | kHasCome | (held.is_dirty != 0 ? kIsWritten : 0));
+    line.tag = static_cast<Tag>(kHasCome | (held.is_dirty != 0 ? kIsWritten : 0));
     line.arrival = ++arrivals_;
     dirty_[arrivals_ % dirty_.size()] = held.is_dirty;
   }

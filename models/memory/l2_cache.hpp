@@ -19,22 +19,24 @@ class L2Cache {
   // Of the lines that a transfer's bursts touch, each as often as it is touched.
   struct Lookup {
     int64_t lines = 0;
-    int64_t missed = 0;   // read from HBM
-    int64_t foreign = 0;  // last used by another core
+    int64_t missed = 0;  // read from HBM
     int64_t written_back = 0;
+    uint64_t newest_found = 0;  // the later arrival of its first and last line, of those that were there; else 0
   };
 
   struct HeldLine {
-    uint64_t number : 55;
+    uint64_t number : 63;
     uint64_t is_dirty : 1;
-    uint64_t core : 8;
   };
 
   L2Cache(const ChipSpec& chip, L2Start start);
 
   L2Start start() const { return start_; }
 
-  Lookup access(const isa::Region& region, size_t core);
+  // Lines are numbered from 1 as they come in. This is the last number so far.
+  uint64_t arrivals() const { return arrivals_; }
+
+  Lookup access(const isa::Region& region);
   void prefetch(int64_t address, Bytes size);
   // The memory has been freed, and its addresses may be used again.
   void forget(int64_t address, Bytes size);
@@ -53,10 +55,9 @@ class L2Cache {
   static constexpr size_t kPageLines = size_t{1} << kPageShift;
 
   // Until L2 first drops a line, this says all about one. It is small, so that the host's cache holds many.
-  using Tag = uint16_t;
-  static constexpr Tag kCore = 0xff;  // that used it last, from 1
-  static constexpr Tag kHasCome = 0x100;
-  static constexpr Tag kIsWritten = 0x200;  // since it came
+  using Tag = uint8_t;
+  static constexpr Tag kHasCome = 1;
+  static constexpr Tag kIsWritten = 2;  // since it came
 
   struct Page {
     std::array<Tag, kPageLines> tags;

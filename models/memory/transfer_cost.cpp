@@ -43,17 +43,9 @@ Traffic traffic_of(const Transfer& transfer, const L2Cache::Lookup& found, int64
           .to_hbm = Bytes(!reads && transfer.bypasses_l2 ? moved : found.written_back * line)};
 }
 
-double hbm_load(const Transfer& transfer, const Traffic& traffic, double waste, const ChipSpec& chip) {
-  const double reading =
-      traffic.from_hbm.real() * waste * (transfer.work.makes_fractals ? chip.hbm.fractalising_cost : 1);
-  // Writes too short to pay for a turn of the bus are gathered first.
-  const double written = traffic.to_hbm.real();
-  return reading + (written * chip.hbm.write_cost + std::min(written, chip.hbm.turnaround_bytes));
-}
-
 }  // namespace
 
-TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const ChipSpec& chip) {
+TransferCost look_up(const Transfer& transfer, L2Cache& l2, const ChipSpec& chip) {
   const isa::Region region = bursts_of(transfer);
   const bool reads = reads_global_memory(transfer.work.path);
   const int64_t line = chip.l2.line_bytes, bursts = region.bytes().count() / region.burst;
@@ -63,19 +55,20 @@ TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const C
     found.lines = lines_crossed(region, line);
     found.missed = reads ? found.lines : 0;
   } else {
-    found = l2.access(region, core);
+    found = l2.access(region);
   }
 
   const int64_t splits = found.lines - bursts * isa::ceil_div(region.burst, line);
   const double waste = 1 + real(splits) * chip.l2.split_bytes / real(moved), bytes = transfer.work.bytes.real();
   const Traffic traffic = traffic_of(transfer, found, moved, chip);
+  const int64_t request = transfer.work.makes_fractals ? chip.fractalising_request_bytes : chip.l2.request_bytes;
   return {.l2_bytes = real(moved) * waste * (reads ? 1 : chip.l2.write_cost) / bytes,
-          .hbm_bytes = hbm_load(transfer, traffic, waste, chip) / bytes,
-          .requests = (real(bursts * isa::ceil_div(region.burst, chip.l2.request_bytes)) +
-                       real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0)) /
+          .hbm_bytes = (traffic.from_hbm.real() * waste + traffic.to_hbm.real() * chip.hbm.write_cost) / bytes,
+          .requests = (real(bursts * isa::ceil_div(region.burst, request)) +
+                       real(splits) * std::min(chip.l2.split_bytes / real(request), 1.0)) /
                       bytes,
           .missed = real(found.missed) / real(found.lines),
-          .foreign = real(found.foreign) / real(found.lines),
+          .newest_found = found.newest_found,
           .traffic = traffic};
 }
 

@@ -18,14 +18,12 @@ struct TransferCost {
   double hbm_bytes = 0;
   double requests = 0;
 
-  // Shares of its lines.
-  double missed = 0;
-  double foreign = 0;
-
+  double missed = 0;          // the share of its lines
+  uint64_t newest_found = 0;  // as in L2Cache::Lookup
   Traffic traffic;
 };
 
 // This is when the transfer's lines enter L2.
-TransferCost look_up(const Transfer& transfer, size_t core, L2Cache& l2, const ChipSpec& chip);
+TransferCost look_up(const Transfer& transfer, L2Cache& l2, const ChipSpec& chip);
 
 }  // namespace ascsim::models

@@ -1,10 +1,13 @@
-// The counters between cores: FFTS modes 0, 1 and 2, and the intra-block flags of A5.
+// The counters between cores: FFTS modes 0, 1 and 2, and the intra-block flags of A5. The chip has one FFTS, which
+// passes on one signal at a time; the intra-block flags do not go through it.
 #pragma once
 
 #include <boost/circular_buffer.hpp>
 #include <map>
+#include <memory>
 #include <vector>
 
+#include "models/chips/chip_spec.hpp"
 #include "models/clock.hpp"
 #include "models/launch.hpp"
 #include "models/sync/signal.hpp"
@@ -32,7 +35,7 @@ class CrossCoreIf : public virtual sc_core::sc_interface {
 
 class Ffts final : public sc_core::sc_module, public CrossCoreIf {
  public:
-  explicit Ffts(const sc_core::sc_module_name& name) : sc_module(name) {}
+  Ffts(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip);
 
   // Mode 0 gathers a signal from this many cores of each kind.
   void begin_launch(int64_t cube_instances, int64_t vector_instances, int vectors_per_cube = 2);
@@ -45,17 +48,36 @@ class Ffts final : public sc_core::sc_module, public CrossCoreIf {
   enum class Group : uint8_t { AllCubes, AllVectors, VectorPair, VectorsToCube };
   using Waiters = std::vector<Waiter*>;
 
+  // A signal's place in the queue. When it comes is not known until no earlier signal can still be sent.
+  struct Turn {
+    std::optional<Cycles> arrives;
+    Waiters waiters;
+  };
+  using SharedTurn = std::shared_ptr<Turn>;  // null for a signal that does not queue
+
+  struct Sent {
+    Signal signal;
+    SharedTurn turn;
+  };
   struct Counter {
-    boost::circular_buffer<Count> counts;
+    boost::circular_buffer<std::pair<Count, SharedTurn>> counts;
     Waiters waiters;
   };
 
   // Signals are counted per sender, so that one core cannot stand in for another.
-  using Gathering = std::map<CoreId, boost::circular_buffer<Signal>>;
+  using Gathering = std::map<CoreId, boost::circular_buffer<Sent>>;
 
-  void gather(Group group, int ai_core, int id, int64_t members, const Signal& signal, Outcome& outcome);
-  void raise(CoreId core, bool intra_block, int id, const Count& count, Outcome& outcome);
+  SharedTurn join_queue(const Signal& signal);
+  void give_turns();
+  void gather(Group group, int ai_core, int id, int64_t members, const Sent& sent, Outcome& outcome);
+  void raise(CoreId core, bool intra_block, int id, const Count& count, const SharedTurn& turn, Outcome& outcome);
+  void wake_all();
 
+  const Clock& clock_;
+  const ChipSpec& chip_;
+  Alarm alarm_;
+  std::map<std::tuple<Cycles, size_t, uint64_t>, SharedTurn> queue_;  // by unhindered arrival, lane and program order
+  Cycles next_turn_;
   int64_t cube_instances_ = 0;
   int64_t vector_instances_ = 0;
   int vectors_per_cube_ = 2;

@@ -32,15 +32,14 @@ std::optional<Pipe::Occupancy> Mte::go_on() {
     end_limit(*limit);
     if (side_in_l1_) l1->end_use(*side_in_l1_, now_);
   }
-  if (!side_in_l1_) return end_move();
+  if (side_in_l1_ != L1If::Side::Reader) return end_move();
 
-  // The time that the other side spent in the same bank meanwhile is paid for at the end.
-  const std::optional<Cycles> lost = l1->lost_by(*side_in_l1_);
+  // The time for which a load wrote to the same bank meanwhile is paid for at the end.
+  const std::optional<Cycles> lost = l1->lost_by_reader();
   if (!lost) {
     wake_at(now_);
     return std::nullopt;
   }
-  if (side_in_l1_ == L1If::Side::Writer) global_memory->hold(lane_, *lost);
   now_ += *lost;
   return end_move();
 }

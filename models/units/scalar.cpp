@@ -104,7 +104,7 @@ void Scalar::run_block() {
   const std::function<void()> on_finish = std::exchange(on_finish_, nullptr);
   clock_.catch_up();
   const Cycles began = clock_.now();
-  now_ = began + jitter_.delay();
+  now_ = std::max(began, free_.time()) + jitter_.delay();
   log->write(record::BlockStart{core(), registers_.block_idx});
 
   auto [has_finished, last_call] = kernel_->run(*this, registers_);

@@ -12,11 +12,15 @@ class Vector final : public Pipe {
 
   Vector(const sc_core::sc_module_name& name, const UnitPlace& place) : Pipe(name, place, isa::Pipe::Vector) {}
 
+  void begin_launch(std::optional<uint64_t> jitter_seed) override;
+
  private:
   std::optional<Occupancy> begin_work() override;
   Instruction::Cost cost_of(const isa::Part& part);
+  Cycles delay_before(const isa::Region::Extent& result) const;
 
   isa::Region::Extent last_result_ = {};
+  std::optional<Cycles> last_done_;
 };
 
 }  // namespace ascsim::models

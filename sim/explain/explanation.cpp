@@ -1,6 +1,7 @@
 #include "sim/explain/explanation.hpp"
 
 #include <algorithm>
+#include <functional>
 
 namespace ascsim::sim {
 namespace {
@@ -81,7 +82,17 @@ PathPart part_by_resource(const CallSite& call) {
   return {.name = call.limit == models::Limit::L2 ? "l2" : "hbm"};
 }
 
-std::vector<PathPart> critical_parts(const Evidence& run, PathPart (*part_of)(const CallSite&)) {
+// A call's own figure is that of its pipe, but the path may only pass through its issue, its flag or a shared
+// bandwidth.
+std::string figure_behind(const CallSite& call) {
+  if (call.limit != models::Limit::Own) return call.limit == models::Limit::L2 ? "l2.gb_per_s" : "hbm.gb_per_s";
+  if (call.kind == Kind::Flag) return "sync.flag_cycles";
+  const bool is_issue = call.kind == Kind::Pipe && call.pipe == isa::Pipe::Scalar &&
+                        !call.figure.starts_with("scalar.") && !call.figure.starts_with("l2.");
+  return is_issue ? "scalar.issue_cycles" : call.figure;
+}
+
+std::vector<PathPart> critical_parts(const Evidence& run, const std::function<PathPart(const CallSite&)>& part_of) {
   std::map<std::string, std::pair<PathPart, std::array<Cycles, 2>>> sums;
   for (const auto& [call, cycles] : run.times.critical_path) {
     const PathPart part = part_of(call);
@@ -136,6 +147,12 @@ Explanation explain(const Evidence& run) {
                                       [](const LaunchRecord& launch) { return launch.outcome >= LaunchOutcome::Hung; }),
       .critical_by_pipe = critical_parts(run, part_by_pipe),
       .critical_by_resource = critical_parts(run, part_by_resource)};
+  explanation.critical_by_assumption =
+      critical_parts(run, [](const CallSite& call) { return PathPart{.name = figure_behind(call)}; });
+  std::erase_if(explanation.critical_by_assumption, [&](const PathPart& part) {
+    const auto figure = chip.figures.find(part.name);
+    return figure == chip.figures.end() || figure->second.origin != models::Origin::Assumed;
+  });
   add_lines_and_stages(run, explanation);
   for (const auto& [awaited, totals] : run.times.waits)
     explanation.waits.push_back({awaited, totals.count, totals.waiting_cycles / chip.clock_mhz});

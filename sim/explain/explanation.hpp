@@ -59,9 +59,10 @@ struct Explanation {
   double time = 0;
   double launch = 0;
   bool has_hung = false;                  // or crashed
-  std::vector<LineTimes> critical_lines;  // largest first, like the next four
+  std::vector<LineTimes> critical_lines;  // largest first, like the next five
   std::vector<PathPart> critical_by_pipe;
-  std::vector<PathPart> critical_by_resource;  // L2 and HBM take from the pipes what they held back
+  std::vector<PathPart> critical_by_resource;    // L2 and HBM take from the pipes what they held back
+  std::vector<PathPart> critical_by_assumption;  // named by the figures that nobody measured
   std::vector<LineTimes> lines;
   std::vector<WaitTimes> waits;
   std::map<std::string, StageTimes> stages;

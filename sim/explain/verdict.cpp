@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "sim/explain/trust.hpp"
+
 namespace ascsim::sim {
 namespace {
 
@@ -14,9 +16,9 @@ using isa::CoreKind;
 constexpr double kSaturated = 0.8;
 // Of two parts of the path that differ by less than this share of it, either may gain more.
 constexpr double kClose = 0.1;
+// With so much of the path on assumed figures, a board may be bound by something else.
+constexpr double kShaky = 0.2;
 constexpr size_t kCostliestLines = 3;
-
-std::string percent(double share) { return fmt::format("{:.{}f}%", 100 * share, share > 0 && share < 0.095 ? 1 : 0); }
 
 std::string spoken(std::string_view part) {
   static const std::map<std::string_view, std::string_view> kWords = {{"cube", "the cube"},
@@ -48,7 +50,7 @@ std::string_view remedy_for(std::string_view part) {
       {"hbm", "move fewer bytes, or reuse them while they are in L2"},
       {"flags", "synchronise less often, with larger tiles"},
       {"cross_core", "let the producer run further ahead, or signal less often"},
-      {"dispatch", "launch fewer blocks, with more work in each"}};
+      {"dispatch", "launch fewer blocks or use fewer cores, with more work in each"}};
   return kRemedies.at(part);
 }
 
@@ -154,6 +156,11 @@ Verdict judge(const Explanation& explanation, const models::ChipSpec& chip) {
   add_costliest_lines(explanation, verdict);
   verdict.lines.push_back(roofline_line(explanation));
   verdict.lines.push_back(balance_line(explanation, chip));
+  if (const double assumed = assumed_share(explanation); assumed >= kShaky) {
+    verdict.lines.push_back(fmt::format(
+        "This verdict rests on assumed figures, which nobody measured: {} of the critical path, most of it on {}.",
+        percent(assumed), explanation.critical_by_assumption.front().name));
+  }
   if (explanation.in_library) {
     verdict.lines.push_back(fmt::format(
         "{} of the critical path lies inside Matmul<> or the advanced calls. Their instructions and automatic tilings "

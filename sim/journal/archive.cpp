@@ -38,13 +38,13 @@ void load(Archive& archive, std::string_view& name) {
 
 template <typename Archive>
 void save(Archive& archive, const models::ChipSpec& chip) {
-  archive(chip.name, chip.description, chip.validation, chip.architecture, chip.figures);
+  archive(chip.name, chip.description, chip.validation, chip.unseen_error, chip.architecture, chip.figures);
 }
 
 template <typename Archive>
 void load(Archive& archive, models::ChipSpec& chip) {
   std::map<std::string, models::Figure> figures;
-  archive(chip.name, chip.description, chip.validation, chip.architecture, figures);
+  archive(chip.name, chip.description, chip.validation, chip.unseen_error, chip.architecture, figures);
   for (const auto& [key, figure] : figures) chip.set(key, figure);
 }
 
@@ -66,7 +66,7 @@ ASCSIM_FIELDS(models::Traffic, lines_read, lines_missed, from_hbm, to_hbm)
 ASCSIM_FIELDS(traces::PipeTotals, busy, bytes, stalls)
 ASCSIM_FIELDS(traces::CoreTotals, first_block, blocks, in_blocks, pipes, held_by_queue, scalar_waits)
 ASCSIM_FIELDS(traces::LaunchRecord, kernel, blocks, begin, duration, usage, outcome)
-ASCSIM_FIELDS(traces::CallSite, file, line, name, stage, core, pipe, kind, limit, is_in_library)
+ASCSIM_FIELDS(traces::CallSite, file, line, name, stage, core, pipe, kind, limit, is_in_library, figure)
 ASCSIM_FIELDS(traces::CallTotals, count, busy, waiting)
 ASCSIM_FIELDS(traces::AwaitedSync, sync, core, pipe)
 ASCSIM_FIELDS(traces::SourceTimes, calls, waits, critical_path)
@@ -84,9 +84,10 @@ ASCSIM_FIELDS(sim::StageTimes, busy, critical)
 ASCSIM_FIELDS(sim::PathPart, name, time, pipe, core)
 ASCSIM_FIELDS(sim::Roofline, flops, gm_bytes, hbm_bytes, peak_tflops, floor, roof)
 ASCSIM_FIELDS(sim::CoreTimes, blocks, in_blocks, busy)
-ASCSIM_FIELDS(sim::Explanation, time, launch, has_hung, critical_lines, by_pipe, by_resource, lines, waits, stages,
-              cores, roofline, in_library)
+ASCSIM_FIELDS(sim::Explanation, time, launch, has_hung, critical_lines, by_pipe, by_resource, by_assumption, lines,
+              waits, stages, cores, roofline, in_library)
 ASCSIM_FIELDS(sim::Verdict, bound, lines)
+ASCSIM_FIELDS(sim::Trust, unseen_error, assumed_share, notes)
 ASCSIM_FIELDS(sim::WhatIf, resource, time_us, gain)
 
 ASCSIM_FIELDS(sim::Param, name, value)
@@ -99,7 +100,8 @@ ASCSIM_FIELDS(sim::MemoryUse, traffic, path_bytes)
 ASCSIM_FIELDS(sim::LaunchSummary, kernel, timing, memory)
 ASCSIM_FIELDS(sim::ProcessNote, folder, launches, is_at_fault)
 ASCSIM_FIELDS(sim::Summary, facts, chip, options, timing, tflops, pipes, cores, memory, findings, silenced, automatic,
-              explanation, verdict, launches, trace_note, processes, own_flags_time_us, what_if, remark, folder, files)
+              explanation, verdict, trust, launches, trace_note, processes, own_flags_time_us, what_if, remark, folder,
+              files)
 ASCSIM_FIELDS(sim::Failure, status, kind, message, cause)
 ASCSIM_FIELDS(sim::Result, summaries, failure)
 

@@ -132,6 +132,7 @@ Summary summarise(const RunRecord& record, RunFacts facts) {
     summary.launches.push_back({launch.kernel, timing_of(chip, {&launch, 1}), memory_use({&launch, 1})});
   if (record.recording) summary.trace_note = record.recording->note(chip.clock_mhz);
   summary.verdict = summary.facts.was_interrupted ? judge_interrupted_run() : judge(summary.explanation, chip);
+  summary.trust = trust_in(summary.explanation, chip);
   return summary;
 }
 

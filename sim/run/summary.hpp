@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "sim/explain/trust.hpp"
 #include "sim/explain/verdict.hpp"
 #include "sim/explain/what_if.hpp"
 #include "sim/run/check_result.hpp"
@@ -82,6 +83,7 @@ struct Summary {
   AutomaticLog automatic;
   Explanation explanation;
   Verdict verdict;
+  Trust trust;
   std::vector<LaunchSummary> launches;
   std::string trace_note;
 

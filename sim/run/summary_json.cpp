@@ -190,6 +190,10 @@ Json summary_json(const Summary& summary) {
   json["findings"] = array_of(summary.findings, finding_json);
   if (!summary.automatic.is_empty()) json["automatic"] = automatic_json(summary);
   json["verdict"] = {{"bound", summary.verdict.bound}, {"lines", summary.verdict.lines}};
+  const Trust& trust = summary.trust;
+  json["model"] = {{"unseen_error", trust.unseen_error ? Json(*trust.unseen_error) : Json()},
+                   {"assumed_share", trust.assumed_share},
+                   {"notes", trust.notes}};
   add_explanation(json, summary.explanation, summary.chip);
   json["launches"] = array_of(summary.launches, [&](const LaunchSummary& launch) {
     Json row = {{"kernel", launch.kernel}};

@@ -104,6 +104,18 @@ std::string format_site(const FindingSite& site) {
   return text;
 }
 
+std::string model_lines(const Summary& summary) {
+  const std::vector<PathPart>& assumed = summary.explanation.critical_by_assumption;
+  std::string text = fmt::format("  model   {}\n          {} of the critical path rests on assumed figures{}\n",
+                                 printable(summary.chip.validation), percent(summary.trust.assumed_share),
+                                 assumed.empty() ? "" : ", most on " + assumed.front().name);
+  for (const auto& [key, figure] : summary.chip.figures) {
+    if (const auto successor = models::successor_of(key))
+      text += fmt::format("          {} no longer has an effect; {} takes its place\n", key, *successor);
+  }
+  return text;
+}
+
 std::string what_if_lines(const std::vector<WhatIf>& rows) {
   std::string text = rows.empty() ? "" : "with one resource doubled\n";
   for (const WhatIf& row : rows)
@@ -124,7 +136,7 @@ std::string format_summary(const Summary& summary) {
     text += fmt::format("  chip    {}\n", spell_settings(overrides));
   text += fmt::format("  time    {:.2f} us ({} cycles, {}, {})\n", timing.time_us, timing.cycles.count(),
                       plural(timing.blocks, "block"), plural(timing.instructions, "instruction"));
-  text += fmt::format("  model   {}\n", printable(summary.chip.validation));
+  text += model_lines(summary);
   if (summary.tflops > 0)
     text += fmt::format("  rate    {:.2f} TFLOPS{}{}\n", summary.tflops, summary.remark.empty() ? "" : "; ",
                         summary.remark);

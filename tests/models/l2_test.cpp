@@ -32,30 +32,30 @@ void load_rows(float* first) {
 
 TEST_CASE("L2 replaces its oldest lines, so a sweep of more than it holds never hits") {
   models::L2Cache l2(round_chip({"l2.mib=2"}), L2Start::Cold);
-  for (const int64_t mib : {0, 1, 2, 0, 1, 2}) CHECK(l2.access(mib_at(mib), 0).missed == kLinesPerMiB);
-  for (const int64_t mib : {1, 2}) CHECK(l2.access(mib_at(mib), 0).missed == 0);
+  for (const int64_t mib : {0, 1, 2, 0, 1, 2}) CHECK(l2.access(mib_at(mib)).missed == kLinesPerMiB);
+  for (const int64_t mib : {1, 2}) CHECK(l2.access(mib_at(mib)).missed == 0);
 }
 
 TEST_CASE("A warm L2 holds what is touched first, up to its capacity") {
   models::L2Cache l2(round_chip({"l2.mib=2"}), L2Start::Warm);
-  for (const int64_t mib : {5, 9}) CHECK(l2.access(mib_at(mib), 0).missed == 0);
-  for (const int64_t mib : {1, 5}) CHECK(l2.access(mib_at(mib), 0).missed == kLinesPerMiB);
+  for (const int64_t mib : {5, 9}) CHECK(l2.access(mib_at(mib)).missed == 0);
+  for (const int64_t mib : {1, 5}) CHECK(l2.access(mib_at(mib)).missed == kLinesPerMiB);
 }
 
 TEST_CASE("A written line goes to HBM when it is replaced, and only once") {
   models::L2Cache l2(round_chip({"l2.mib=1"}), L2Start::Cold);
-  const auto written = l2.access(mib_at(0, isa::Access::Write), 0);
+  const auto written = l2.access(mib_at(0, isa::Access::Write));
   CHECK(written.missed + written.written_back == 0);
-  CHECK(l2.access(mib_at(1), 0).written_back == kLinesPerMiB);
-  CHECK(l2.access(mib_at(2), 0).written_back == 0);
+  CHECK(l2.access(mib_at(1)).written_back == kLinesPerMiB);
+  CHECK(l2.access(mib_at(2)).written_back == 0);
 }
 
 TEST_CASE("Prefetched lines hit, and freed ones do not") {
   models::L2Cache l2(round_chip(), L2Start::Cold);
   l2.prefetch(0, isa::Bytes(kMiB / 4));
-  CHECK(l2.access(mib_at(0), 0).missed == kLinesPerMiB * 3 / 4);
+  CHECK(l2.access(mib_at(0)).missed == kLinesPerMiB * 3 / 4);
   l2.forget(0, isa::Bytes(kMiB / 2));
-  CHECK(l2.access(mib_at(0), 0).missed == kLinesPerMiB / 2);
+  CHECK(l2.access(mib_at(0)).missed == kLinesPerMiB / 2);
 }
 
 TEST_CASE("A miss pays HBM's rate and latency, and the next launch finds the lines") {

@@ -41,7 +41,7 @@ void emit(Lowering& out, const VectorGather& gather) {
     });
   };
 
-  const VectorClass rate = gather.takes_blocks ? VectorClass::Unary : VectorClass::Gather;
+  const VectorClass rate = gather.takes_blocks ? VectorClass::BlockGather : VectorClass::Gather;
   Plan plan{Pipe::Vector, {}, VectorWork{{sweep.step(rate, gather.type)}}};
   Stream(elements, dst, gather.type).add_to(plan.footprint, elements, Access::Write);
   Stream(sweep, {gather.offsets, 1, lanes * kOffsetBytes / kBlockBytes}, DType::U32)

@@ -133,9 +133,10 @@ void emit(Lowering& out, const ListMerge& given) {
   const int64_t pitch = pairs * kPairBytes;
 
   const Region result = run_at(merge.dst, Access::Write, merge.repeats * pitch);
-  Plan plan{Pipe::Vector,
-            {result},
-            work_of(out, VectorClass::Sort, size_of(merge.type), ceil_div(merge.repeats * pairs, kSortedRun))};
+  // The unit starts each repeat afresh, as it would an instruction.
+  VectorWork merging = work_of(out, VectorClass::Merge, size_of(merge.type), ceil_div(pairs, kSortedRun));
+  merging.steps[0].instructions = merge.repeats;
+  Plan plan{Pipe::Vector, {result}, merging};
   for (int list = 0; list < kMergedLists; ++list) {
     Region source = run_at(merge.lists[list], Access::Read, merge.pairs[list] * kPairBytes);
     source.alignment = kPairBytes;

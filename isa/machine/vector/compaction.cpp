@@ -42,7 +42,7 @@ class Compactor {
     Plan plan{Pipe::Vector,
               {run_at(call_.dst, Access::Write, (call_.repeats * most_of(length_) + most_of(rest_)) * size_),
                run_at(results::kKeptCount, Access::Write, sizeof(uint64_t))},
-              VectorWork{{{VectorClass::Unary, size_ == 2, 1, repeats}}}};
+              VectorWork{{{goes_by_bits() ? VectorClass::PickByBits : VectorClass::Pick, size_ == 2, 1, repeats}}}};
     add_reads(plan.footprint, 0, call_.repeats, length_);
     if (rest_ > 0) add_reads(plan.footprint, call_.repeats, 1, rest_);
     if (!goes_by_bits()) return plan;

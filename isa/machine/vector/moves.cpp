@@ -71,7 +71,7 @@ void emit(Lowering& out, const UbCopy& copy) {
                "give the result bytes of its own");
   }
 
-  const VectorStep step{VectorClass::Unary, false, 1, bursts * ceil_div(bytes, kRepeatBytes)};
+  const VectorStep step{VectorClass::Copy, false, 1, bursts * ceil_div(bytes, kRepeatBytes)};
   // A5 has no barrier for its vector pipe, and orders the copy against what follows.
   Plan plan{Pipe::Vector, {to, from}, VectorWork{.steps = {step}, .ends_with_barrier = out.on_a5()}};
   // Bytes that are copied onto themselves stay what they were, so no tile of the call overwrites another.

@@ -45,9 +45,9 @@ constexpr Traits kTraits[] = {
     {"vsqrt", "", VectorClass::Exp, Arithmetic::Sqrt},
     {"vrsqrt", "", VectorClass::Unary, Arithmetic::Rsqrt},
     {"vrec", "", VectorClass::Unary, Arithmetic::Reciprocal},
-    {"vcopy", "", VectorClass::Unary, {}},
+    {"vcopy", "", VectorClass::Copy, {}},
     {"vconv", "", VectorClass::Convert, {}},
-    {"", "vector_dup", VectorClass::Unary, {}},
+    {"", "vector_dup", VectorClass::Copy, {}},
 };
 static_assert(std::size(kTraits) == index_of(Duplicate) + 1);
 
@@ -73,8 +73,14 @@ std::string_view name_of(const VectorOperation& operation) {
 
 VectorClass rate_of(const VectorOperation& operation) {
   const VectorClass rate = traits_of(operation).rate;
-  if (converts(operation)) return VectorClass::Convert;
-  return rate == VectorClass::Binary && operation.scalar.is_present ? VectorClass::Unary : rate;
+  const bool narrows =
+      operation.opcode == Convert && operation.type == DType::F32 && operation.result_type == DType::F16;
+  if (converts(operation)) return narrows ? VectorClass::Narrow : VectorClass::Convert;
+  if (!operation.scalar.is_present) return rate;
+  // A scalar in place of a source makes one operand fewer.
+  return rate == VectorClass::Binary        ? VectorClass::Unary
+         : rate == VectorClass::MultiplyAdd ? VectorClass::Binary
+                                            : rate;
 }
 
 template <typename Operator>
@@ -112,9 +118,9 @@ class Lanewise {
     VectorStep step = sweep_.step(rate_of(operation_), widest_);
     const auto add = [&](const Stream& stream, Access access) {
       stream.add_to(plan.footprint, sweep_, access);
-      // The slower classes leave the banks time to catch up.
-      if (step.operation <= VectorClass::Unary || step.operation == VectorClass::Divide)
-        step.streams.push_back(stream.banks());
+      // Conversions and the slower functions leave the banks time to catch up.
+      if (converts(operation_) || step.operation == VectorClass::Exp) return;
+      step.streams.insert(step.streams.end(), access == Access::Update ? 2 : 1, stream.banks());
     };
     add(dst_, reads_dst(operation_) ? Access::Update : Access::Write);
     if (reads_a(operation_)) add(a_, Access::Read);

@@ -42,7 +42,9 @@ class Reducer {
   }
 
   Plan plan() const {
-    const VectorClass rate = reduction_.group == Group::Repeat ? VectorClass::Reduce : VectorClass::BlockReduce;
+    const VectorClass of_repeat = reduction_.opcode == VectorOpcode::Add ? VectorClass::Sum : VectorClass::Reduce;
+    const VectorClass rate =
+        std::array{VectorClass::Unary, VectorClass::BlockReduce, of_repeat}[index_of(reduction_.group)];
     Plan plan{Pipe::Vector, {}, VectorWork{{sweep_.step(rate, reduction_.type)}}};
     if (reduction_.result == Result::Total) {
       plan.footprint.push_back(run_at(results::kSum, Access::Write, kRegisterBytes));

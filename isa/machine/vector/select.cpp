@@ -98,9 +98,9 @@ void emit(Lowering& out, const VectorCompare& compare) {
   const Stream b = with_scalar ? Stream() : Stream(sweep, within_fields(out, compare.b, 8, 8), compare.type);
   const int64_t bytes = into_register ? kCompareMaskBytes : lanes / 8, step = into_register ? 0 : bytes;
   const int64_t all_bytes = into_register ? bytes : bytes_of_bits(sweep, compare.type);
-  Plan plan{Pipe::Vector,
-            {run_at(compare.dst, Access::Write, all_bytes)},
-            VectorWork{{sweep.step(with_scalar ? VectorClass::Unary : VectorClass::Binary, compare.type)}}};
+  VectorStep comparing = sweep.step(with_scalar ? VectorClass::Unary : VectorClass::Binary, compare.type);
+  if (!with_scalar) comparing.streams = {kOutsideTheBanks, a.banks(), b.banks()};
+  Plan plan{Pipe::Vector, {run_at(compare.dst, Access::Write, all_bytes)}, VectorWork{{comparing}}};
   plan.discards_values = true;  // one byte of bits may stand for valid lanes and for padding
   a.add_to(plan.footprint, sweep, Access::Read);
   if (!with_scalar) b.add_to(plan.footprint, sweep, Access::Read);
@@ -139,7 +139,9 @@ void emit(Lowering& out, const VectorSelect& select) {
                b = select.mode == OrScalar ? Stream() : stream(select.b);
   const int64_t bit_bytes = bytes_of_bits(sweep, select.type);
 
-  Plan plan{Pipe::Vector, {}, VectorWork{{sweep.step(VectorClass::Binary, select.type)}}};
+  VectorStep selecting = sweep.step(VectorClass::Binary, select.type);
+  if (select.mode != OrScalar) selecting.streams = {dst.banks(), a.banks(), b.banks()};
+  Plan plan{Pipe::Vector, {}, VectorWork{{selecting}}};
   dst.add_to(plan.footprint, sweep, Access::Write);
   for (const Stream* source : {&a, &b}) {
     if (source == &b && select.mode == OrScalar) break;

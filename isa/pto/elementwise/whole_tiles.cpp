@@ -90,8 +90,9 @@ Terms::Terms(const TileAndScalar& call)
 void emit_function(Lowering& out, const Terms& terms, Arithmetic arithmetic, const LoopBody& body) {
   const Rectangle part = valid_part(terms.dst);
   const int64_t lanes = lanes_per_repeat(terms.dst.type), strips = ceil_div(part.cols, lanes);
-  const int64_t loops = has_gaps(terms) ? std::min(strips, part.rows) : 1;
-  const int64_t repeats = has_gaps(terms) ? std::max(strips, part.rows) : ceil_div(part.rows * part.cols, lanes);
+  // Rows with gaps between them each get a loop, unless one vector holds a row.
+  const int64_t loops = has_gaps(terms) && strips > 1 ? part.rows : 1;
+  const int64_t repeats = has_gaps(terms) ? part.rows * strips / loops : ceil_div(part.rows * part.cols, lanes);
   VectorFunction function{footprint_of(terms, arithmetic), {}, values_of(terms, arithmetic, Architecture::A5)};
   for (const auto [rate, count] : body)
     function.steps.push_back({rate, size_of(terms.dst.type) <= 2, count * loops, repeats});

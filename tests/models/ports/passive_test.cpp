@@ -28,7 +28,7 @@ struct PassiveRig : Rig {
   L0c l0c_module{"l0c", chip};
   FlagBank flag_bank{"flags"};
   BufferMutexes mutex_module{"mutexes"};
-  Ffts ffts{"ffts"};
+  Ffts ffts{"ffts", clock, chip};
   GlobalMemory global_memory{"global_memory", clock, chip};
 
   sc_port<StorageIf> storage;
@@ -68,9 +68,9 @@ TEST_CASE("L1 says what a use has lost only once the other side is known up to i
   rig.l1->begin_use(Writer, {written_at, written_at + 512}, Cycles(20), Cycles(40));
   rig.l1->begin_use(Reader, {1024, 2048}, Cycles(10), Cycles(60));
   rig.l1->end_use(Reader, Cycles(60));
-  CHECK(!rig.l1->lost_by(Reader));
+  CHECK(!rig.l1->lost_by_reader());
   rig.l1->end_use(Writer, Cycles(100));
-  CHECK(rig.l1->lost_by(Reader) == Cycles(written_at == 0 ? (60 - 20) / 2 : 0));
+  CHECK(rig.l1->lost_by_reader() == Cycles(written_at == 0 ? (60 - 20) / 2 : 0));
 }
 
 TEST_CASE("L0C has a unit flag for each 512 bytes, and wakes who awaits a flip") {

@@ -21,7 +21,6 @@ struct FixedMemory final : GlobalMemoryIf {
     last = {start + Cycles(100), Cycles(7)};
   }
   const Progress* progress(size_t /*port*/) const override { return &last; }
-  void hold(size_t /*port*/, Cycles /*time*/) override {}
 
   int64_t address = 0;
   Progress last;
@@ -109,7 +108,7 @@ struct UnitRig : Rig, LogSink {
   Log log{"log", clock};
   FlagBank flags{"flags"};
   BufferMutexes mutexes{"mutexes"};
-  Ffts ffts{"ffts"};
+  Ffts ffts{"ffts", clock, chip};
   L0c l0c{"l0c", chip};
   Scalar scalar{"scalar", {clock, chip, {}}};
   Vector vector{"vector", {clock, chip, {}}};
