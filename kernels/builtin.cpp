@@ -61,8 +61,8 @@ const Tensor& Workload::tensor(std::string_view tensor_name) const {
 
 std::vector<std::unique_ptr<Builtin>> make_builtins() {
   std::vector<std::unique_ptr<Builtin>> all;
-  for (const auto make : {make_flash_attention, make_matmul, make_softmax, make_read_probe, make_add_probe,
-                          make_exchange_probe, make_gemm_probe, make_vector_probe}) {
+  for (const auto make : {make_flash_attention, make_matmul, make_softmax, make_top_k, make_conv2d, make_read_probe,
+                          make_add_probe, make_exchange_probe, make_gemm_probe, make_vector_probe}) {
     all.push_back(make());
   }
   return all;

@@ -82,8 +82,10 @@ class Builtin {
 std::unique_ptr<Builtin> make_flash_attention();
 std::unique_ptr<Builtin> make_matmul();
 std::unique_ptr<Builtin> make_softmax();
+std::unique_ptr<Builtin> make_top_k();
+std::unique_ptr<Builtin> make_conv2d();
 
-// Those three, and the probes.
+// Those five, and the probes.
 std::vector<std::unique_ptr<Builtin>> make_builtins();
 
 // With these options set, by their flags. Throws RequestError.

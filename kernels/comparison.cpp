@@ -51,6 +51,20 @@ bool is_unwritten(const sim::Matrix& matrix, int64_t row, int64_t col) {
                                         : load<uint16_t>(matrix, row, col) == UINT16_MAX;
 }
 
+// One rounding to the output type, and a wide margin over the random walk of k roundings of an fp32 sum, none of
+// which exceeds 2^-24 of the largest partial sum.
+double sum_tolerance(isa::DType output, double expected, double largest_partial, int64_t k) {
+  const double half_step = output == isa::DType::F32 ? 0x1p-24 : output == isa::DType::F16 ? 0x1p-11 : 0x1p-8;
+  const double smallest_step = output == isa::DType::F16 ? 0x1p-24 : 0x1p-126;
+  return half_step * std::abs(expected) + smallest_step + 0x1p-21 * std::sqrt(static_cast<double>(k)) * largest_partial;
+}
+
+// A sum beyond the range of fp16 is rightly stored as infinity.
+double as_stored(isa::DType output, double sum) {
+  const double narrowed = isa::Half(sum);
+  return output == isa::DType::F16 && std::isinf(narrowed) ? narrowed : sum;
+}
+
 }  // namespace
 
 double element_of(const sim::Matrix& matrix, int64_t row, int64_t col) {
@@ -96,6 +110,11 @@ void Comparison::compare(const sim::Matrix& result, int64_t row, int64_t col, do
   if (failures_++ == 0) {
     first_failure_ = fmt::format("{}[{}, {}] is {:.7g}, and should be {:.7g}", result.name, row, col, got, expected);
   }
+}
+
+void Comparison::compare_sum(const sim::Matrix& result, int64_t row, int64_t col, double sum, double largest_partial,
+                             int64_t terms) {
+  compare(result, row, col, as_stored(result.type, sum), sum_tolerance(result.type, sum, largest_partial, terms));
 }
 
 std::vector<int64_t> Comparison::screen(const sim::Matrix& result) {

@@ -26,6 +26,10 @@ class Comparison {
   // Equal infinities, and NaN on both sides, agree.
   void compare(const sim::Matrix& result, int64_t row, int64_t col, double expected, double tolerance);
 
+  // For a sum of products that the cube makes in fp32, and that is rounded once to the result's type.
+  void compare_sum(const sim::Matrix& result, int64_t row, int64_t col, double sum, double largest_partial,
+                   int64_t terms);
+
   // Looks at every element, and fails for those that the kernel never stored. Returns the rows that hold another NaN
   // or an infinity. A check that samples must compare those too, as only the reference knows if they are right.
   std::vector<int64_t> screen(const sim::Matrix& result);

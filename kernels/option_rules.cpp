@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "isa/errors.hpp"
+#include "isa/spelling.hpp"
 
 namespace ascsim::kernels {
 namespace {
@@ -24,6 +25,13 @@ int64_t parse_integer(std::string_view option, std::string_view text) {
     throw RequestError(fmt::format("{} takes a whole number, not '{}'", option, text));
   }
   return value;
+}
+
+isa::DType parse_type(std::string_view option, std::string_view text, isa::DType first, isa::DType second) {
+  std::string name = lower_case(text);
+  if (name.starts_with("fp")) name.erase(1, 1);
+  if (name == name_of(first) || name == name_of(second)) return name == name_of(first) ? first : second;
+  throw RequestError(fmt::format("{} is '{}', but must be {} or {}", option, text, name_of(first), name_of(second)));
 }
 
 void refuse(std::string_view option, int64_t value, std::string_view rule, int64_t nearest) {

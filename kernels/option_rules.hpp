@@ -5,12 +5,17 @@
 #include <span>
 #include <string_view>
 
+#include "isa/machine/names.hpp"
+
 namespace ascsim::kernels {
 
 // Far above real use, and low enough that the kernels' 32-bit indices hold.
 inline constexpr int64_t kLargestDimension = int64_t{1} << 24;
 
 int64_t parse_integer(std::string_view option, std::string_view text);
+
+// One of two types, in any case; "fp16" stands for f16.
+isa::DType parse_type(std::string_view option, std::string_view text, isa::DType first, isa::DType second);
 
 [[noreturn]] void refuse(std::string_view option, int64_t value, std::string_view rule, int64_t nearest);
 

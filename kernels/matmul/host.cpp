@@ -28,13 +28,6 @@ struct Request {
   TilingRequest tiling;
 };
 
-DType parse_type(std::string_view option, std::string_view text, DType first, DType second) {
-  std::string name = lower_case(text);
-  if (name.starts_with("fp")) name.erase(1, 1);
-  if (name == name_of(first) || name == name_of(second)) return name == name_of(first) ? first : second;
-  throw RequestError(fmt::format("{} is '{}', but must be {} or {}", option, text, name_of(first), name_of(second)));
-}
-
 DType parse_input(std::string_view text) {
   const std::string name = lower_case(text);
   if (name == "mxfp8" || name == "mxfp4") return name == "mxfp8" ? DType::F8E4M3 : DType::F4E2M1;

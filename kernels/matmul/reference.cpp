@@ -6,7 +6,6 @@
 #include <cmath>
 #include <vector>
 
-#include "ascsim/float16.hpp"
 #include "kernels/comparison.hpp"
 #include "sim/host_threads.hpp"
 
@@ -21,20 +20,6 @@ std::vector<int64_t> sample(int64_t size, int64_t band) {
   for (int64_t i = 0; i * band < size; ++i) indices.push_back(std::min(i * band + i * 7 % band, size - 1));
   if (indices.back() != size - 1) indices.push_back(size - 1);
   return indices;
-}
-
-// One rounding to the output type, and a wide margin over the random walk of k roundings of an fp32 sum, none of
-// which exceeds 2^-24 of the largest partial sum.
-double tolerance(isa::DType output, double expected, double largest_partial, int64_t k) {
-  const double half_step = output == isa::DType::F32 ? 0x1p-24 : output == isa::DType::F16 ? 0x1p-11 : 0x1p-8;
-  const double smallest_step = output == isa::DType::F16 ? 0x1p-24 : 0x1p-126;
-  return half_step * std::abs(expected) + smallest_step + 0x1p-21 * std::sqrt(static_cast<double>(k)) * largest_partial;
-}
-
-// A sum beyond the range of fp16 is rightly stored as infinity.
-double as_stored(isa::DType output, double sum) {
-  const double narrowed = isa::Half(sum);
-  return output == isa::DType::F16 && std::isinf(narrowed) ? narrowed : sum;
 }
 
 struct Product {
@@ -56,8 +41,7 @@ struct Product {
       std::vector<double> sums(cols.size()), largest(cols.size());
       for (int64_t k = 0; k < depth; ++k)
         add_multiple(sums, element_of(a, rows[i], k), chosen_b.data() + k * std::ssize(cols), largest.data());
-      for (size_t j = 0; j < cols.size(); ++j)
-        part.compare(c, rows[i], cols[j], as_stored(c.type, sums[j]), tolerance(c.type, sums[j], largest[j], depth));
+      for (size_t j = 0; j < cols.size(); ++j) part.compare_sum(c, rows[i], cols[j], sums[j], largest[j], depth);
     });
   }
 
