@@ -7,17 +7,15 @@
 
 #include "ascsim/core.hpp"
 #include "isa/executor.hpp"
+#include "isa/latest_hook.hpp"
 #include "isa/machine/function/recording.hpp"
 
 namespace ascsim::isa {
 namespace {
 
-// The return address of the latest hook.
-const void* volatile latest_caller = nullptr;
-
 [[gnu::always_inline]] inline void announce(const void* pointer, size_t bytes, Access access, bool is_volatile = false,
                                             int64_t alignment = 1) {
-  latest_caller = __builtin_return_address(0);
+  latest_hook_caller = __builtin_return_address(0);
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   if (running_core.stack.holds(address) || running_core.executor == nullptr || bytes == 0) return;
   if (address >> 32 == core_registers.ub_base >> 32) wait_if_in_vector_function();
@@ -32,7 +30,7 @@ uintptr_t kernel_code_at(uintptr_t address) {
     return dladdr(reinterpret_cast<void*>(code), &found) != 0 ? found.dli_fbase : nullptr;
   };
   // The way to a hook leads through a stub in the caller's own module.
-  const auto caller = reinterpret_cast<uintptr_t>(latest_caller) - 1,
+  const auto caller = reinterpret_cast<uintptr_t>(latest_hook_caller) - 1,
              hooks = reinterpret_cast<uintptr_t>(&kernel_code_at);
   return module_of(address) == module_of(hooks) || module_of(address) == module_of(caller) ? caller : address;
 }

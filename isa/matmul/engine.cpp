@@ -6,6 +6,7 @@
 
 #include "ascendc/cube.hpp"
 #include "isa/matmul/layout.hpp"
+#include "isa/matmul/library_code.hpp"
 #include "isa/matmul/results.hpp"
 
 namespace ascsim::ascendc {
@@ -204,12 +205,15 @@ void Engine::multiply(const Issuer& issuer, const MatmulRequest& request, const 
              adds_bias = starts && tile.first_k_step == 0 && product.bias.place.is_given();
   claim_sums(issuer, request, tile);
   const bool is_small = sums_.rows * sums_.cols < kFractalsThatKeepOrder * kFractalLines * kFractalLines;
+  const int half_step = library_code_of(product).of_step / 2;
   for (int64_t turn = 0; turn < tile.k_steps; ++turn) {
     const int64_t k_step = k_step_at(product, tile, turn);
     request_chunks(issuer, product, tile, k_step);
     if (turn == 0 && adds_bias) load_bias(issuer, product, tile);
     load_ahead(issuer, product, tile, turn, following);
+    issuer.compute(half_step);
     feed_both(issuer, product, tile, k_step);
+    issuer.compute(half_step);
 
     const int64_t k = window_of(product, Feeding::A, tile, k_step).k.count;
     const UnitFlag flag = !sums_.has_unit_flag      ? UnitFlag::Off

@@ -4,6 +4,7 @@
 #include "ascendc/pipe_state.hpp"
 #include "ascendc/sync.hpp"
 #include "isa/machine/names.hpp"
+#include "isa/scalar_code.hpp"
 
 namespace ascsim::ascendc {
 
@@ -11,6 +12,7 @@ struct Issuer {
   const char* name;
   Site site;
 
+  void compute(int operations) const { add_operations(operations, site); }
   void set(Pipe from, Pipe to, int id) const {
     synchronise({SyncKind::SetFlag, cce_number_of(from), cce_number_of(to), id, 0, site});
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <span>
 
+#include "isa/matmul/library_code.hpp"
+
 namespace ascsim::ascendc {
 
 void L1Store::adopt(const StorePlan& plan, int64_t turn) {
@@ -38,6 +40,7 @@ void L1Store::request(const Issuer& issuer, const Product& product, const Operan
     held->last_wanted = turns.next();
     return;
   }
+  issuer.compute(library_code_of(product).of_load);
   Chunk& chunk = least_wanted();
   turns.let_load_overwrite(issuer, chunk.last_read);
   const InL1 place{plan_.first + (&chunk - chunks_.data()) * plan_.stride, wanted, pitch_in_l1(operand, wanted)};

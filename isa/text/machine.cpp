@@ -7,6 +7,7 @@
 #include "ascsim/automatic.hpp"
 #include "isa/machine/definition.hpp"
 #include "isa/machine/names.hpp"
+#include "isa/scalar_code.hpp"
 #include "isa/text/notation.hpp"
 
 namespace ascsim::isa::text {
@@ -37,6 +38,7 @@ void Machine::run(const Block& block) {
   for (const Step& step : block.steps) {
     position_ = step.position;
     count_step();
+    if (step.operations != 0) add_operations(step.operations, step.position.line);
     step.action(*this);
     for (const Slot slot : step.last_uses) drop(slot);
   }
@@ -50,7 +52,11 @@ bool Machine::run_on(CoreKind kind, const Block& block) {
   return true;
 }
 
-// Arithmetic is free, as in C++. After very much of it each step counts as a call, so that the watchdog sees it.
+void Machine::add_operations(int operations, int line) const {
+  if (is_live()) isa::add_operations(operations, Site{module.file.c_str(), line});
+}
+
+// After very much arithmetic each step counts as a call, so that the watchdog sees it.
 void Machine::count_step() {
   if (!is_live()) {
     if (!survey->may_go_on()) fail("the survey ends here");

@@ -48,6 +48,7 @@ class Machine {
   bool shares_code() const { return kernel.uses_cube && kernel.uses_vector && sections_ == 0; }
   bool is_live() const { return survey == nullptr; }
   void synchronise(const Sync& sync);
+  void add_operations(int operations, int line) const;
   void note_call() { steps_without_call_ = 0; }
   [[noreturn]] void fail(const std::string& message) const { throw TextError(position_, message); }
 

@@ -20,6 +20,7 @@ using Action = std::function<void(Machine&)>;
 struct Step {
   Action action;
   Position position;
+  int operations = 0;           // of the scalar unit
   std::vector<Slot> last_uses;  // tiles that nothing after this step can name
 };
 

@@ -194,6 +194,7 @@ void Parser::read_operation() {
   scope.operation = word("an operation or '}'");
   if (scope.operation == "return") scope.operation = "func.return";
   if (scope.operation == "call") scope.operation = "func.call";
+  scope.scalar_operands.clear();
   scope.results.clear();
   const size_t step = scope.block->steps.size();
   reader_of(scope.operation)(*this);
@@ -210,9 +211,13 @@ void Parser::read_operation() {
       define(index == 0 ? std::string(name.name) : fmt::format("{}#{}", name.name, index), *value++, name.position);
     }
   }
+  std::vector<Slot> results;
   for (const Use& result : scope.results) {
+    results.push_back(result.slot);
     if (result.type.holds_tiles()) scope.last_steps[result.slot] = step;
   }
+  const int operations = counter_.count(scope.operation, scope.scalar_operands, results);
+  if (step < scope.block->steps.size()) scope.block->steps[step].operations = operations;
 }
 
 void Parser::define(const std::string& name, const Use& value, Position position) {
@@ -243,6 +248,7 @@ Use Parser::operand() {
   Use use = found->second.value;
   use.name = name;
   use.position = at_name;
+  if (use.type.is_scalar()) scopes_.back().scalar_operands.push_back(use.slot);
   // The step that is being read there is this operation, or the one whose region holds it.
   Scope& home = scopes_[found->second.scope];
   if (use.type.holds_tiles()) home.last_steps[use.slot] = home.block->steps.size();

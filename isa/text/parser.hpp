@@ -3,6 +3,7 @@
 
 #include "isa/text/module.hpp"
 #include "isa/text/notation.hpp"
+#include "isa/text/operation_counter.hpp"
 
 namespace ascsim::isa::text {
 
@@ -82,6 +83,7 @@ class Parser : public Notation {
     std::map<Slot, size_t> last_steps;  // of the tiles that it defines
     std::string_view operation;
     Position start;
+    std::vector<Slot> scalar_operands;
     std::vector<Use> results;
   };
 
@@ -96,6 +98,7 @@ class Parser : public Notation {
   Module& module_;
   bool architecture_is_given_;
   std::deque<Scope> scopes_;
+  OperationCounter counter_;
   std::map<std::string, Definition, std::less<>> definitions_;
 };
 

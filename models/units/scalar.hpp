@@ -49,6 +49,10 @@ class Scalar final : public Unit {
   }
   // For the further instructions of a call, and for writes to registers.
   void charge_inner(int64_t instructions) { charge(instructions * chip_.scalar.inner_issue); }
+  // For the kernel's own arithmetic and branches.
+  void charge_operations(int64_t operations) { charge(operations * chip_.scalar.inner_issue); }
+  // On the critical path, what has been charged since the last instruction goes to this and not to the next.
+  void attribute_to(const Label& label) { free_.go_on({&label, lane_}, now_); }
 
   // An instruction for the scalar unit itself starts in SystemC's present, and a sync for it also ends there.
   void issue(Ticket ticket);

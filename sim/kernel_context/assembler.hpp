@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "isa/machine/invocation.hpp"
+#include "isa/scalar_code.hpp"
 #include "models/event.hpp"
 
 namespace ascsim::sim {
@@ -19,6 +20,7 @@ struct CallOrigin {
 struct Call {
   std::variant<isa::Invocation, isa::Sync> what;
   CallOrigin origin;
+  isa::ScalarCode code_before = {};
 };
 
 enum class MoreCalls : uint8_t {

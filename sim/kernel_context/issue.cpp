@@ -27,6 +27,15 @@ models::Event KernelContext::event_of(std::string_view name, const CallOrigin& o
           .begin = unit_.time()};
 }
 
+// A short stretch of code counts as a part of the call that it prepares. A long one has a line of its own.
+void KernelContext::charge(const isa::ScalarCode& code) {
+  constexpr int64_t kLongStretch = 32;
+  unit_.charge_operations(code.operations);
+  if (code.operations < kLongStretch) return;
+  const CallOrigin& origin = run_.descriptors.origin_like({.site = code.site, .stage = stage_});
+  unit_.attribute_to(run_.descriptors.label_of(origin, "scalar code"));
+}
+
 void KernelContext::issue_call(const isa::Invocation& invocation, const CallOrigin& origin) {
   // A scalar may be what the unit has just read, and so may an address. The instruction cannot leave without it.
   const uint64_t before = unit_.next_sequence();

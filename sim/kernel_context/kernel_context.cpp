@@ -137,12 +137,17 @@ bool KernelContext::run_code() {
   stack_ = {reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kStackBytes, kStackBytes};
   assembler_.reset();
   if (launch_.always_assembles) assembler();
-  if (setjmp(kernel_exit_) != 0) return false;
+  if (setjmp(kernel_exit_) != 0) {
+    isa::take_scalar_code();
+    return false;
+  }
   enter_kernel_code();
   code_.entry(launch_.arguments);
+  const isa::ScalarCode last_code = isa::take_scalar_code();
   if (assembler_ && !looking_ahead) outside_kernel([&] { issue_assembled(MoreCalls::Never); });
   if (looking_ahead) looking_ahead->stop();
   is_in_kernel_code = false;
+  charge(last_code);
   return true;
 }
 
@@ -205,18 +210,26 @@ const CallOrigin& KernelContext::origin_of(isa::Site site, bool needs_place) {
 
 void KernelContext::issue(const isa::Definition& definition, const void* record, isa::Site site, void* result) {
   outside_kernel([&] {
+    const isa::ScalarCode code = isa::take_scalar_code();
+    if (!assembler_) charge(code);
     const CallOrigin& origin = origin_of(site);
     const isa::Invocation call(definition, record, result);
     if (!assembler_) return issue_call(call, origin);
-    assembler_->add({call, origin});
+    assembler_->add({call, origin, code});
     const bool is_awaited = result != nullptr || &definition == isa::ops::scalar_store.untyped;
     issue_assembled(is_awaited ? MoreCalls::AfterThese : MoreCalls::MayCome);
   });
 }
 
+void KernelContext::catch_up_with_code() {
+  const isa::ScalarCode code = isa::take_scalar_code();
+  if (assembler_) issue_assembled(MoreCalls::AfterThese);
+  charge(code);
+}
+
 uint64_t KernelContext::read_register(isa::Register which) {
   outside_kernel([&] {
-    if (assembler_) issue_assembled(MoreCalls::AfterThese);
+    catch_up_with_code();
     unit_.charge_inner(1);
   });
   return (*configuration_)[which];
@@ -224,9 +237,11 @@ uint64_t KernelContext::read_register(isa::Register which) {
 
 void KernelContext::synchronise(const isa::Sync& sync) {
   outside_kernel([&] {
+    const isa::ScalarCode code = isa::take_scalar_code();
+    if (!assembler_) charge(code);
     const CallOrigin& origin = origin_of(sync.site);
     if (assembler_) {
-      assembler_->add({sync, origin});
+      assembler_->add({sync, origin, code});
       return issue_assembled(MoreCalls::MayCome);
     }
     issue_sync(sync, origin);
@@ -235,7 +250,7 @@ void KernelContext::synchronise(const isa::Sync& sync) {
 
 uint64_t KernelContext::read_system_counter() {
   outside_kernel([&] {
-    if (assembler_) issue_assembled(MoreCalls::AfterThese);
+    catch_up_with_code();
     unit_.charge_call();
   });
   // Dividing last keeps a whole number of ticks exact.
@@ -292,6 +307,7 @@ Assembler& KernelContext::assembler() {
 
 void KernelContext::issue_assembled(MoreCalls more) {
   while (const std::optional<Call> call = assembler_->next(more)) {
+    charge(call->code_before);
     const CallOrigin& origin = run_.descriptors.origin_like(call->origin);
     if (const auto* sync = std::get_if<isa::Sync>(&call->what)) {
       issue_sync(*sync, origin);

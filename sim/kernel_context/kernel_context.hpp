@@ -50,6 +50,7 @@ class KernelContext final : private isa::Executor {
   void refuse_pointer(const std::string& reason);
   Assembler& assembler();
   void issue_assembled(MoreCalls more);
+  void catch_up_with_code();
 
   void issue(const isa::Definition& definition, const void* record, isa::Site site, void* result) override;
   uint64_t read_register(isa::Register which) override;
@@ -68,6 +69,7 @@ class KernelContext final : private isa::Executor {
   [[noreturn]] void refuse(const models::Event& event, const std::string& reason,
                            RequestError::Kind kind = RequestError::Kind::Invalid);
   models::Event event_of(std::string_view name, const CallOrigin& origin) const;
+  void charge(const isa::ScalarCode& code);
   void issue_call(const isa::Invocation& invocation, const CallOrigin& origin);
   void pass_over(const isa::Form& form, const CallOrigin& origin);
   void order_as_compiler(const isa::Plan& plan, const CallInIssue& call);

@@ -8,6 +8,7 @@
 
 #include "isa/errors.hpp"
 #include "sim/files/digest.hpp"
+#include "tools/compiler/count_rewriter.hpp"
 #include "tools/compiler/dependencies.hpp"
 #include "tools/compiler/host_compiler.hpp"
 #include "tools/compiler/idle_main.hpp"
@@ -88,6 +89,12 @@ Preprocessed for_core(CoreKind kind, const std::string& output) {
   Preprocessed text{.whole = output};
   for (size_t at = text.whole.find(kOpenCoreKind); at != std::string::npos; at = text.whole.find(kOpenCoreKind, at))
     text.whole.replace(at, kOpenCoreKind.size(), kind == CoreKind::Cube ? "Cube" : "Vector");
+  text.libraries = split_off_libraries(text.whole, installation().headers);
+  return text;
+}
+
+Preprocessed with_operation_counts(const Preprocessed& plain) {
+  Preprocessed text{.whole = insert_operation_counts(plain.whole, installation().headers)};
   text.libraries = split_off_libraries(text.whole, installation().headers);
   return text;
 }
@@ -208,6 +215,7 @@ class SourceBuild {
     const fs::path text = workshop_.file(".ii"), list = workshop_.file(".d");
     workshop_.run(compiler_ + macros_of(pass, side) +
                   Command{"-std=gnu++20", "-include", installation().headers[0] / "ascsim/prelude.hpp", "-include",
+                          installation().headers[0] / "ascsim/operation_count.hpp", "-include",
                           installation().headers[1] / "ascsim/offered_kernel.hpp", "-MD", "-MF", list, "-MT", "object",
                           "-E", "-xc++", source_.path, "-o", text});
     Output output{.text = read_text(text), .read = parse_dependencies(read_text(list))};
@@ -312,11 +320,25 @@ class SourceBuild {
     return text_compiler_.compile(text, rewrite, line_flags(text.is_from_clang(), options_.flags));
   }
 
+  // Messages come from the text without counts, so that they show the user's own columns and code.
+  fs::path compile_with_counts(const Pass& pass) {
+    const auto rewrite = [&](std::string_view part) { return with_idle_main(rewritten_for(pass, part)); };
+    const Command flags = instrumentation_flags(pass.text.is_from_clang(), options_.flags);
+    const Preprocessed text = with_operation_counts(pass.text);
+    fs::path counted = workshop_.file(".o");
+    const Attempt attempt = text_compiler_.try_quickly(text, rewrite, flags, counted);
+    if (attempt.is_clean()) return counted;
+    fs::path plain = text_compiler_.compile(pass.text, rewrite, flags);
+    if (attempt.has_succeeded || text_compiler_.try_whole(text, rewrite, flags + Command{"-w"}, counted).has_succeeded)
+      return counted;
+    workshop_.show(fmt::format("ascsim: warning: the scalar code of {} takes no time, as ascsim could not count it\n",
+                               source_.path.string()));
+    return plain;
+  }
+
   // The passes give different bodies to functions of one name, so every symbol is made local.
   fs::path build_device_code(const Pass& pass) {
-    const auto rewrite = [&](std::string_view part) { return with_idle_main(rewritten_for(pass, part)); };
-    const fs::path compiled =
-        text_compiler_.compile(pass.text, rewrite, instrumentation_flags(pass.text.is_from_clang(), options_.flags));
+    const fs::path compiled = compile_with_counts(pass);
     const fs::path script = workshop_.file(".ld");
     fs::path object = workshop_.file(".o");
     write_text(script, kDeviceScript);

@@ -52,25 +52,44 @@ void TextCompiler::get_ready() {
   while (waiting_.size() < 2) waiting_.emplace_back(compiler_.front(), workshop_);
 }
 
-fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite, const Command& flags) {
+Command TextCompiler::command_for(const Preprocessed& text, const Command& flags) const {
   const Command own_flags = text.is_from_clang() ? Command{"-Qunused-arguments", "-Wno-parentheses-equality",
                                                            "-Wno-unknown-attributes", "-Wno-unknown-warning-option",
                                                            "-Wno-missing-template-arg-list-after-template-kw"} +
                                                        prefix_maps_for_clang(options_.flags)
                                                  : Command{"-fno-gnu-unique", "-Wno-attributes"};
-  const Command command =
-      compiler_ + own_flags + flags + Command{"-std=gnu++20",        "-fno-strict-aliasing", "-fno-lto",
-                                              "-ffunction-sections", "-fdata-sections",      "-Wno-unknown-pragmas"};
+  return compiler_ + own_flags + flags + Command{"-std=gnu++20",        "-fno-strict-aliasing", "-fno-lto",
+                                                 "-ffunction-sections", "-fdata-sections",      "-Wno-unknown-pragmas"};
+}
+
+fs::path TextCompiler::compile(const Preprocessed& text, const Rewrite& rewrite, const Command& flags) {
+  const Command command = command_for(text, flags);
   fs::path object = workshop_.file(".o");
-  if (headers_ == Headers::Parsed || !compile_behind_headers(command, text, rewrite, object))
+  // Only the whole text gives an error, or a warning within a header, the lines that included it.
+  const std::optional<Attempt> tried = try_behind_headers(command, text, rewrite, object);
+  if (tried && tried->has_succeeded && !tried->mentions(kIncluderOfHeaders)) {
+    workshop_.show(tried->messages);
+  } else {
     workshop_.run(command + files(rewrite(text.whole), object));
+  }
   return object;
 }
 
-// False if the whole text must be compiled after all: only that gives an error, or a warning within a header, the lines
-// that included it.
-bool TextCompiler::compile_behind_headers(const Command& command, const Preprocessed& text, const Rewrite& rewrite,
-                                          const fs::path& object) {
+Attempt TextCompiler::try_quickly(const Preprocessed& text, const Rewrite& rewrite, const Command& flags,
+                                  const fs::path& object) {
+  const std::optional<Attempt> tried = try_behind_headers(command_for(text, flags), text, rewrite, object);
+  return tried ? *tried : try_whole(text, rewrite, flags, object);
+}
+
+Attempt TextCompiler::try_whole(const Preprocessed& text, const Rewrite& rewrite, const Command& flags,
+                                const fs::path& object) {
+  return workshop_.attempt(command_for(text, flags) + files(rewrite(text.whole), object));
+}
+
+// Nothing if there are no precompiled headers.
+std::optional<Attempt> TextCompiler::try_behind_headers(const Command& command, const Preprocessed& text,
+                                                        const Rewrite& rewrite, const fs::path& object) {
+  if (headers_ == Headers::Parsed) return std::nullopt;
   const bool for_clang = text.is_from_clang();
   // Some warnings come at the end of a file, and precompiled code does not get them.
   const std::optional<SplitText> all_headers = std::ranges::any_of(options_.flags, asks_for_warnings)
@@ -78,12 +97,8 @@ bool TextCompiler::compile_behind_headers(const Command& command, const Preproce
                                                    : split_off_all_headers(text.whole, text.libraries);
   const auto rewrite_headers = [&](std::string_view part) { return with_plain_file_names(rewrite(part)); };
   const auto headers = precompiled_headers({command, for_clang, text.libraries, all_headers, rewrite_headers});
-  if (!headers) return false;
-
-  const Attempt tried = attempt(command + headers->flags + files(rewrite(headers->rest), object));
-  if (!tried.has_succeeded || tried.mentions(kIncluderOfHeaders)) return false;
-  workshop_.show(tried.messages);
-  return true;
+  if (!headers) return std::nullopt;
+  return attempt(command + headers->flags + files(rewrite(headers->rest), object));
 }
 
 Attempt TextCompiler::attempt(const Command& command) {

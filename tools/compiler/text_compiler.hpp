@@ -29,9 +29,16 @@ class TextCompiler {
   // Returns the object. The messages are the same with precompiled headers as without. Throws RequestError.
   std::filesystem::path compile(const Preprocessed& text, const Rewrite& rewrite, const Command& flags);
 
+  // These show nothing. The first uses precompiled headers if it can, and may fail where the second would not.
+  Attempt try_quickly(const Preprocessed& text, const Rewrite& rewrite, const Command& flags,
+                      const std::filesystem::path& object);
+  Attempt try_whole(const Preprocessed& text, const Rewrite& rewrite, const Command& flags,
+                    const std::filesystem::path& object);
+
  private:
-  bool compile_behind_headers(const Command& command, const Preprocessed& text, const Rewrite& rewrite,
-                              const std::filesystem::path& object);
+  Command command_for(const Preprocessed& text, const Command& flags) const;
+  std::optional<Attempt> try_behind_headers(const Command& command, const Preprocessed& text, const Rewrite& rewrite,
+                                            const std::filesystem::path& object);
   Attempt attempt(const Command& command);
   Command files(std::string_view text, const std::filesystem::path& object) const;
 

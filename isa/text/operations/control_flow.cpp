@@ -1,6 +1,7 @@
 // Calls, loops, branches and sections, and the ids by which a core finds its share of the work.
 #include <fmt/format.h>
 
+#include "isa/operation_weights.hpp"
 #include "isa/text/operations/operations.hpp"
 
 namespace ascsim::isa::text {
@@ -125,12 +126,13 @@ void read_for(Parser& parser) {
   const Block& body = parser.block(arguments, {"scf.yield", types_of(carried), results});
   parser.dictionary();
 
-  parser.emit([&body, first = first.slot, end = end.slot, step = step.slot, results,
+  parser.emit([&body, first = first.slot, end = end.slot, step = step.slot, results, line = parser.start().line,
                firsts = slots_of(carried)](Machine& machine) {
     const int64_t stride = machine.integer(step), limit = machine.integer(end);
     if (stride <= 0) machine.fail(fmt::format("scf.for needs a positive step, but has {}", stride));
     copy_all(machine, results, firsts);
     for (int64_t counter = machine.integer(first); counter < limit;) {
+      machine.add_operations(kOperationsOfLoopStep, line);
       machine[body.arguments.front()].integer = counter;
       move_all(machine, body.arguments, results);
       machine.run(body);
