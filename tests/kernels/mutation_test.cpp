@@ -127,9 +127,11 @@ TEST_CASE("Every sync of the built-in kernels is either missed when removed or r
       "fa --s0 1024 --s1 1024 --tile-s1 128 --preload 1 --fifo 2 --sync-period 1 --causal",
       matmul,
       matmul + "--no-unit-flag",
-      matmul + "--no-unit-flag --chip 950 --sync mutex"};
-  constexpr std::array<size_t, 6> kExplained = {6, 4, 5, 0, 0, 0};  // by the two reasons below
-  const size_t run = GENERATE(range(0, 6));
+      matmul + "--no-unit-flag --chip 950 --sync mutex",
+      "topk --set cores=1 --rows 24 --cols 160 --k 8",
+      "conv2d --set cores=1 --batch 1 --in-channels 48 --height 12 --width 12 --out-channels 32"};
+  constexpr std::array<size_t, 8> kExplained = {6, 4, 5, 0, 0, 0, 0, 0};  // by the two reasons below
+  const size_t run = GENERATE(range(0, 8));
   const std::string& arguments = runs.at(run);
   Surgery state;
   surgery = &state;
