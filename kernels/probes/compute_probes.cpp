@@ -16,14 +16,6 @@ namespace {
 
 using isa::DType;
 
-// The position of `given` among the names.
-int choose(std::string_view option, const std::string& given, const std::vector<std::string>& names) {
-  const auto found = std::ranges::find(names, given);
-  if (found == names.end())
-    throw RequestError(fmt::format("{} is '{}', but must be one of {}", option, given, fmt::join(names, " ")));
-  return static_cast<int>(found - names.begin());
-}
-
 probes::GemmShape read_shape(const std::string& text) {
   std::smatch parts;
   if (!std::regex_match(text, parts, std::regex(R"(([1-9]\d{0,2})x([1-9]\d{0,2}):([1-9]\d?):([1-9]\d?))")))
@@ -53,7 +45,7 @@ class GemmProbe : public ProbeCommand {
   Probe plan_one(const models::ChipSpec& chip) const override {
     std::vector<std::string> tilings;
     for (const auto& [m, n, a, b] : probes::kGemmShapes) tilings.push_back(fmt::format("{}x{}:{}:{}", m, n, a, b));
-    const int index = uses_library_ ? 0 : choose("--tiling", tiling_, tilings);
+    const int index = uses_library_ ? 0 : position_among("--tiling", tiling_, tilings);
     const probes::GemmShape shape = uses_library_ ? read_shape(tiling_) : probes::kGemmShapes[index];
     if (isa::Bytes(shape.m * shape.n * 4) > chip.capacity[isa::index_of(isa::Space::L0c)])
       throw RequestError(fmt::format("--tiling {} does not fit this chip's L0C; take a smaller one of {}", tiling_,
@@ -114,7 +106,7 @@ class VectorProbe : public ProbeCommand {
  private:
   Probe plan_one(const models::ChipSpec& chip) const override {
     const std::string chosen = !op_.empty() ? op_ : chip.architecture == isa::Architecture::A5 ? "TADD" : "vadd";
-    const auto op = static_cast<probes::VectorOp>(choose("--op", chosen, {"vadd", "TADD", "TMINS", "TEXP"}));
+    const auto op = choose<probes::VectorOp>("--op", chosen, {"vadd", "TADD", "TMINS", "TEXP"});
     require_between("--calls", calls_, 0, 1'000'000);
     require_between("--blocks", blocks_, 1, sim::kMaxBlocks);
     require_between("--rows", rows_, 1, probes::kMostRows);

@@ -1,8 +1,12 @@
 #include "kernels/probes/probe.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "ascsim/tile_operand.hpp"
+#include "isa/errors.hpp"
 
 namespace ascsim::kernels {
 
@@ -27,6 +31,13 @@ std::vector<std::unique_ptr<Workload>> ProbeCommand::plan(const models::ChipSpec
   std::vector<std::unique_ptr<Workload>> workloads;
   workloads.push_back(std::make_unique<Probe>(plan_one(chip)));
   return workloads;
+}
+
+int position_among(std::string_view option, const std::string& given, const std::vector<std::string>& names) {
+  const auto found = std::ranges::find(names, given);
+  if (found == names.end())
+    throw RequestError(fmt::format("{} is '{}', but must be one of {}", option, given, fmt::join(names, " ")));
+  return static_cast<int>(found - names.begin());
 }
 
 }  // namespace ascsim::kernels

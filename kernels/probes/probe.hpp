@@ -35,10 +35,20 @@ class ProbeCommand : public Builtin {
 // For a value that has been checked against its range.
 constexpr int32_t narrow(int64_t value) { return static_cast<int32_t>(value); }
 
+// Throws RequestError unless `given` is one of the names.
+int position_among(std::string_view option, const std::string& given, const std::vector<std::string>& names);
+
+// The names are in the order of the enumerators.
+template <typename Enum>
+Enum choose(std::string_view option, const std::string& given, const std::vector<std::string>& names) {
+  return static_cast<Enum>(position_among(option, given, names));
+}
+
 std::unique_ptr<Builtin> make_read_probe();
 std::unique_ptr<Builtin> make_add_probe();
 std::unique_ptr<Builtin> make_exchange_probe();
 std::unique_ptr<Builtin> make_gemm_probe();
+std::unique_ptr<Builtin> make_schedule_probe();
 std::unique_ptr<Builtin> make_vector_probe();
 
 }  // namespace ascsim::kernels
