@@ -3,7 +3,7 @@ add_library(ascsim_kernels STATIC
   conv2d/host.cpp conv2d/reference.cpp conv2d/tiling.cpp
   fa/cases.cpp fa/fused.cpp fa/host.cpp fa/options.cpp fa/reference.cpp fa/unfused.cpp
   matmul/host.cpp matmul/reference.cpp matmul/tiling.cpp
-  probes/compute_probes.cpp probes/memory_probes.cpp probes/probe.cpp
+  probes/compute_probes.cpp probes/memory_probes.cpp probes/probe.cpp probes/schedule_probe.cpp
   softmax/host.cpp softmax/reference.cpp
   topk/host.cpp topk/reference.cpp)
 target_link_libraries(ascsim_kernels PUBLIC ascsim_common ascsim_runtime PRIVATE ascsim_fa ascsim_matmul ascsim_probes
@@ -24,7 +24,9 @@ ascsim_add_kernel(ascsim_topk topk/topk_kernel.cpp ARCH dav-c220-vec dav-c310-ve
 ascsim_add_kernel(ascsim_probes probes/probes_kernel.cpp ARCH dav-c220 dav-c310
                   OPTIONS ${ASCSIM_KERNEL_OPTIONS} --cce-disable-vf-stack-reserved-ubuf --cce-disable-asc-reserved-ubuf)
 ascsim_add_kernel(ascsim_library_probe probes/library_kernel.cpp ARCH dav-2201 dav-3510 OPTIONS ${ASCSIM_KERNEL_OPTIONS})
-target_link_libraries(ascsim_kernels PRIVATE ascsim_library_probe)
+ascsim_add_kernel(ascsim_schedule_probe probes/schedule_kernel.cpp ARCH dav-c220-cube dav-c310-cube
+                  OPTIONS ${ASCSIM_KERNEL_OPTIONS})
+target_link_libraries(ascsim_kernels PRIVATE ascsim_library_probe ascsim_schedule_probe)
 ascsim_add_kernel(ascsim_softmax_buffer softmax/buffer_kernel.cpp ARCH dav-c220-vec dav-c310-vec
                   OPTIONS ${ASCSIM_KERNEL_OPTIONS})
 ascsim_add_kernel(ascsim_softmax_tile softmax/tile_kernel.cpp ARCH dav-c220-vec dav-c310-vec

@@ -1,6 +1,7 @@
 #include "kernels/builtin.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 
 #include "isa/errors.hpp"
@@ -61,10 +62,9 @@ const Tensor& Workload::tensor(std::string_view tensor_name) const {
 
 std::vector<std::unique_ptr<Builtin>> make_builtins() {
   std::vector<std::unique_ptr<Builtin>> all;
-  for (const auto make : {make_flash_attention, make_matmul, make_softmax, make_top_k, make_conv2d, make_read_probe,
-                          make_add_probe, make_exchange_probe, make_gemm_probe, make_vector_probe}) {
+  for (const auto make : {make_flash_attention, make_matmul, make_softmax, make_top_k, make_conv2d})
     all.push_back(make());
-  }
+  std::ranges::move(make_probes(), std::back_inserter(all));
   return all;
 }
 

@@ -40,4 +40,12 @@ int position_among(std::string_view option, const std::string& given, const std:
   return static_cast<int>(found - names.begin());
 }
 
+std::vector<std::unique_ptr<Builtin>> make_probes() {
+  std::vector<std::unique_ptr<Builtin>> all;
+  for (const auto make :
+       {make_read_probe, make_add_probe, make_exchange_probe, make_gemm_probe, make_schedule_probe, make_vector_probe})
+    all.push_back(make());
+  return all;
+}
+
 }  // namespace ascsim::kernels

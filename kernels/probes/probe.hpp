@@ -51,4 +51,7 @@ std::unique_ptr<Builtin> make_gemm_probe();
 std::unique_ptr<Builtin> make_schedule_probe();
 std::unique_ptr<Builtin> make_vector_probe();
 
+// All of those.
+std::vector<std::unique_ptr<Builtin>> make_probes();
+
 }  // namespace ascsim::kernels
