@@ -84,65 +84,133 @@ class GemmProbe : public ProbeCommand {
   bool unit_flag_ = true, uses_library_ = false;
 };
 
+using probes::VectorOp;
+
+// In the order of VectorOp.
+// clang-format off
+const std::vector<std::string> kVectorOpNames = {
+    "TADD", "TMINS", "TEXP", "TMUL", "TSQRT", "TRSQRT", "TCVT",
+    "TDIVS", "TCOLMAX", "TCOLSUM", "TROWEXPAND", "TROWMAX", "TROWSUM",
+    "vadd", "vmul", "vmax", "vdiv", "vmla", "vmadd", "vcmpv", "vsel", "vgather", "vreducev2-bits",
+    "vreducev2", "vadds", "vmuls", "vaxpy", "vcmpvs", "vabs", "vexp", "vln", "vsqrt", "vrsqrt", "vrec",
+    "vcopy", "vector_dup", "vbrcb", "vcadd", "vcmax", "vcgadd", "vcgmax", "vcpadd", "vconv", "vmrgsort4"};
+// clang-format on
+
+// The byte offsets of consecutive elements. They also serve as bits to select by.
+void fill_table(const Tensor& table, uint32_t element_bytes) {
+  const std::span offsets(reinterpret_cast<uint32_t*>(table.data), static_cast<size_t>(table.cols));
+  for (uint32_t i = 0; i < offsets.size(); ++i) offsets[i] = i * element_bytes;
+}
+
 class VectorProbe : public ProbeCommand {
  public:
   VectorProbe() {
     name = "probe-vector";
-    description = "One fp32 vector instruction, again and again";
-    examples = "  ascsim run probe-vector --op vadd --calls 1000 --b-at 16384 --to-at 65536";
+    description = "One vector call, again and again";
+    examples = R"(  ascsim run probe-vector --op vadd --calls 1000 --b-at 16384 --to-at 65536
+  ascsim run probe-vector --op TROWSUM --dtype f16 --rows 32 --cols 128)";
     options = {
-        {"--op", "vadd (64 repeats; A2/A3, its default), or in place TADD (the 950's default), TMINS or TEXP", &op_},
+        {"--op", fmt::format("By default vadd, or on the 950 TADD. One of {}", fmt::join(kVectorOpNames, " ")), &op_},
+        {"--dtype", "Of the sources: f32 or f16. A conversion gives the other", &dtype_},
         {"--calls", "0 makes an empty kernel", &calls_},
         {"--blocks", "That do the same", &blocks_},
-        {"--rows", "Of the tile", &rows_},
-        {"--cols", "Of the tile", &cols_},
-        {"--a-at", "Address of vadd's first source", &a_at_},
+        {"--rows", "Of a tile", &rows_},
+        {"--cols", "Of a tile", &cols_},
+        {"--repeats", "Of an intrinsic", &repeats_},
+        {"--a-at", "Address of an intrinsic's first source", &a_at_},
         {"--b-at", "Address of its second source", &b_at_},
         {"--to-at", "Address of its result", &to_at_},
-        {"--a-block-stride", "Of its first source, in blocks", &a_block_stride_},
-        {"--a-repeat-stride", "Of its first source, in blocks", &a_repeat_stride_}};
+        {"--a-block-stride", "Of vadd's first source, in blocks", &a_block_stride_},
+        {"--a-repeat-stride", "Of vadd's first source, in blocks", &a_repeat_stride_}};
   }
 
  private:
+  static constexpr int64_t kBlocksInRepeat = 8;
+
   Probe plan_one(const models::ChipSpec& chip) const override {
-    const std::string chosen = !op_.empty() ? op_ : chip.architecture == isa::Architecture::A5 ? "TADD" : "vadd";
-    const auto op = choose<probes::VectorOp>("--op", chosen, {"vadd", "TADD", "TMINS", "TEXP"});
+    const bool is_950 = chip.architecture == isa::Architecture::A5;
+    const std::string chosen = !op_.empty() ? op_ : is_950 ? "TADD" : "vadd";
+    const auto op = choose<VectorOp>("--op", chosen, kVectorOpNames);
+    const bool is_half = position_among("--dtype", dtype_, {"f32", "f16"}) == 1;
     require_between("--calls", calls_, 0, 1'000'000);
     require_between("--blocks", blocks_, 1, sim::kMaxBlocks);
-    require_between("--rows", rows_, 1, probes::kMostRows);
-    require_between("--cols", cols_, 1, probes::kMostCols);
-    require_between("--a-block-stride", a_block_stride_, 0, 255);
-    require_between("--a-repeat-stride", a_repeat_stride_, 0, 255);
-    if (op == probes::VectorOp::RawAdd && chip.architecture == isa::Architecture::A5)
-      throw RequestError("the 950 has no vadd on UB; use --op TADD, TMINS or TEXP");
-    const VectorProbe defaults;
-    if (op == probes::VectorOp::RawAdd ? shape() != defaults.shape() : placement() != defaults.placement())
-      throw RequestError("addresses and strides are options of --op vadd alone, and --rows and --cols of the others");
-    constexpr int64_t kDense = 64 * 8;
-    const int64_t strided = 63 * a_repeat_stride_ + 7 * a_block_stride_ + 1;
-    for (const auto& [option, address, blocks] :
-         {std::tuple{"--a-at", a_at_, strided}, {"--b-at", b_at_, kDense}, {"--to-at", to_at_, kDense}}) {
-      const int64_t last = chip.capacity[isa::index_of(isa::Space::Ub)].count() - blocks * isa::kBlockBytes;
-      if (last < 0) throw RequestError(fmt::format("the operand of {} is larger than UB; use smaller strides", option));
-      if (address != 0) require_multiple(option, address, {}, isa::kBlockBytes, last);
+    if (is_950 && op > VectorOp::TileDivide)
+      throw RequestError(fmt::format(
+          "--op {} is for A2/A3; on the 950 use TADD, TMINS, TEXP, TMUL, TSQRT, TRSQRT, TCVT or TDIVS", chosen));
+    require_no_idle_option(op);
+    // A gather has an offset of four bytes for each element, and the bits of a repeat start on a block.
+    const int64_t table_blocks = repeats_ * (op == VectorOp::Gather       ? kBlocksInRepeat * (is_half ? 2 : 1)
+                                             : op == VectorOp::KeepByBits ? 1
+                                                                          : 0);
+    if (probes::is_intrinsic(op)) {
+      require_operands_in_ub(chip, table_blocks);
+    } else if (!is_950 && op >= VectorOp::TileDivide) {
+      require_between("--rows", rows_, 1, probes::kMostDenseRows);
+      require_one_of("--cols", cols_, probes::kDenseWidths);
+    } else {
+      require_between("--rows", rows_, 1, probes::kMostRows);
+      require_between("--cols", cols_, 1, probes::kMostCols);
     }
+
     const probes::Vector vector{op,
+                                is_half,
                                 narrow(calls_),
                                 narrow(rows_),
                                 narrow(cols_),
+                                narrow(repeats_),
                                 narrow(a_at_),
                                 narrow(b_at_),
                                 narrow(to_at_),
                                 narrow(a_block_stride_),
-                                narrow(a_repeat_stride_)};
-    return {*this, {}, [vector, blocks = narrow(blocks_)](const Probe&) { probes::launch_vector(vector, blocks); }};
+                                narrow(a_repeat_stride_),
+                                narrow(table_blocks)};
+    std::vector<Tensor> tensors;
+    if (table_blocks != 0)
+      tensors.push_back(
+          {{"table", DType::U32, 1, table_blocks * isa::kBlockBytes / size_of(DType::U32)}, Tensor::Role::Workspace});
+    return {*this, tensors, [vector, blocks = narrow(blocks_)](const Probe& own) {
+              if (own.tensors.empty()) return probes::launch_vector(vector, blocks, nullptr);
+              fill_table(own.tensor("table"), vector.is_half ? 2 : 4);
+              probes::launch_vector(vector, blocks, own.address("table"));
+            }};
+  }
+
+  void require_no_idle_option(VectorOp op) const {
+    const VectorProbe defaults;
+    if (probes::is_intrinsic(op) ? shape() != defaults.shape() : placement() != defaults.placement())
+      throw RequestError(
+          "repeats and addresses are options of the intrinsics, and --rows and --cols of the tile calls");
+    if (op != VectorOp::Add && strides() != defaults.strides())
+      throw RequestError("strides are options of --op vadd alone");
+    if (op > VectorOp::KeepByBits && b_at_ != defaults.b_at_)
+      throw RequestError("--b-at needs an --op with a second source");
+    if (op == VectorOp::Duplicate && a_at_ != defaults.a_at_) throw RequestError("--a-at needs an --op with a source");
+  }
+
+  void require_operands_in_ub(const models::ChipSpec& chip, int64_t table_blocks) const {
+    require_between("--repeats", repeats_, 1, 255);
+    require_between("--a-block-stride", a_block_stride_, 0, 255);
+    require_between("--a-repeat-stride", a_repeat_stride_, 0, 255);
+    const int64_t dense = repeats_ * kBlocksInRepeat;
+    const int64_t strided = (repeats_ - 1) * a_repeat_stride_ + (kBlocksInRepeat - 1) * a_block_stride_ + 1;
+    for (const auto& [option, address, blocks] : {std::tuple{"--a-at", a_at_, strided},
+                                                  {"--b-at", b_at_, std::max(dense, table_blocks)},
+                                                  {"--to-at", to_at_, dense}}) {
+      const int64_t last = chip.capacity[isa::index_of(isa::Space::Ub)].count() - blocks * isa::kBlockBytes;
+      if (last < 0) throw RequestError(fmt::format("the operand of {} is larger than UB; use smaller strides", option));
+      if (address != 0) require_multiple(option, address, {}, isa::kBlockBytes, last);
+    }
+    if (table_blocks != 0 && to_at_ < b_at_ + table_blocks * isa::kBlockBytes &&
+        b_at_ < to_at_ + dense * isa::kBlockBytes)
+      throw RequestError("the result at --to-at would overwrite the table at --b-at; move one, or use fewer --repeats");
   }
 
   std::array<int64_t, 2> shape() const { return {rows_, cols_}; }
-  std::array<int64_t, 5> placement() const { return {a_at_, b_at_, to_at_, a_block_stride_, a_repeat_stride_}; }
+  std::array<int64_t, 4> placement() const { return {repeats_, a_at_, b_at_, to_at_}; }
+  std::array<int64_t, 2> strides() const { return {a_block_stride_, a_repeat_stride_}; }
 
-  std::string op_;
-  int64_t calls_ = 1, blocks_ = 1, rows_ = 1, cols_ = 1280;
+  std::string op_, dtype_ = "f32";
+  int64_t calls_ = 1, blocks_ = 1, rows_ = 1, cols_ = 1280, repeats_ = 64;
   int64_t a_at_ = 0, b_at_ = 0x10100, to_at_ = 0x20000, a_block_stride_ = 1, a_repeat_stride_ = 8;
 };
 

@@ -12,6 +12,21 @@ AICORE inline void signal_other_side(pipe_t after, int flag) {
   ffts_cross_core_sync(after, 1 | kCubeVectorMode << 4 | flag << 8);
 }
 
+using Product = TileAcc<float, kExchangeSide, kExchangeSide>;
+
+// Its values do not matter.
+AICORE inline Product any_product() {
+  TileLeft<half, kExchangeSide, kExchangeSide> left;
+  TileRight<half, kExchangeSide, kExchangeSide> right;
+  Product product;
+  TASSIGN(left, 0);
+  TASSIGN(right, 0);
+  TASSIGN(product, 0);
+  TMATMUL(product, left, right);
+  pipe_barrier(PIPE_ALL);
+  return product;
+}
+
 AICORE inline void exchange_on_cube(int rounds, bool to_cube, __gm__ half* slot) {
   Window whole = window(slot, kExchangeSide, kExchangeSide, kExchangeSide);
   if (to_cube) {
@@ -24,14 +39,7 @@ AICORE inline void exchange_on_cube(int rounds, bool to_cube, __gm__ half* slot)
     return;
   }
 
-  TileLeft<half, kExchangeSide, kExchangeSide> left;
-  TileRight<half, kExchangeSide, kExchangeSide> right;
-  TileAcc<float, kExchangeSide, kExchangeSide> product;
-  TASSIGN(left, 0);
-  TASSIGN(right, 0);
-  TASSIGN(product, 0);
-  TMATMUL(product, left, right);
-  pipe_barrier(PIPE_ALL);
+  Product product = any_product();
   for (int round = 0; round < rounds; ++round) {
     if (round > 0) wait_flag_dev(kFree);
     TSTORE(whole, product);

@@ -1,4 +1,4 @@
-// `ascsim run probe-read`, `probe-add` and `probe-exchange`.
+// `ascsim run probe-read`, `probe-add`, `probe-nd2nz` and `probe-exchange`.
 #include <algorithm>
 
 #include "ascsim/float16.hpp"
@@ -24,6 +24,7 @@ class ReadProbe : public ProbeCommand {
                {"--tile-rows", "Up to 64, or up to 256 with at most 64 columns", &tile_rows_},
                {"--tile-cols", "Up to 1024", &tile_cols_},
                {"--passes", "Over each slice", &passes_},
+               {"--loads", "Each core stops after so many, even within a pass", &loads_},
                {"--slices", "Of the columns, read one after the other", &slices_},
                {"--to-l1", "Cube cores load into fractals, instead of vector cores into UB", &to_l1_},
                {"--all-bands", "Every core reads every band", &all_bands_},
@@ -40,9 +41,11 @@ class ReadProbe : public ProbeCommand {
     require_between("--tile-cols", tile_cols_, 1, 1024);
     require_between("--tile-rows", tile_rows_, 1, tile_cols_ <= 64 ? 256 : 64);
     require_between("--passes", passes_, 1, 1024);
+    if (loads_) require_between("--loads", *loads_, 1, INT32_MAX);
     if (rotated_ && !all_bands_) throw RequestError("--rotated needs --all-bands");
-    const probes::Read read{narrow(rows_),   narrow(cols_),   narrow(tile_rows_), narrow(tile_cols_),
-                            narrow(passes_), narrow(slices_), all_bands_,         rotated_};
+    const probes::Read read{narrow(rows_),      narrow(cols_),   narrow(tile_rows_),
+                            narrow(tile_cols_), narrow(passes_), narrow(slices_),
+                            all_bands_,         rotated_,        loads_.value_or(INT64_MAX)};
     Probe probe(*this, {{{"x", DType::F16, rows_, cols_}, Tensor::Role::Workspace}},
                 [=, to_l1 = to_l1_, bypass = bypass_](const Probe& own) {
                   probes::launch_read(read, to_l1, cores, own.address("x", bypass));
@@ -52,6 +55,7 @@ class ReadProbe : public ProbeCommand {
   }
 
   int64_t rows_ = 12288, cols_ = 12288, tile_rows_ = 64, tile_cols_ = 1024, passes_ = 1, slices_ = 1;
+  std::optional<int64_t> loads_;
   bool to_l1_ = false, all_bands_ = false, rotated_ = false, bypass_ = false;
 };
 
@@ -119,6 +123,53 @@ class AddProbe : public ProbeCommand {
   bool on_scalar_ = false, staggered_ = false, bypass_ = false;
 };
 
+sim::CheckResult check_strips(const Probe& probe) {
+  const Tensor &x = probe.tensor("x"), &z = probe.tensor("z");
+  Comparison comparison;
+  comparison.screen(z);
+  for (int64_t row = 0; row < x.rows; ++row) {
+    for (int64_t col = 0; col < x.cols; ++col)
+      comparison.compare(z, col / z.cols * x.rows + row, col % z.cols, element_of(x, row, col), 0);
+  }
+  return comparison.result("all elements");
+}
+
+class NdToNzProbe : public ProbeCommand {
+ public:
+  NdToNzProbe() {
+    name = "probe-nd2nz";
+    description = "The vector cores rearrange an fp16 matrix from ND to NZ, in tiles of 144 x 128";
+    examples = "  ascsim run probe-nd2nz --strip-stride 145 --l2 cold --timing-only --no-trace";
+    options = {{"--rows", "Of the matrix", &rows_},
+               {"--cols", "Of the matrix", &cols_},
+               {"--strip-stride", "Blocks between two strips of 16 columns in UB", &strip_stride_}};
+  }
+
+ private:
+  Probe plan_one(const models::ChipSpec& chip) const override {
+    constexpr int64_t kSide = isa::kFractalLines, kLongestSide = 65535;
+    const int blocks = 2 * chip.cores / probes::kNzGridCols * probes::kNzGridCols;
+    if (blocks == 0) throw RequestError("probe-nd2nz needs a chip with at least 8 vector cores");
+    require_between("--rows", rows_, 1, kLongestSide);
+    require_multiple("--cols", cols_, {}, probes::kNzGridCols * probes::kNzTileCols, kLongestSide);
+    require_between("--strip-stride", strip_stride_, probes::kNzTileRows, 200);
+    // On the 950 the measured kernel also moves strips that have gaps on by eight blocks.
+    const bool is_shifted = chip.architecture == isa::Architecture::A5 && strip_stride_ != probes::kNzTileRows;
+    const int64_t shift = is_shifted ? 8 * isa::kBlockBytes : 0, first = 2 * probes::kNzTileBytes + shift;
+    const int64_t bytes = probes::kNzTileCols / kSide * strip_stride_ * isa::kBlockBytes;
+    const probes::NdToNz plan{
+        narrow(rows_), narrow(cols_), narrow(strip_stride_), {narrow(first), narrow(first + bytes + shift)}};
+    Probe probe(
+        *this,
+        {{{"x", DType::F16, rows_, cols_}}, {{"z", DType::F16, rows_ * cols_ / kSide, kSide}, Tensor::Role::Output}},
+        [=](const Probe& own) { probes::launch_nd_to_nz(plan, blocks, own.address("x"), own.address("z")); });
+    probe.checker = check_strips;
+    return probe;
+  }
+
+  int64_t rows_ = 8192, cols_ = 8192, strip_stride_ = probes::kNzTileRows;
+};
+
 class ExchangeProbe : public ProbeCommand {
  public:
   ExchangeProbe() {
@@ -127,12 +178,20 @@ class ExchangeProbe : public ProbeCommand {
     examples = "  ascsim run probe-exchange --rounds 256 --chip 910b2 --timing-only";
     options = {
         {"--rounds", "Tiles that are passed", &rounds_},
-        {"--to-cube", "The other way: the vector cores load and add two fresh tiles, and pass the sum", &to_cube_}};
+        {"--to-cube", "The other way: the vector cores load and add two fresh tiles, and pass the sum", &to_cube_},
+        {"--direct", "On the 950, without global memory: fp32 from L0C to UB, or a ready tile from UB to L1",
+         &direct_}};
   }
 
  private:
   Probe plan_one(const models::ChipSpec& chip) const override {
     require_between("--rounds", rounds_, 1, 1 << 16);
+    if (direct_ && chip.architecture != isa::Architecture::A5) throw RequestError("--direct needs --chip 950");
+    if (direct_) {
+      return {*this, {}, [rounds = narrow(rounds_), to_cube = to_cube_, cores = chip.cores](const Probe&) {
+                probes::launch_direct_exchange(rounds, to_cube, cores);
+              }};
+    }
     const auto tiles = [](const char* tensor, int64_t count) {
       return Tensor{{tensor, DType::F16, count * probes::kExchangeSide, probes::kExchangeSide},
                     Tensor::Role::Workspace};
@@ -146,13 +205,14 @@ class ExchangeProbe : public ProbeCommand {
   }
 
   int64_t rounds_ = 32;
-  bool to_cube_ = false;
+  bool to_cube_ = false, direct_ = false;
 };
 
 }  // namespace
 
 std::unique_ptr<Builtin> make_read_probe() { return std::make_unique<ReadProbe>(); }
 std::unique_ptr<Builtin> make_add_probe() { return std::make_unique<AddProbe>(); }
+std::unique_ptr<Builtin> make_nd_to_nz_probe() { return std::make_unique<NdToNzProbe>(); }
 std::unique_ptr<Builtin> make_exchange_probe() { return std::make_unique<ExchangeProbe>(); }
 
 }  // namespace ascsim::kernels

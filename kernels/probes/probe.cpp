@@ -42,8 +42,8 @@ int position_among(std::string_view option, const std::string& given, const std:
 
 std::vector<std::unique_ptr<Builtin>> make_probes() {
   std::vector<std::unique_ptr<Builtin>> all;
-  for (const auto make :
-       {make_read_probe, make_add_probe, make_exchange_probe, make_gemm_probe, make_schedule_probe, make_vector_probe})
+  for (const auto make : {make_read_probe, make_add_probe, make_nd_to_nz_probe, make_exchange_probe, make_gemm_probe,
+                          make_schedule_probe, make_vector_probe})
     all.push_back(make());
   return all;
 }

@@ -46,6 +46,7 @@ Enum choose(std::string_view option, const std::string& given, const std::vector
 
 std::unique_ptr<Builtin> make_read_probe();
 std::unique_ptr<Builtin> make_add_probe();
+std::unique_ptr<Builtin> make_nd_to_nz_probe();
 std::unique_ptr<Builtin> make_exchange_probe();
 std::unique_ptr<Builtin> make_gemm_probe();
 std::unique_ptr<Builtin> make_schedule_probe();

@@ -1,9 +1,13 @@
 #include <iterator>
 #include <utility>
 
-#include "exchange.hpp"
+#include "direct_exchange.hpp"
+#include "nd_to_nz.hpp"
 #include "streams.hpp"
 #include "tuned_gemm.hpp"
+#ifdef __DAV_VEC__
+#include "vector_calls.hpp"
+#endif
 
 namespace probes {
 
@@ -23,29 +27,29 @@ __global__ AICORE void exchange(int rounds, bool to_cube, __gm__ half* slots, [[
 #endif
 }
 
+__global__ AICORE void direct_exchange([[maybe_unused]] int rounds, [[maybe_unused]] bool to_cube) {
+#if __NPU_ARCH__ != 2201 && defined(__DAV_CUBE__)
+  exchange_directly_on_cube(rounds, to_cube);
+#elif __NPU_ARCH__ != 2201
+  exchange_directly_on_vector(rounds, to_cube);
+#endif
+}
+
+__global__ AICORE __attribute__((aiv)) void nd_to_nz(NdToNz plan, __gm__ half* x, __gm__ half* z) {
+  rearrange_share(plan, x, z);
+}
+
 template <size_t Index>
 __global__ AICORE __attribute__((aic)) void tuned_gemm(Gemm gemm, __gm__ half* a, __gm__ half* b, __gm__ half* c) {
   constexpr GemmShape kShape = kGemmShapes[Index];
   TunedGemm<kShape.m, kShape.n, kShape.a_steps, kShape.b_steps>(gemm, a, b, c).run();
 }
 
-__global__ AICORE __attribute__((aiv)) void repeat_instruction(Vector vector) {
-  // Its rows have a gap between them, so that several of them take a loop.
-  Tile<TileType::Vec, float, kMostRows, kMostCols + 32, BLayout::RowMajor, DYNAMIC, DYNAMIC> tile(vector.rows,
-                                                                                                  vector.cols);
-  TASSIGN(tile, 0);
-  for (int call = 0; call < vector.calls; ++call) {
-    if (vector.op == VectorOp::Add) TADD(tile, tile, tile);
-    if (vector.op == VectorOp::Min) TMINS(tile, tile, 1.0F);
-    if (vector.op == VectorOp::Exp) TEXP(tile, tile);
-#if __NPU_ARCH__ == 2201
-    if (vector.op == VectorOp::RawAdd) {
-      const auto at = [&](int address) { return tile.data() + address / 4; };
-      vadd(at(vector.to_at), at(vector.a_at), at(vector.b_at), 64, 1, vector.a_block_stride, 1, 8,
-           vector.a_repeat_stride, 8);
-    }
+__global__ AICORE __attribute__((aiv)) void repeat_instruction([[maybe_unused]] Vector vector,
+                                                               [[maybe_unused]] __gm__ uint32_t* table) {
+#ifdef __DAV_VEC__
+  repeat_call(vector, table);
 #endif
-  }
 }
 
 // clang-format off
@@ -63,6 +67,14 @@ void launch_exchange(int rounds, bool to_cube, int blocks, void* slots, void* x,
                                          static_cast<half*>(y));
 }
 
+void launch_direct_exchange(int rounds, bool to_cube, int blocks) {
+  direct_exchange<<<blocks, nullptr, nullptr>>>(rounds, to_cube);
+}
+
+void launch_nd_to_nz(const NdToNz& plan, int blocks, void* x, void* z) {
+  nd_to_nz<<<blocks, nullptr, nullptr>>>(plan, static_cast<half*>(x), static_cast<half*>(z));
+}
+
 template <size_t Index = 0>
 void launch_shaped(const Gemm& gemm, int shape, int blocks, half* a, half* b, half* c) {
   if (shape == Index) return tuned_gemm<Index><<<blocks, nullptr, nullptr>>>(gemm, a, b, c);
@@ -73,7 +85,9 @@ void launch_gemm(const Gemm& gemm, int shape, int blocks, void* a, void* b, void
   launch_shaped(gemm, shape, blocks, static_cast<half*>(a), static_cast<half*>(b), static_cast<half*>(c));
 }
 
-void launch_vector(const Vector& vector, int blocks) { repeat_instruction<<<blocks, nullptr, nullptr>>>(vector); }
+void launch_vector(const Vector& vector, int blocks, void* table) {
+  repeat_instruction<<<blocks, nullptr, nullptr>>>(vector, static_cast<uint32_t*>(table));
+}
 // clang-format on
 
 }  // namespace probes

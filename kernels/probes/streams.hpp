@@ -6,9 +6,9 @@
 namespace probes {
 
 template <typename Target>
-AICORE void read_band(const Read& read, __gm__ half* band, int rows, int first_col, int end_col) {
+AICORE void read_band(const Read& read, __gm__ half* band, int rows, int first_col, int end_col, int64_t& loads_left) {
   for (int row = 0; row < rows; row += read.tile_rows) {
-    for (int col = first_col; col < end_col; col += read.tile_cols) {
+    for (int col = first_col; col < end_col && loads_left > 0; col += read.tile_cols, --loads_left) {
       auto tile = placed<Target>(0, at_most(rows - row, read.tile_rows), at_most(end_col - col, read.tile_cols));
       Window source = window(band + int64_t{row} * read.cols + col, tile.GetValidRow(), tile.GetValidCol(), read.cols);
       TLOAD(tile, source);
@@ -20,15 +20,16 @@ template <template <int, int> typename Target>
 AICORE void read_matrix(const Read& read, __gm__ half* x) {
   const int core = static_cast<int>(get_block_idx()), cores = static_cast<int>(get_block_num());
   const int rows = read.rows / cores, width = read.cols / read.slices;
+  int64_t loads_left = read.loads;
   for (int pass = 0; pass < read.slices * read.passes; ++pass) {
     const int first_col = pass / read.passes * width;
     for (int turn = 0; turn < (read.all_bands != 0 ? cores : 1); ++turn) {
       const int band = read.all_bands != 0 && read.rotated == 0 ? turn : (core + turn) % cores;
       __gm__ half* first = x + int64_t{band} * rows * read.cols;
       if (read.tile_rows > 64) {
-        read_band<Target<256, 64>>(read, first, rows, first_col, first_col + width);
+        read_band<Target<256, 64>>(read, first, rows, first_col, first_col + width, loads_left);
       } else {
-        read_band<Target<64, 1024>>(read, first, rows, first_col, first_col + width);
+        read_band<Target<64, 1024>>(read, first, rows, first_col, first_col + width, loads_left);
       }
     }
   }
