@@ -48,7 +48,7 @@ JobResult Chip::run(const Job& job) {
   clock_.set(job.begin);
   log_.begin_launch(job.log);
   ffts_.begin_launch(job.blocks, job.blocks * (job.uses_cube ? job.vectors_per_cube : 1), job.vectors_per_cube);
-  global_memory_.begin_launch(job.l2);
+  global_memory_.begin_launch(job.l2, &job.kernel);
   JobResult result{.cores = dispatcher_.begin_launch(job)};
   used_.clear();
   for (const CoreId id : result.cores) used_.emplace_back(cores_[id.index()].get())->begin_launch(job.jitter_seed);

@@ -35,7 +35,7 @@ VectorCore::VectorCore(const sc_core::sc_module_name& name, const UnitPlace& pla
       mte3_("mte3", place, isa::Pipe::Mte3),
       ub_("ub", place.chip),
       result_registers_("result_registers", place.chip, isa::Space::Results) {
-  add(vector_);
+  add_mover(vector_);
   add_mover(mte2_);
   add_mover(mte3_);
   add(ub_);
@@ -46,6 +46,7 @@ VectorCore::VectorCore(const sc_core::sc_module_name& name, const UnitPlace& pla
 Core::Core(const sc_core::sc_module_name& name, const UnitPlace& place)
     : sc_module(name), chip_(place.chip), scalar_("scalar", place), flags_("flags"), mutexes_("mutexes") {
   join(scalar_);
+  scalar_.global_memory(global_memory);
 }
 
 void Core::join(Unit& unit) {

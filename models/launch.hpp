@@ -23,6 +23,8 @@ class Kernel {
   virtual Exit run(Scalar& unit, const isa::CoreRegisters& registers) = 0;
   // Then no further block starts.
   virtual bool has_failed() const = 0;
+  // The bytes of global memory that a running instruction's indices name at present. Empty if those are not known.
+  virtual std::vector<isa::Region::Extent> indexed_runs(const Ticket& /*running*/) { return {}; }
 
  protected:
   ~Kernel() = default;

@@ -64,6 +64,7 @@ struct ChipSpec {
     Cycles inner_issue;  // of each further instruction in a call, and of a write to a register
     Cycles memory_access;
     double operation_cycles;  // of an operator in the kernel's own code
+    Bytes cache;              // for global memory; 0 leaves out its misses
   } scalar = {};
 
   struct {

@@ -11,15 +11,27 @@ namespace {
 
 using isa::index_of;
 
-std::string key_of(const isa::ScalarWork& work, const ChipSpec& /*chip*/) {
+// Steered calls ask each time that they run, so the keys that are put together are made once.
+template <size_t Count>
+auto keys_for(std::string_view part, const std::array<std::string_view, Count>& names, std::string_view figure) {
+  std::array<std::string_view, Count> keys;
+  std::ranges::transform(names, keys.begin(),
+                         [&](auto name) { return isa::lasting(fmt::format("{}.{}.{}", part, name, figure)); });
+  return keys;
+}
+
+std::string_view key_of(const isa::ScalarWork& work, const ChipSpec& /*chip*/) {
   return work.waits_for_l2 ? "l2.latency_cycles" : "scalar.memory_access_cycles";
 }
 
-std::string key_of(const isa::CubeWork& work, const ChipSpec& /*chip*/) {
-  return fmt::format("cube.cycles_per_fractal_{}bit", 8 * size_of(work.input));
+std::string_view key_of(const isa::CubeWork& work, const ChipSpec& /*chip*/) {
+  const int64_t bytes = size_of(work.input);
+  return bytes == 4   ? "cube.cycles_per_fractal_32bit"
+         : bytes == 2 ? "cube.cycles_per_fractal_16bit"
+                      : "cube.cycles_per_fractal_8bit";
 }
 
-std::string key_of(const isa::VectorWork& work, const ChipSpec& chip) {
+std::string_view key_of(const isa::VectorWork& work, const ChipSpec& chip) {
   if (work.registers) return "register.dispatch_width";
   const auto cycles = [&](const isa::VectorStep& step) {
     return static_cast<double>(step.instructions * step.repeats) *
@@ -27,21 +39,24 @@ std::string key_of(const isa::VectorWork& work, const ChipSpec& chip) {
   };
   const auto longest = std::ranges::max_element(work.steps, {}, cycles);
   if (longest == work.steps.end()) return "vector.drain_cycles";
-  return fmt::format("vector.{}.cycles_per_repeat_{}bit", isa::kVectorClassNames[index_of(longest->operation)],
-                     longest->narrow ? 16 : 32);
+  static const auto kWide = keys_for("vector", isa::kVectorClassNames, "cycles_per_repeat_32bit"),
+                    kNarrow = keys_for("vector", isa::kVectorClassNames, "cycles_per_repeat_16bit");
+  return (longest->narrow ? kNarrow : kWide)[index_of(longest->operation)];
 }
 
-std::string key_of(const isa::MoveWork& work, const ChipSpec& chip) {
+std::string_view key_of(const isa::MoveWork& work, const ChipSpec& chip) {
   if (work.makes_fractals) return "path.gm_to_l1.fractalising_bytes_per_cycle";
   const ChipSpec::PathRate& path = chip.paths[index_of(work.path)];
   const bool is_short = work.bytes.real() < (work.instructions * path.setup).real() * path.bytes_per_cycle;
-  return fmt::format("path.{}.{}", isa::kPathNames[index_of(work.path)], is_short ? "setup_cycles" : "bytes_per_cycle");
+  static const auto kSetUps = keys_for("path", isa::kPathNames, "setup_cycles"),
+                    kRates = keys_for("path", isa::kPathNames, "bytes_per_cycle");
+  return (is_short ? kSetUps : kRates)[index_of(work.path)];
 }
 
 }  // namespace
 
 std::string_view pacing_figure(const isa::Work& work, const ChipSpec& chip) {
-  return isa::lasting(std::visit([&](const auto& kind) { return key_of(kind, chip); }, work));
+  return std::visit([&](const auto& kind) { return key_of(kind, chip); }, work);
 }
 
 std::string_view pacing_figure(const isa::Sync& sync) {

@@ -12,10 +12,11 @@ GlobalMemory::GlobalMemory(const sc_core::sc_module_name& name, Clock& clock, co
       change_(clock, [this] { end_parts(); }),
       end_of_cycle_(clock, [this] { start_parts(); }) {}
 
-void GlobalMemory::begin_launch(L2Cache& l2) {
+void GlobalMemory::begin_launch(L2Cache& l2, Kernel* kernel) {
   const double to_bytes_per_cycle = 1e3 / chip_.clock_mhz;
   bandwidth_.reset(chip_.hbm.gb_per_s * to_bytes_per_cycle, chip_.l2.gb_per_s * to_bytes_per_cycle);
   l2_ = &l2;
+  kernel_ = kernel;
   ports_.resize(static_cast<size_t>(chip_.cores) * kCoresPerAiCore * isa::kPipeCount);
   for (Port& port : ports_) {
     port.owner = nullptr;
@@ -98,7 +99,10 @@ void GlobalMemory::start_parts() {
 void GlobalMemory::look_up_lines(size_t index) {
   Port& port = ports_[index];
   const uint64_t before = l2_->arrivals();
-  port.cost = look_up(port.transfer, *l2_, chip_);
+  std::vector<isa::Region::Extent> runs;
+  if (kernel_ != nullptr && port.transfer.indexed_by != nullptr)
+    runs = kernel_->indexed_runs(*port.transfer.indexed_by);
+  port.cost = look_up(port.transfer, runs, *l2_, chip_);
   if (port.cost.missed == 0 || port.transfer.bypasses_l2) return;
   port.first_brought = before + 1;
   fills_.add({port.first_brought, l2_->arrivals()}, clock_.now());

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/clock.hpp"
+#include "models/launch.hpp"
 #include "models/memory/fair_share.hpp"
 #include "models/memory/fills.hpp"
 #include "models/memory/transfer_cost.hpp"
@@ -32,7 +33,8 @@ class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
  public:
   GlobalMemory(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip);
 
-  void begin_launch(L2Cache& l2);
+  // Without a kernel, no indices are known.
+  void begin_launch(L2Cache& l2, Kernel* kernel = nullptr);
 
   void open(size_t port, const Transfer& transfer) override;
   void carry(size_t port, Cycles start, Bytes bytes, double port_bytes_per_cycle, Waiter& owner) override;
@@ -76,6 +78,7 @@ class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
   Alarm end_of_cycle_;
   bool is_in_cycle_ = false;  // between those two
   L2Cache* l2_ = nullptr;
+  Kernel* kernel_ = nullptr;
   FairShare bandwidth_;
   Fills fills_;
   std::vector<Port> ports_;

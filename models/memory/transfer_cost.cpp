@@ -6,8 +6,8 @@
 namespace ascsim::models {
 namespace {
 
-// Rows that follow each other make one burst, unless each is taken apart into fractals. Where indices choose the rows,
-// they are taken to be the table's first.
+// Rows that follow each other make one burst, unless each is taken apart into fractals. Where unknown indices choose
+// the rows, they are taken to be the table's first.
 isa::Region bursts_of(const Transfer& transfer) {
   isa::Region region = transfer.region;
   if (region.role == isa::Role::Indexed) {
@@ -43,30 +43,53 @@ Traffic traffic_of(const Transfer& transfer, const L2Cache::Lookup& found, int64
           .to_hbm = Bytes(!reads && transfer.bypasses_l2 ? moved : found.written_back * line)};
 }
 
-}  // namespace
-
-TransferCost look_up(const Transfer& transfer, L2Cache& l2, const ChipSpec& chip) {
-  const isa::Region region = bursts_of(transfer);
-  const bool reads = reads_global_memory(transfer.work.path);
-  const int64_t line = chip.l2.line_bytes, bursts = region.bytes().count() / region.burst;
-  const int64_t moved = bursts * isa::round_up(region.burst, chip.l2.sector_bytes);
+// Of all the bursts of a transfer.
+struct Tally {
   L2Cache::Lookup found;
-  if (transfer.bypasses_l2) {
+  int64_t moved = 0;  // in whole sectors
+  int64_t requests = 0;
+  int64_t splits = 0;  // the lines that bursts cross only because they are misaligned
+};
+
+void add_bursts(const isa::Region& region, int64_t request_bytes, bool bypasses_l2, L2Cache& l2, const ChipSpec& chip,
+                Tally& tally) {
+  const int64_t line = chip.l2.line_bytes, bursts = region.bytes().count() / region.burst;
+  L2Cache::Lookup found;
+  if (bypasses_l2) {
     found.lines = lines_crossed(region, line);
-    found.missed = reads ? found.lines : 0;
+    found.missed = region.access == isa::Access::Read ? found.lines : 0;
   } else {
     found = l2.access(region);
   }
+  tally.found = {tally.found.lines + found.lines, tally.found.missed + found.missed,
+                 tally.found.written_back + found.written_back, std::max(tally.found.newest_found, found.newest_found)};
+  tally.moved += bursts * isa::round_up(region.burst, chip.l2.sector_bytes);
+  tally.requests += bursts * isa::ceil_div(region.burst, request_bytes);
+  tally.splits += found.lines - bursts * isa::ceil_div(region.burst, line);
+}
 
-  const int64_t splits = found.lines - bursts * isa::ceil_div(region.burst, line);
+}  // namespace
+
+TransferCost look_up(const Transfer& transfer, std::span<const isa::Region::Extent> runs, L2Cache& l2,
+                     const ChipSpec& chip) {
+  const int64_t request = transfer.work.makes_fractals ? chip.fractalising_request_bytes : chip.l2.request_bytes;
+  const uint64_t arrived_before = l2.arrivals();
+  Tally tally;
+  if (runs.empty()) add_bursts(bursts_of(transfer), request, transfer.bypasses_l2, l2, chip, tally);
+  for (const auto& [first, end] : runs) {
+    const uint64_t newest = tally.found.newest_found;
+    add_bursts({.access = transfer.region.access, .base = first, .burst = end - first}, request, transfer.bypasses_l2,
+               l2, chip, tally);
+    // A transfer does not wait for the lines that it brings itself.
+    if (tally.found.newest_found > arrived_before) tally.found.newest_found = newest;
+  }
+
+  const auto& [found, moved, requests, splits] = tally;
   const double waste = 1 + real(splits) * chip.l2.split_bytes / real(moved), bytes = transfer.work.bytes.real();
   const Traffic traffic = traffic_of(transfer, found, moved, chip);
-  const int64_t request = transfer.work.makes_fractals ? chip.fractalising_request_bytes : chip.l2.request_bytes;
-  return {.l2_bytes = real(moved) * waste * (reads ? 1 : chip.l2.write_cost) / bytes,
+  return {.l2_bytes = real(moved) * waste * (reads_global_memory(transfer.work.path) ? 1 : chip.l2.write_cost) / bytes,
           .hbm_bytes = (traffic.from_hbm.real() * waste + traffic.to_hbm.real() * chip.hbm.write_cost) / bytes,
-          .requests = (real(bursts * isa::ceil_div(region.burst, request)) +
-                       real(splits) * std::min(chip.l2.split_bytes / real(request), 1.0)) /
-                      bytes,
+          .requests = (real(requests) + real(splits) * std::min(chip.l2.split_bytes / real(request), 1.0)) / bytes,
           .missed = real(found.missed) / real(found.lines),
           .newest_found = found.newest_found,
           .traffic = traffic};

@@ -1,7 +1,7 @@
 // What a transfer asks of global memory, from its bursts and from what L2 holds.
 #pragma once
 
-#include "models/event.hpp"
+#include "models/instruction.hpp"
 #include "models/memory/l2_cache.hpp"
 
 namespace ascsim::models {
@@ -10,6 +10,7 @@ struct Transfer {
   isa::Region region;  // in global memory
   isa::MoveWork work;
   bool bypasses_l2 = false;
+  const Ticket* indexed_by = nullptr;  // the running instruction, if its indices choose what it touches of the region
 };
 
 struct TransferCost {
@@ -23,7 +24,8 @@ struct TransferCost {
   Traffic traffic;
 };
 
-// This is when the transfer's lines enter L2.
-TransferCost look_up(const Transfer& transfer, L2Cache& l2, const ChipSpec& chip);
+// This is when the transfer's lines enter L2. `runs` are the bytes that its indices name, if those are known.
+TransferCost look_up(const Transfer& transfer, std::span<const isa::Region::Extent> runs, L2Cache& l2,
+                     const ChipSpec& chip);
 
 }  // namespace ascsim::models

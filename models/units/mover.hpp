@@ -1,5 +1,5 @@
-// What the MTEs and FixPipe share. A move has a set-up, its bytes at up to some rate, and a latency that later moves
-// overlap.
+// What the pipes that reach global memory share. A move has a set-up, its bytes at up to some rate, and a latency that
+// later moves overlap.
 #pragma once
 
 #include "models/memory/global_memory.hpp"
@@ -17,6 +17,8 @@ class Mover : public Pipe {
   const isa::MoveWork& work() const { return std::get<isa::MoveWork>(running_.part().work); }
 
   void set_up();
+  // In place of set_up(), for work that is no plain move.
+  void open(const Transfer& transfer);
   void start_carrying(Bytes bytes, double bytes_per_cycle);
   // Nothing, until the bytes have moved. They count as the work of what set their pace, until end_limit().
   std::optional<Limit> carried();
@@ -24,6 +26,7 @@ class Mover : public Pipe {
   Occupancy end_move();
 
  private:
+  bool has_opened_ = false;  // a transfer in global memory, for the running instruction
   bool is_in_global_memory_ = false;
 };
 

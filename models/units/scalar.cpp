@@ -23,6 +23,8 @@ void Scalar::begin_launch(std::optional<uint64_t> jitter_seed) {
   issued_since_meeting_ = 0;
   unlogged_time_ = {};
   held_up_.reset();
+  uncharged_ = 0;
+  data_cache_.reset(chip_.scalar.cache);
   if (resume_) return;
 
   // SystemC cannot go on after it has failed to get a stack, so the room is tried first.
@@ -200,8 +202,7 @@ void Scalar::run_here(const Ticket& ticket) {
   if (ticket.instruction->part) {
     meet_simulation();
     start(ticket);
-    const auto& work = std::get<isa::ScalarWork>(ticket.part().work);
-    now_ += work.memory_accesses * chip_.scalar.memory_access + (work.waits_for_l2 ? chip_.l2.latency : Cycles(0));
+    access_memory(ticket);
     free_.go_on(doing(), now_);
     return finish(now_);
   }
@@ -218,6 +219,31 @@ void Scalar::run_here(const Ticket& ticket) {
   }
   meet_simulation();
   finish(now_);
+}
+
+// A store does not wait for its line.
+void Scalar::access_memory(const Ticket& ticket) {
+  const auto& work = std::get<isa::ScalarWork>(ticket.part().work);
+  if (work.route == isa::ScalarRoute::FlushAll) data_cache_.clear();
+  if (work.route == isa::ScalarRoute::FlushLine) data_cache_.drop(ticket.operand);
+  if (work.route == isa::ScalarRoute::Cache) {
+    for (const isa::Region& region : ticket.part().footprint) {
+      if (region.space != isa::Space::Gm) continue;
+      const int64_t address = region.base + ticket.operand;
+      if (data_cache_.misses(address) && region.access != isa::Access::Write) fetch_line(address);
+    }
+  }
+  now_ += work.memory_accesses * chip_.scalar.memory_access + (work.waits_for_l2 ? chip_.l2.latency : Cycles(0));
+}
+
+void Scalar::fetch_line(int64_t address) {
+  constexpr Bytes kLine(DataCache::kLineBytes);
+  const isa::Region line{.base = address - address % kLine.count(), .burst = kLine.count()};
+  global_memory->open(lane_, {line, {.bytes = kLine}});
+  global_memory->carry(lane_, now_, kLine, kLine.real(), *this);
+  while (global_memory->progress(lane_) == nullptr) sleep();
+  const GlobalMemoryIf::Progress& progress = *global_memory->progress(lane_);
+  now_ = progress.end + progress.latency;
 }
 
 void Scalar::wait_for_pipes() {

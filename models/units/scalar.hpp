@@ -5,6 +5,8 @@
 #include <functional>
 
 #include "models/buffers/buffer.hpp"
+#include "models/memory/data_cache.hpp"
+#include "models/memory/global_memory.hpp"
 #include "models/units/pipe.hpp"
 
 namespace ascsim::models {
@@ -18,6 +20,7 @@ class Scalar final : public Unit {
 
   sc_core::sc_port<PipeIf, 0> pipes{"pipes"};
   sc_core::sc_port<StorageIf, 0> buffers{"buffers"};
+  sc_core::sc_port<GlobalMemoryIf> global_memory{"global_memory"};
 
   Scalar(const sc_core::sc_module_name& name, const UnitPlace& place) : Unit(name, place, isa::Pipe::Scalar) {}
 
@@ -50,7 +53,12 @@ class Scalar final : public Unit {
   // For the further instructions of a call, and for writes to registers.
   void charge_inner(int64_t instructions) { charge(instructions * chip_.scalar.inner_issue); }
   // For the kernel's own arithmetic and branches.
-  void charge_operations(int64_t operations) { charge(operations * chip_.scalar.inner_issue); }
+  void charge_operations(int64_t operations) {
+    uncharged_ += static_cast<double>(operations) * chip_.scalar.operation_cycles;
+    const Cycles whole(static_cast<int64_t>(uncharged_));
+    uncharged_ -= whole.real();
+    charge(whole);
+  }
   // On the critical path, what has been charged since the last instruction goes to this and not to the next.
   void attribute_to(const Label& label) { free_.go_on({&label, lane_}, now_); }
 
@@ -76,6 +84,8 @@ class Scalar final : public Unit {
   void wait_for_room(PipeIf& pipe, int64_t slots, const Ticket& held);
   void note_held_up(const Ticket& held, Cycles until, ShortId waker);
   void run_here(const Ticket& ticket);
+  void access_memory(const Ticket& ticket);
+  void fetch_line(int64_t address);
   void wait_for_pipes();
   PipeIf::Drained wait_until_idle(PipeIf& pipe);
   void log_issue_run();
@@ -85,6 +95,8 @@ class Scalar final : public Unit {
   uint32_t unlogged_calls_ = 0;
   int issued_since_meeting_ = 0;
   Cycles unlogged_time_;
+  double uncharged_ = 0;  // the part of a cycle that the kernel's operations have begun
+  DataCache data_cache_;
   std::optional<record::Span> held_up_;  // its waits on a full queue, while more may follow
   const Ticket* held_ = nullptr;         // the instruction that a full queue has no room for
 

@@ -50,9 +50,45 @@ void Vector::begin_launch(std::optional<uint64_t> jitter_seed) {
   last_done_.reset();
 }
 
+// The 950's threads gather and scatter in global memory, through the core's ports. They start in an empty pipe, so
+// their indices have been written.
+void Vector::start_threads(const isa::Region& table) {
+  const bool gathers = table.access == isa::Access::Read;
+  const isa::Region& tile = running_.part().footprint[gathers ? 0 : 1];
+  const isa::Path path = gathers ? isa::Path::GmToUb : isa::Path::UbToGm;
+  Transfer transfer{table,
+                    {path, tile.bytes().count() / std::max<int64_t>(tile.burst, 1), tile.bytes()},
+                    running_.bypasses_l2,
+                    &running_};
+  running_.bind(transfer.region);
+  now_ = std::max(now_, last_done_.value_or(now_)) + std::max(chip_.vector.startup, Cycles(1));
+  open(transfer);
+  const Cycles threads = std::max(running_.instruction->cost.value_or(Instruction::Cost{}).cycles, Cycles(1));
+  start_carrying(tile.bytes(),
+                 std::min(tile.bytes().real() / threads.real(), chip_.paths[isa::index_of(path)].bytes_per_cycle));
+}
+
+std::optional<Pipe::Occupancy> Vector::go_on() {
+  const std::optional<Limit> limit = carried();
+  if (!limit) return std::nullopt;
+  end_limit(*limit);
+  const Cycles done = end_move().done + chip_.vector.drain;
+  last_done_ = done;
+  return Occupancy{done, done};
+}
+
 std::optional<Pipe::Occupancy> Vector::begin_work() {
   std::optional<Instruction::Cost>& cost = running_.instruction->cost;
   if (!cost) cost = cost_of(running_.part());
+  if (const isa::Part& part = running_.part(); part.reaches_global_memory) {
+    const auto is_table = [](const isa::Region& region) {
+      return region.space == isa::Space::Gm && region.role == isa::Role::Indexed;
+    };
+    if (const auto table = std::ranges::find_if(part.footprint, is_table); table != part.footprint.end()) {
+      start_threads(*table);
+      return go_on();
+    }
+  }
   const Cycles last_repeat = now_ + delay_before(cost->extent) + cost->cycles, done = last_repeat + cost->tail;
   last_result_ = cost->extent;
   last_done_ = std::max(done, last_done_.value_or(done));

@@ -2,20 +2,22 @@
 #pragma once
 
 #include "models/buffers/ub.hpp"
-#include "models/units/pipe.hpp"
+#include "models/units/mover.hpp"
 
 namespace ascsim::models {
 
-class Vector final : public Pipe {
+class Vector final : public Mover {
  public:
   sc_core::sc_port<UbIf> ub{"ub"};
 
-  Vector(const sc_core::sc_module_name& name, const UnitPlace& place) : Pipe(name, place, isa::Pipe::Vector) {}
+  Vector(const sc_core::sc_module_name& name, const UnitPlace& place) : Mover(name, place, isa::Pipe::Vector) {}
 
   void begin_launch(std::optional<uint64_t> jitter_seed) override;
 
  private:
   std::optional<Occupancy> begin_work() override;
+  std::optional<Occupancy> go_on() override;
+  void start_threads(const isa::Region& table);
   Instruction::Cost cost_of(const isa::Part& part);
   Cycles delay_before(const isa::Region::Extent& result) const;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "models/chips/pacing_figure.hpp"
 #include "sim/monitor.hpp"
 
 namespace ascsim::sim {
@@ -38,14 +39,19 @@ const CallOrigin& Descriptors::origin_like(const CallOrigin& origin) {
   return find_or_make(origins_, key, [&] { return std::make_unique<CallOrigin>(origin); });
 }
 
-const models::Label& Descriptors::label_of(const CallOrigin& origin, std::string_view name, const isa::Sync* sync) {
-  const auto [pipes, rest] =
-      sync == nullptr ? std::array<uint64_t, 2>{} : words_of(*sync, sync->site.is_direct ? 1 : 0);
-  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): only the address is used
-  return find_or_make(labels_, {word_of(&origin), word_of(name.data()), pipes, rest}, [&] {
+const models::Label& Descriptors::label_of(const CallOrigin& origin, std::string_view name, std::string_view figure) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): only the addresses are used
+  return find_or_make(labels_, {word_of(&origin), word_of(name.data()), word_of(figure.data()), 0}, [&] {
     return std::make_unique<models::Label>(
-        models::Label{sync == nullptr ? models::EventKind::Work : models::EventKind::Sync, name,
-                      sync == nullptr ? isa::Sync{} : *sync, origin.site, origin.stage, origin.place});
+        models::Label{models::EventKind::Work, name, {}, origin.site, origin.stage, origin.place, figure});
+  });
+}
+
+const models::Label& Descriptors::label_of(const CallOrigin& origin, const isa::Sync& sync) {
+  const auto [pipes, rest] = words_of(sync, sync.site.is_direct ? 1 : 0);
+  return find_or_make(labels_, {word_of(&origin), 0, pipes, rest}, [&] {
+    return std::make_unique<models::Label>(models::Label{
+        models::EventKind::Sync, {}, sync, origin.site, origin.stage, origin.place, models::pacing_figure(sync)});
   });
 }
 
@@ -74,7 +80,7 @@ std::unique_ptr<DecodedCall> Descriptors::decode(std::span<const isa::Step> step
   call->steps.reserve(steps.size());
   for (const isa::Step& step : steps) {
     if (const auto* part = std::get_if<isa::SharedPart>(&step.what)) {
-      call->steps.push_back(describe(*part, label_of(origin, name), core));
+      call->steps.push_back(describe(*part, label_of(origin, name, models::pacing_figure((*part)->work, chip_)), core));
     } else {
       isa::Sync sync = std::get<isa::Sync>(step.what);
       sync.site = origin.site.by(origin.site.via);
@@ -87,7 +93,7 @@ std::unique_ptr<DecodedCall> Descriptors::decode(std::span<const isa::Step> step
 }
 
 Descriptor Descriptors::describe(const isa::Sync& sync, const CallOrigin& origin, isa::CoreKind core) {
-  Descriptor described{{.label = &label_of(origin, {}, &sync)}};
+  Descriptor described{{.label = &label_of(origin, sync)}};
   if (std::optional<models::SyncProblem> problem = models::check_sync(sync, core, chip_.architecture)) {
     described.misuse = std::make_unique<models::SyncProblem>(std::move(*problem));
     described.is_plain = false;

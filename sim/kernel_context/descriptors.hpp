@@ -45,7 +45,8 @@ class Descriptors {
     return *(by_digest_[digest] = &origin);
   }
   const CallOrigin& origin_like(const CallOrigin& origin);
-  const models::Label& label_of(const CallOrigin& origin, std::string_view name, const isa::Sync* sync = nullptr);
+  // `figure` is the key of the chip's figure that decides most of its time. Both texts outlast the launch.
+  const models::Label& label_of(const CallOrigin& origin, std::string_view name, std::string_view figure = {});
 
   // The origins are those from above.
   const Descriptor& of(const isa::Sync& sync, const CallOrigin& origin, isa::CoreKind core);
@@ -73,6 +74,7 @@ class Descriptors {
   template <typename Words, typename Value>
   using Table = tsl::robin_map<Words, std::unique_ptr<Value>, HashOfKey>;
 
+  const models::Label& label_of(const CallOrigin& origin, const isa::Sync& sync);
   Descriptor describe(const isa::Sync& sync, const CallOrigin& origin, isa::CoreKind core);
   Descriptor describe(const isa::SharedPart& part, const models::Label& label, isa::CoreKind core) const;
   std::unique_ptr<DecodedCall> decode(std::span<const isa::Step> steps, std::string_view name, const CallOrigin& origin,

@@ -1,5 +1,6 @@
 #include "sim/kernel_context/execution.hpp"
 
+#include "isa/machine/problem.hpp"
 #include "models/chip.hpp"
 #include "sim/huge_pages.hpp"
 #include "sim/kernel_context/crash_guard.hpp"
@@ -77,6 +78,18 @@ models::Kernel::Exit Execution::run(models::Scalar& unit, const isa::CoreRegiste
     return {.last_call = &descriptors.label_of(descriptors.origin_like({}), "issue")};
   }
   return contexts[core]->run_block(registers);
+}
+
+std::vector<isa::Region::Extent> Execution::indexed_runs(const models::Ticket& running) {
+  std::vector<isa::Region::Extent> runs;
+  if (!values.are_computed() || !running.part().list_indexed) return runs;
+  finish_values();
+  try {
+    running.part().list_indexed(memories[running.id.full().core.index()].for_call(running.operand, nullptr), runs);
+  } catch (const isa::OperandError&) {  // NOLINT(bugprone-empty-catch): computing the values reports the bad index
+  }
+  for (isa::Region::Extent& run : runs) run = {run.first + running.operand, run.end + running.operand};
+  return runs;
 }
 
 void Execution::catch_up() { pages.catch_up(Chip::get().take_written_records(), Chip::get().now()); }

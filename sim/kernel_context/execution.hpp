@@ -31,6 +31,7 @@ class Execution final : private models::Kernel {
 
   Exit run(models::Scalar& unit, const isa::CoreRegisters& registers) override;
   bool has_failed() const override { return failure.runaway || failure.crash || failure.refusal || failure.stop; }
+  std::vector<isa::Region::Extent> indexed_runs(const models::Ticket& running) override;
 
   // Lets the log's reader catch up. Only then may the simulation touch what that has.
   void catch_up();

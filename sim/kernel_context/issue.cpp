@@ -33,7 +33,7 @@ void KernelContext::charge(const isa::ScalarCode& code) {
   unit_.charge_operations(code.operations);
   if (code.operations < kLongStretch) return;
   const CallOrigin& origin = run_.descriptors.origin_like({.site = code.site, .stage = stage_});
-  unit_.attribute_to(run_.descriptors.label_of(origin, "scalar code"));
+  unit_.attribute_to(run_.descriptors.label_of(origin, "scalar code", "scalar.operation_cycles"));
 }
 
 void KernelContext::issue_call(const isa::Invocation& invocation, const CallOrigin& origin) {

@@ -18,8 +18,10 @@ inline models::ChipSpec round_chip(Settings changes = {}, std::string_view base 
       "cores=24", "clock_mhz=1000", "system_counter_mhz=50",
       "launch.fixed_us=0", "launch.gap_us=0", "launch.block_dispatch_cycles=50",
       "l2.gb_per_s=8192", "l2.latency_cycles=200", "l2.write_latency_cycles=200",
-      "l2.line_bytes=512", "l2.request_bytes=512", "l2.sector_bytes=1", "l2.split_bytes=0", "l2.crowding_cycles=0", "l2.turn_cycles=0", "l2.fill_cycles=0", "l2.write_cost=1",
-      "hbm.gb_per_s=1024", "hbm.latency_cycles=300", "hbm.write_cost=1", "hbm.turnaround_bytes=0", "hbm.fractalising_cost=1",
+      "l2.line_bytes=512", "l2.request_bytes=512", "l2.sector_bytes=1", "l2.split_bytes=0", "l2.queue_cycles=0", "l2.turn_cycles=0", "l2.fill_cycles=0", "l2.write_cost=1",
+      "hbm.gb_per_s=1024", "hbm.latency_cycles=300", "hbm.write_cost=1", "hbm.queue_cycles=0",
+      "launch.cold_fetch_cycles=0", "sync.ffts_interval_cycles=0", "path.gm_to_l1.fractalising_request_bytes=512",
+      "scalar.operation_cycles=0", "scalar.cache_kib=0", "vector.restart_cycles=10", "l2.vector_cores_per_turn=1",
       "l1.conflict_share=0", "launch.core_interval_cycles=0", "path.gm_to_l1.fractalising_bytes_per_cycle=128",
       "path.gm_to_ub.requests_in_flight=1000", "path.gm_to_l1.requests_in_flight=1000",
       "path.ub_to_gm.requests_in_flight=1000", "path.l0c_to_gm.requests_in_flight=1000",
@@ -43,6 +45,10 @@ inline models::ChipSpec round_chip(Settings changes = {}, std::string_view base 
   // clang-format on
   if (spec.architecture == isa::Architecture::A2A3) {
     for (const char* off : {"vector.rewrite_cycles=0", "vector.write_delay_cycles=0"}) apply_setting(spec, off);
+  }
+  if (spec.architecture == isa::Architecture::A5) apply_setting(spec, "sync.intra_block_cycles=100");
+  for (const std::string& key : models::figure_keys(spec.architecture)) {
+    if (key.ends_with("deeper_by_cycles")) apply_setting(spec, key + "=0");
   }
   for (const std::string_view change : changes) apply_setting(spec, change);
   return spec;

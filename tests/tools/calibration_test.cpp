@@ -64,10 +64,27 @@ TEST_CASE("A bad table is refused with its cause") {
   CHECK(has(result.err, cause));
 }
 
-TEST_CASE("A family that alone decides its figures cannot be left out") {
-  const CommandResult result = command("fit --chip 950 --leave-out k_gemm_8192_ladder");
+TEST_CASE("The only family cannot be left out") {
+  const ScratchFolder folder;
+  const std::string table = folder.write("board.csv", fmt::format("family,run,board\nonly,{},12\n", kRun));
+  const CommandResult result = command("fit --leave-out only", {table});
   CHECK(result.status == 2);
-  CHECK(has(result.err, "cannot be left out"));
+  CHECK(has(result.err, "no measurement is left"));
+}
+
+TEST_CASE("A family that is left out is predicted by the others, and not by its own times") {
+  const ScratchFolder folder;
+  const auto row = [](std::string_view family, int rows, double slower) {
+    const std::string run = fmt::format("probe-read --rows {} --cols 4096 --l2 cold --timing-only", rows);
+    return fmt::format("{},{},{},{}\n", family, run, slower * time_of(run + " --set hbm.gb_per_s=900"),
+                       slower == 1 ? "micro" : "whole");
+  };
+  // The last family took twice as long as its board should have, so an honest prediction is off by half.
+  const std::string table = folder.write(
+      "board.csv", "family,run,board,fit\n" + row("probes", 3072, 1) + row("probes", 6144, 1) + row("odd", 4608, 2));
+  const CommandResult result = command("fit --leave-out-each", {table});
+  INFO(result.out << result.err);
+  CHECK(std::abs(std::stod(result.out.substr(result.out.find("mean of the families") + 20)) - 50) < 3);
 }
 
 TEST_CASE("Names stay text in the plot") {

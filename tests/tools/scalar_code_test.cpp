@@ -5,7 +5,7 @@
 namespace ascsim::test {
 namespace {
 
-const std::string kOneCycleEach = " --set scalar.inner_issue_cycles=1";
+const std::string kOneCycleEach = " --set scalar.operation_cycles=1";
 
 // A pass has a comparison, an increment and a branch, 3 operators in the loop and 2 in `mix`: 8. Every fourth has one
 // more.

@@ -8,18 +8,17 @@
 #include <numeric>
 #include <utility>
 
-#include "isa/errors.hpp"
-#include "tools/calibration/knobs.hpp"
+#include "tools/calibration/survey.hpp"
 
 namespace ascsim::calibration {
 namespace {
 
 using Vector = std::vector<double>;
 
-constexpr int kMostSteps = 8;
-constexpr double kSlopeStep = 0.1, kWidestStep = 0.8, kNarrowestStep = 0.05, kLeastGain = 0.01;
+constexpr int kMostSurveys = 5, kMostSteps = 4;
+constexpr double kWidestStep = 0.8, kNarrowestStep = 0.05, kLeastGain = 0.05;
 // Moving a figure by a factor of e counts as much as this error in a whole family, so idle figures stay put.
-constexpr double kPull = 0.004;
+constexpr double kPull = 0.01;
 constexpr double kBusyWeight = 0.3;
 
 double dot(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
@@ -30,181 +29,183 @@ double rounded(const Knob& knob, double value) {
   return models::is_whole_figure(knob.key) ? std::round(value) : std::stod(fmt::format("{:.3g}", value));
 }
 
-class StageFit {
+double value_of(const Figures& figures, const Knob& knob) { return figures.at(std::string(knob.key)); }
+
+// Searches near a survey's figures, with its slopes and with shortened runs.
+class Search {
  public:
-  StageFit(std::vector<const Measurement*> rows, std::vector<Knob> knobs, Figures figures)
-      : rows_(std::move(rows)),
-        knobs_(std::move(knobs)),
-        start_(std::move(figures)),
-        matters_(knobs_.size(), std::vector<bool>(rows_.size(), true)) {}
-
-  Figures run(bool forgets_idle, std::ostream& progress) {
-    Point best = evaluate(start_);
-    double reach = kWidestStep;
-    for (int step = 0; step < kMostSteps && reach >= kNarrowestStep; ++step) {
-      progress << fmt::format("  step {}: weighted error {:.2f}%", step, 100 * std::sqrt(best.cost)) << std::endl;
-      const std::vector<Vector> slopes = slopes_at(best);
-      Point next = evaluate(advance(best, slopes, reach));
-      while (next.cost >= best.cost && (reach /= 2) >= kNarrowestStep) next = evaluate(advance(best, slopes, reach));
-      const bool has_settled = next.cost > best.cost * (1 - kLeastGain);
-      if (next.cost < best.cost) best = std::move(next);
-      if (has_settled) break;
-    }
-    for (size_t knob = 0; knob < knobs_.size() && !forgets_idle; ++knob) {
-      if (std::ranges::count(matters_[knob], true) == 0) best.figures.erase(std::string(knobs_[knob].key));
-    }
-    return best.figures;
-  }
-
- private:
   struct Point {
     Figures figures;
-    std::vector<Simulated> results;
     Vector residuals;
     double cost = 0;
   };
 
-  // Each family counts alike, however many rows it has, and a usable row a quarter of a good one.
-  void add_residuals(size_t index, const Simulated& result, Vector& residuals) const {
-    const Measurement& row = *rows_[index];
-    const auto siblings = std::ranges::count(rows_, row.family, &Measurement::family);
-    const double weight = (row.quality == Quality::Good ? 1 : 0.5) / std::sqrt(static_cast<double>(siblings));
-    residuals.push_back(weight * std::log(result.value / row.board));
-    for (size_t pipe = 0; pipe < row.busy.size(); ++pipe) {
-      if (row.busy[pipe]) residuals.push_back(weight * kBusyWeight * (result.busy[pipe] - *row.busy[pipe]) / 100);
+  Search(const Survey& survey, Figures anchor, std::string_view left_out = {})
+      : survey_(survey), anchor_(std::move(anchor)) {
+    for (size_t row = 0; row < survey.rows().size(); ++row) {
+      if (survey.rows()[row]->family != left_out) rows_.push_back(row);
     }
+    const Vector unmoved = residuals_of(survey.results());
+    for (size_t knob = 0; knob < survey.knobs().size(); ++knob) {
+      Vector& slope = slopes_.emplace_back(residuals_of(survey.raised(knob).results));
+      for (size_t i = 0; i < slope.size(); ++i) slope[i] = (slope[i] - unmoved[i]) / survey.raised(knob).log_step;
+    }
+  }
+
+  bool depends_on(size_t knob) const { return dot(slopes_[knob], slopes_[knob]) > 0; }
+
+  Point start() const {
+    Figures figures = survey_.figures();
+    for (size_t knob = 0; knob < slopes_.size(); ++knob) {
+      const std::string key(survey_.knobs()[knob].key);
+      if (!depends_on(knob)) figures[key] = anchor_.at(key);
+    }
+    return point_at(figures, survey_.results());
+  }
+
+  Point best() const {
+    Point best = start();
+    double reach = kWidestStep;
+    for (int step = 0; step < kMostSteps && reach >= kNarrowestStep; ++step) {
+      const auto [figures, expected_cost] = advance(best, reach);
+      if (expected_cost > best.cost * (1 - kLeastGain / 2)) break;
+      Point next = point_at(figures, survey_.estimate(figures, rows_));
+      if (next.cost < best.cost) {
+        best = std::move(next);
+      } else {
+        reach /= 3;
+      }
+    }
+    return best;
+  }
+
+ private:
+  // Each family counts alike, however many rows it has, and a usable row a quarter of a good one.
+  Vector residuals_of(const std::vector<Simulated>& results) const {
+    Vector residuals;
+    for (const size_t index : rows_) {
+      const Measurement& row = *survey_.rows()[index];
+      const Simulated& result = results[index];
+      const auto siblings = std::ranges::count(survey_.rows(), row.family, &Measurement::family);
+      const double weight = (row.quality == Quality::Good ? 1 : 0.5) / std::sqrt(static_cast<double>(siblings));
+      residuals.push_back(weight * std::log(result.value / row.board));
+      for (size_t pipe = 0; pipe < row.busy.size(); ++pipe) {
+        if (const std::optional<double>& busy = row.busy[pipe])
+          residuals.push_back(weight * kBusyWeight * (result.busy[pipe] - *busy) / 100);
+      }
+    }
+    return residuals;
   }
 
   double distance(const Figures& figures, const Knob& knob) const {
-    return std::log(figures.at(std::string(knob.key)) / start_.at(std::string(knob.key)));
+    return std::log(value_of(figures, knob) / value_of(anchor_, knob));
   }
 
-  Point evaluate(const Figures& figures) const {
-    std::vector<Trial> trials;
-    trials.reserve(rows_.size());
-    for (const Measurement* row : rows_) trials.push_back({row, figures});
-    Point point{figures, run_trials(trials)};
-    for (size_t row = 0; row < rows_.size(); ++row) add_residuals(row, point.results[row], point.residuals);
-    point.cost = dot(point.residuals, point.residuals);
-    for (const Knob& knob : knobs_) point.cost += std::pow(kPull * distance(figures, knob), 2);
-    return point;
+  double cost_of(const Figures& figures, const Vector& residuals) const {
+    double cost = dot(residuals, residuals);
+    for (const Knob& knob : survey_.knobs()) cost += std::pow(kPull * distance(figures, knob), 2);
+    return cost;
   }
 
-  // Long runs give their slopes in shortened form. A row that a figure has once left unmoved is not run for it again.
-  std::vector<Vector> slopes_at(const Point& point) {
-    std::vector<Trial> trials;
-    for (const Measurement* row : rows_) {
-      if (!row->quick.empty()) trials.push_back({row, point.figures, true});
-    }
-    Vector steps;
-    for (size_t knob = 0; knob < knobs_.size(); ++knob) {
-      Figures moved = point.figures;
-      double& value = moved.at(std::string(knobs_[knob].key));
-      const double raised =
-          models::is_whole_figure(knobs_[knob].key) ? std::ceil(value * (1 + kSlopeStep)) : value * (1 + kSlopeStep);
-      steps.push_back(std::log(raised / value));
-      value = raised;
-      for (size_t row = 0; row < rows_.size(); ++row) {
-        if (matters_[knob][row]) trials.push_back({rows_[row], moved, true});
-      }
-    }
-    const std::vector<Simulated> results = run_trials(trials);
-
-    auto next = results.begin();
-    std::vector<Simulated> base = point.results;
-    Vector unmoved;
-    for (size_t row = 0; row < rows_.size(); ++row) {
-      if (!rows_[row]->quick.empty()) base[row] = *next++;
-      add_residuals(row, base[row], unmoved);
-    }
-    std::vector<Vector> slopes(knobs_.size());
-    for (size_t knob = 0; knob < knobs_.size(); ++knob) {
-      for (size_t row = 0; row < rows_.size(); ++row) {
-        const Simulated& result = matters_[knob][row] ? *next++ : base[row];
-        matters_[knob][row] = result.value != base[row].value;
-        add_residuals(row, result, slopes[knob]);
-      }
-      for (size_t i = 0; i < unmoved.size(); ++i) slopes[knob][i] = (slopes[knob][i] - unmoved[i]) / steps[knob];
-    }
-    return slopes;
+  Point point_at(const Figures& figures, const std::vector<Simulated>& results) const {
+    const Vector residuals = residuals_of(results);
+    return {figures, residuals, cost_of(figures, residuals)};
   }
 
-  // The linear problem is solved one figure at a time, which keeps each within its range and the reach.
-  Figures advance(const Point& point, const std::vector<Vector>& slopes, double reach) const {
+  // The linear problem is solved one figure at a time, which keeps each within its range and the reach. Also gives the
+  // cost that the slopes promise.
+  std::pair<Figures, double> advance(const Point& point, double reach) const {
     constexpr int kSweeps = 2000;
-    Vector moves(knobs_.size()), residuals = point.residuals;
+    const std::span<const Knob> knobs = survey_.knobs();
+    Vector moves(knobs.size()), residuals = point.residuals;
     for (int sweep = 0; sweep < kSweeps; ++sweep) {
-      for (size_t i = 0; i < knobs_.size(); ++i) {
-        const Knob& knob = knobs_[i];
-        const double value = point.figures.at(std::string(knob.key));
-        const double gradient = dot(slopes[i], residuals) + kPull * kPull * (distance(point.figures, knob) + moves[i]);
-        const double wanted = moves[i] - gradient / (dot(slopes[i], slopes[i]) + kPull * kPull);
+      for (size_t i = 0; i < knobs.size(); ++i) {
+        const Knob& knob = knobs[i];
+        const double value = value_of(point.figures, knob);
+        const double gradient = dot(slopes_[i], residuals) + kPull * kPull * (distance(point.figures, knob) + moves[i]);
+        const double wanted = moves[i] - gradient / (dot(slopes_[i], slopes_[i]) + kPull * kPull);
         const double move = std::clamp(wanted, std::max(-reach, std::log(knob.least / value)),
                                        std::min(reach, std::log(knob.most / value)));
-        for (size_t row = 0; row < residuals.size(); ++row) residuals[row] += slopes[i][row] * (move - moves[i]);
+        for (size_t row = 0; row < residuals.size(); ++row) residuals[row] += slopes_[i][row] * (move - moves[i]);
         moves[i] = move;
       }
     }
     Figures figures = point.figures;
-    for (size_t i = 0; i < knobs_.size(); ++i) {
-      double& value = figures.at(std::string(knobs_[i].key));
-      value = rounded(knobs_[i], value * std::exp(moves[i]));
+    for (size_t i = 0; i < knobs.size(); ++i) {
+      double& value = figures.at(std::string(knobs[i].key));
+      value = rounded(knobs[i], value * std::exp(moves[i]));
     }
-    return figures;
+    return {figures, cost_of(figures, residuals)};
   }
 
-  std::vector<const Measurement*> rows_;
-  std::vector<Knob> knobs_;
-  Figures start_;
-  std::vector<std::vector<bool>> matters_;  // by figure and row
+  const Survey& survey_;
+  Figures anchor_;
+  std::vector<size_t> rows_;
+  std::vector<Vector> slopes_;  // by figure and residual
 };
+
+std::vector<Knob> knobs_of(const models::ChipSpec& chip) {
+  std::vector<Knob> knobs(std::begin(kKnobs), std::end(kKnobs));
+  std::erase_if(knobs, [&](const Knob& knob) { return knob.only_on.value_or(chip.architecture) != chip.architecture; });
+  return knobs;
+}
+
+Figures starting_figures(const models::ChipSpec& chip, bool afresh) {
+  Figures figures;
+  for (const Knob& knob : knobs_of(chip)) {
+    const std::string key(knob.key);
+    figures[key] = rounded(knob, afresh ? knob.guess() : chip.figures.at(key).value);
+  }
+  return figures;
+}
+
+Survey survey_of(std::span<const Measurement> measurements, const models::ChipSpec& chip, const Figures& figures,
+                 std::ostream& progress) {
+  std::vector<const Measurement*> rows;
+  for (const Measurement& row : measurements) {
+    if (row.stage != Stage::None) rows.push_back(&row);
+  }
+  progress << fmt::format("fitting {} figures to {} rows", figures.size(), rows.size()) << std::endl;
+  return {rows, knobs_of(chip), figures};
+}
+
+void show(const Search::Point& point, std::string_view when, std::ostream& progress) {
+  progress << fmt::format("  {}: weighted error {:.2f}%", when, 100 * std::sqrt(point.cost)) << std::endl;
+}
 
 }  // namespace
 
-// The chip's own figures have seen the family, so the fit starts without them.
-FitOptions leave_out(const std::string& family, std::span<Measurement> measurements, bool afresh) {
-  if (family.empty()) return {.afresh = afresh};
-  bool keeps_micro = std::ranges::count(measurements, Stage::Micro, &Measurement::stage) != 0;
-  for (Measurement& row : measurements) {
-    if (row.family != family) continue;
-    const auto can_stand_in = [&](const Measurement& other) {
-      return other.stage == row.stage && other.family != family;
-    };
-    if (row.stage != Stage::None && std::ranges::none_of(measurements, can_stand_in))
-      throw RequestError(fmt::format("'{}' cannot be left out: no other family is fitted in its stage", family));
-    keeps_micro = keeps_micro && row.stage != Stage::Micro;
-    row.stage = Stage::None;
+Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, bool afresh,
+            std::ostream& progress) {
+  const Figures start = starting_figures(chip, afresh);
+  Survey survey = survey_of(measurements, chip, start, progress);
+  for (int round = 1;; ++round) {
+    const Search search(survey, start);
+    const Search::Point before = search.start();
+    Search::Point best = search.best();
+    show(before, "before", progress);
+    show(best, "after", progress);
+    if (round < kMostSurveys && best.cost < before.cost * (1 - 4 * kLeastGain)) {
+      survey.move_to(best.figures);
+      continue;
+    }
+    for (size_t knob = 0; knob < survey.knobs().size(); ++knob) {
+      if (!search.depends_on(knob)) best.figures.erase(std::string(survey.knobs()[knob].key));
+    }
+    return best.figures;
   }
-  return {.afresh = true, .keeps_micro = keeps_micro, .forgets_idle = true};
 }
 
-Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, const FitOptions& options,
-            std::ostream& progress) {
-  const bool has_micro =
-      options.keeps_micro || std::ranges::count(measurements, Stage::Micro, &Measurement::stage) != 0;
-  Figures figures;
-  for (const Stage stage : {Stage::Micro, Stage::Whole}) {
-    std::vector<const Measurement*> rows;
-    for (const Measurement& row : measurements) {
-      if (row.stage == stage) rows.push_back(&row);
-    }
-    if (rows.empty() || (stage == Stage::Micro && options.keeps_micro)) continue;
-
-    // Without micro-measurements, whole kernels must decide every figure.
-    std::vector<Knob> knobs;
-    for (const Knob& knob : kKnobs) {
-      if (knob.only_on.value_or(chip.architecture) != chip.architecture || (knob.stage != stage && has_micro)) continue;
-      knobs.push_back(knob);
-      const std::string key(knob.key);
-      figures[key] = rounded(knob, options.afresh ? std::sqrt(knob.least * knob.most) : chip.figures.at(key).value);
-    }
-    if (knobs.empty()) continue;
-    progress << fmt::format("fitting {} figures to {} {} rows", knobs.size(), rows.size(),
-                            kStageNames[isa::index_of(stage)])
-             << std::endl;
-    figures = StageFit(rows, knobs, figures).run(options.forgets_idle, progress);
+std::vector<Figures> fit_without_each(std::span<const std::string> families, std::span<const Measurement> measurements,
+                                      const models::ChipSpec& chip, std::ostream& progress) {
+  const Survey survey = survey_of(measurements, chip, starting_figures(chip, false), progress);
+  std::vector<Figures> fitted;
+  for (const std::string& family : families) {
+    const Search::Point best = Search(survey, starting_figures(chip, true), family).best();
+    show(best, "without " + family, progress);
+    fitted.push_back(best.figures);
   }
-  return figures;
+  return fitted;
 }
 
 }  // namespace ascsim::calibration

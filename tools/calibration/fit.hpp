@@ -8,17 +8,13 @@
 
 namespace ascsim::calibration {
 
-struct FitOptions {
-  bool afresh = false;        // start from the middle of each figure's range, and not from the chip's
-  bool keeps_micro = false;   // leave the first stage's figures as the chip has them
-  bool forgets_idle = false;  // a figure that moves no row takes its starting value, and not the chip's
-};
-
-// Takes a family, if one is named, out of the fit, and says how the fit must then go. Throws RequestError.
-FitOptions leave_out(const std::string& family, std::span<Measurement> measurements, bool afresh);
-
-// Returns the figures on which the measurements depend.
-Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, const FitOptions& options,
+// Returns the figures on which the measurements depend. It starts from the chip's, or `afresh` from guesses.
+Figures fit(std::span<const Measurement> measurements, const models::ChipSpec& chip, bool afresh,
             std::ostream& progress);
+
+// For each of the families, the figures that the other families give. The chip's own have seen all of them, so they
+// only shorten the search: a figure is drawn towards its guess, and takes it if no other family depends on it.
+std::vector<Figures> fit_without_each(std::span<const std::string> families, std::span<const Measurement> measurements,
+                                      const models::ChipSpec& chip, std::ostream& progress);
 
 }  // namespace ascsim::calibration

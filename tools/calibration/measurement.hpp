@@ -11,15 +11,16 @@ namespace ascsim::calibration {
 
 enum class Metric : uint8_t { TaskUs, EventUs, VectorUs, VectorCycles };
 enum class Quality : uint8_t { Good, Usable };
-// Micro-measurements are fitted first, and whole kernels after them.
+// A micro-measurement probes one mechanism. The families of whole kernels are also left out of the fit in turn.
 enum class Stage : uint8_t { Micro, Whole, None };
 
 inline constexpr std::array<std::string_view, 4> kMetricNames = {"task_us", "event_us", "vector_us", "vector_cycles"};
 inline constexpr std::array<std::string_view, 2> kQualityNames = {"good", "usable"};
 inline constexpr std::array<std::string_view, 3> kStageNames = {"micro", "whole", "no"};
-inline constexpr std::array<std::string_view, 4> kProfiledPipes = {"cube", "mte1", "mte2", "fixpipe"};
+inline constexpr std::array<std::string_view, 7> kProfiledPipes = {"cube",   "mte1",   "mte2", "fixpipe",
+                                                                   "vector", "scalar", "mte3"};
 
-// Per cent of the time for which a cube core's pipe is busy, in the order above.
+// Per cent of the time for which a pipe is busy, in the order above: on the cube cores, if the kernel has any.
 using BusyShares = std::array<std::optional<double>, kProfiledPipes.size()>;
 
 struct Measurement {

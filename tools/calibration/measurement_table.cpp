@@ -15,7 +15,8 @@
 namespace ascsim::calibration {
 namespace {
 
-const std::vector<std::string> kNumberColumns = {"board", "scale", "cube_pct", "mte1_pct", "mte2_pct", "fixpipe_pct"};
+const std::vector<std::string> kNumberColumns = {"board",       "scale",      "cube_pct",   "mte1_pct", "mte2_pct",
+                                                 "fixpipe_pct", "vector_pct", "scalar_pct", "mte3_pct"};
 const std::vector<std::string> kTextColumns = {"run",     "family", "name",        "chip",   "quick", "metric",
                                                "quality", "fit",    "improves_on", "source", "notes"};
 
@@ -31,7 +32,7 @@ int needed_headings_in(const CsvRow& row) {
   return has("run") + has("board");
 }
 
-// One letter is missing, added or wrong, or two are exchanged. Another digit, as in mte3_pct, is meant.
+// One letter is missing, added or wrong, or two are exchanged. Another digit, as in mte4_pct, is meant.
 bool is_slip_for(std::string_view typed, std::string_view name) {
   for (; !typed.empty() && name.starts_with(typed.front()); typed.remove_prefix(1)) name.remove_prefix(1);
   for (; !typed.empty() && name.ends_with(typed.back()); typed.remove_suffix(1)) name.remove_suffix(1);

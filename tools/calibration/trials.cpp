@@ -23,15 +23,14 @@ sim::Request request_for(const Trial& trial) {
   return request;
 }
 
-const sim::Summary& only_launch_of(const sim::Result& result) {
+const sim::Summary& only_summary_of(const sim::Result& result) {
   if (const auto& failure = result.failure)
     throw RequestError(failure->cause.empty() ? failure->message : failure->cause);
   for (const sim::Summary& summary : result.summaries) {
     if (summary.count(sim::Severity::Error) > 0) throw RequestError(sim::format_findings({summary.findings.data(), 1}));
     if (summary.is_at_fault()) throw RequestError("its values are wrong: " + summary.facts.check.detail);
   }
-  if (result.summaries.size() != 1 || result.summaries.front().launches.size() != 1)
-    throw RequestError("a measurement must be one launch");
+  if (result.summaries.size() != 1) throw RequestError("a measurement must be one run of one process");
   return result.summaries.front();
 }
 
@@ -43,12 +42,12 @@ Simulated measure(const sim::Summary& summary, const Measurement& row) {
                              vector * timing.cycles.real() / timing.time_us};
   Simulated simulated{values[static_cast<size_t>(row.metric)]};
   if (simulated.value <= 0) throw RequestError("the run takes no time by this metric");
-  if (!summary.cores.contains(isa::CoreKind::Cube)) return simulated;
-  const sim::CoreKindTimes& cube = summary.cores.at(isa::CoreKind::Cube);
-  for (const auto& [pipe, times] : cube.pipes) {
+  const bool has_cube = summary.cores.contains(isa::CoreKind::Cube);
+  const sim::CoreKindTimes& cores = summary.cores.at(has_cube ? isa::CoreKind::Cube : isa::CoreKind::Vector);
+  for (const auto& [pipe, times] : cores.pipes) {
     const auto* const profiled = std::ranges::find(kProfiledPipes, name_of(pipe));
     if (profiled != kProfiledPipes.end())
-      simulated.busy[static_cast<size_t>(profiled - kProfiledPipes.begin())] = 100 * times.busy_us / cube.time_us;
+      simulated.busy[static_cast<size_t>(profiled - kProfiledPipes.begin())] = 100 * times.busy_us / cores.time_us;
   }
   return simulated;
 }
@@ -60,7 +59,7 @@ std::vector<Simulated> run_trials(std::span<const Trial> trials) {
   const auto run_one = [&](size_t index) {
     const Measurement& row = *trials[index].measurement;
     try {
-      results[index] = measure(only_launch_of(runner::run_apart(request_for(trials[index]))), row);
+      results[index] = measure(only_summary_of(runner::run_apart(request_for(trials[index]))), row);
     } catch (const RequestError& error) {
       throw RequestError(fmt::format("{} '{}' cannot run: {}", row.family, row.name, error.what()));
     }

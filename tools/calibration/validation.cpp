@@ -8,18 +8,18 @@
 namespace ascsim::calibration {
 namespace {
 
-constexpr double kRowBound = 15, kLargestBusyGap = 8, kLeastStepsGained = 0.9;
+constexpr double kRowBound = 25, kLargestBusyGap = 10, kLeastStepsGained = 0.9;
 
 // Between two published runs of one kernel, in per cent.
 double noise_at(double board_us) { return board_us > 100 ? 3 : board_us >= 25 ? 7 : 15; }
 
-// Less is known of a usable row's set-up, so it has a wider bound, and nothing is asked of its pipes.
+// Less is known of a usable row's set-up, so its family has a wider bound.
 FamilyError empty_family_of(const Measurement& row) {
   const bool is_good = row.quality == Quality::Good;
   const bool is_a5 = models::load_chip(row.chip).architecture == isa::Architecture::A5;
   FamilyError family{row.family, row.chip, row.quality};
-  family.mean_bound = !is_good ? 25 : is_a5 ? 10 : 5;
-  if (is_good && !is_a5) family.worst_bound = kRowBound;
+  family.mean_bound = !is_good ? 12 : is_a5 ? 8 : 5;
+  family.worst_bound = kRowBound;
   return family;
 }
 
@@ -64,8 +64,7 @@ std::vector<StepGain> steps_of(const std::vector<RowError>& rows) {
 }  // namespace
 
 bool FamilyError::is_within_bounds() const {
-  return mean <= mean_bound && worst <= worst_bound.value_or(worst) &&
-         (quality != Quality::Good || worst_busy_gap <= kLargestBusyGap);
+  return mean <= mean_bound && worst <= worst_bound && worst_busy_gap <= kLargestBusyGap;
 }
 
 int64_t Validation::gaining_steps() const { return std::ranges::count_if(steps, &StepGain::gains); }

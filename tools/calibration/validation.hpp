@@ -21,7 +21,7 @@ struct FamilyError {
   double mean = 0;
   double mean_bound = 0;
   double worst = 0;
-  std::optional<double> worst_bound;
+  double worst_bound = 0;
   double worst_busy_gap = 0;
 
   bool is_within_bounds() const;

@@ -45,7 +45,7 @@ Json family_json(const FamilyError& family) {
           {"mean_error_pct", family.mean},
           {"mean_bound_pct", family.mean_bound},
           {"worst_error_pct", family.worst},
-          {"worst_bound_pct", family.worst_bound ? Json(*family.worst_bound) : Json()},
+          {"worst_bound_pct", family.worst_bound},
           {"worst_busy_gap", family.worst_busy_gap},
           {"within_bounds", family.is_within_bounds()}};
 }

@@ -60,18 +60,49 @@ void require_family(std::string_view option, const std::string& family, const st
   throw RequestError(fmt::format("{} is '{}', but must be one of {}", option, family, fmt::join(known, ", ")));
 }
 
+double mean_error_of(const Validation& validation) {
+  double sum = 0;
+  for (const calibration::RowError& row : validation.rows) sum += std::abs(row.error());
+  return sum / static_cast<double>(validation.rows.size());
+}
+
+std::vector<Measurement> unfitted_rows_of(const std::string& family, std::vector<Measurement> rows) {
+  std::erase_if(rows, [&](const Measurement& row) { return row.family != family; });
+  for (Measurement& row : rows) row.stage = calibration::Stage::None;
+  return rows;
+}
+
+ExitStatus leave_out_each(const std::vector<Measurement>& rows, const models::ChipSpec& chip, const Console& console) {
+  std::vector<std::string> families;
+  for (const Measurement& row : rows) {
+    if (row.stage == calibration::Stage::Whole && std::ranges::count(families, row.family) == 0)
+      families.push_back(row.family);
+  }
+  if (families.empty()) throw RequestError("no family has 'whole' in the column 'fit', so none can be left out");
+  const std::vector<calibration::Figures> fitted = calibration::fit_without_each(families, rows, chip, console.err);
+  console.out << fmt::format("{:<28}{:>5}{:>8}{:>8}\n", "left out on " + chip.name, "rows", "mean", "worst");
+  double sum = 0;
+  for (size_t i = 0; i < families.size(); ++i) {
+    const Validation validation = calibration::validate(unfitted_rows_of(families[i], rows), fitted[i]);
+    sum += mean_error_of(validation);
+    console.out << fmt::format("{:<28}{:>5}{:>7.1f}%{:>7.1f}%\n", families[i] + " ", validation.rows.size(),
+                               mean_error_of(validation),
+                               std::ranges::max(validation.families, {}, &calibration::FamilyError::worst).worst);
+  }
+  console.out << fmt::format("{:<33}{:>7.1f}%\n", "mean of the families", sum / static_cast<double>(families.size()));
+  return ExitStatus::Success;
+}
+
 std::string chip_file(models::ChipSpec chip, const calibration::Figures& figures, const Validation& validation,
                       const CalibrationRequest& request) {
   const std::string table =
       request.table.empty() ? "the built-in measurements" : std::filesystem::path(request.table).filename().string();
   for (const auto& [key, value] : figures) chip.set(key, {value, models::Origin::Fitted, "ascsim fit, on " + table});
-  double sum = 0;
-  for (const calibration::RowError& row : validation.rows) sum += std::abs(row.error());
+  chip.unseen_error.reset();  // it was that of other figures
   sim::Json file = sim::Json::parse(models::chip_to_json(chip));
   file["name"] = std::filesystem::path(request.output).stem().string();
-  file["validation"] =
-      fmt::format("fitted on {}: mean error {:.1f}% over {}", table, sum / static_cast<double>(validation.rows.size()),
-                  sim::plural(static_cast<int64_t>(validation.rows.size()), "row"));
+  file["validation"] = fmt::format("fitted on {}: mean error {:.1f}% over {}", table, mean_error_of(validation),
+                                   sim::plural(static_cast<int64_t>(validation.rows.size()), "row"));
   return sim::to_text(file);
 }
 
@@ -107,16 +138,20 @@ ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
   std::vector<Measurement> rows = measurements_for(request, console);
   keep_rows_of(rows, [&](const models::ChipSpec& other) { return other.architecture == chip.architecture; });
   require_family("--leave-out", request.leave_out, rows);
-  const calibration::FitOptions options = calibration::leave_out(request.leave_out, rows, request.afresh);
-  if (std::ranges::all_of(rows, [](const Measurement& row) { return row.stage == calibration::Stage::None; })) {
+  if (std::ranges::all_of(rows, [&](const Measurement& row) {
+        return row.stage == calibration::Stage::None || row.family == request.leave_out;
+      })) {
     throw RequestError(fmt::format("no measurement is left to fit {} on", chip.name));
   }
+  if (request.leaves_out_each) return leave_out_each(rows, chip, console);
   std::optional<sim::OutputFile> file;
   open_output(file, R"("validation": "fitted on )", rows, request);
 
-  const calibration::Figures figures = calibration::fit(rows, chip, options, console.err);
-  std::erase_if(rows,
-                [&](const Measurement& row) { return !request.leave_out.empty() && row.family != request.leave_out; });
+  const calibration::Figures figures =
+      request.leave_out.empty()
+          ? calibration::fit(rows, chip, request.afresh, console.err)
+          : calibration::fit_without_each({&request.leave_out, 1}, rows, chip, console.err).front();
+  if (!request.leave_out.empty()) rows = unfitted_rows_of(request.leave_out, rows);
   const Validation validation = calibration::validate(rows, figures);
   console.out << calibration::format_validation(validation)
               << fmt::format("\n{:<46}{:>10}{:>10}\n", "figure", chip.name, "fitted");

@@ -14,7 +14,8 @@ struct CalibrationRequest {
   std::string chip;
   std::string family;     // to validate alone
   std::string leave_out;  // of the fit
-  std::string output;     // the plot, or the chip file
+  bool leaves_out_each = false;
+  std::string output;  // the plot, or the chip file
   bool json = false;
   bool afresh = false;
 };

@@ -48,9 +48,10 @@ std::pair<CLI::App*, CLI::App*> add_calibration_commands(CLI::App& app, Calibrat
   validate->add_flag("--json", request.json, "Print the result as JSON, and nothing else");
   fit->add_option("--chip", request.chip, "The chip to start from; 910b1 by default")->type_name("CHIP");
   fit->add_option("--out", request.output, "Write the fitted chip")->type_name("FILE.json");
-  fit->add_option("--leave-out", request.leave_out, "Fit afresh without this family, and show its error")
-      ->type_name("NAME");
+  fit->add_option("--leave-out", request.leave_out, "Fit without this family, and show its error")->type_name("NAME");
   fit->add_flag("--afresh", request.afresh, "Start from the middle of each figure's range");
+  fit->add_flag("--leave-out-each", request.leaves_out_each, "Leave out each family of whole kernels in turn")
+      ->excludes("--leave-out", "--out", "--afresh");
   return {validate, fit};
 }
 

@@ -64,6 +64,8 @@ struct UnitRig : Rig, LogSink {
       unit->cross_core(ffts);
     }
     vector.ub(slow_ub);
+    vector.global_memory(memory);
+    scalar.global_memory(memory);
     mte.global_memory(memory);
     fixpipe.global_memory(memory);
     cube.l0c(l0c);

@@ -43,7 +43,6 @@ function buildPage(summary, view) {
       'footer',
       {},
       'Simulated by ascsim, not measured on a board.',
-      summary.chip_validation && ` Model: ${summary.chip_validation}.`,
     ),
   );
   const links = [...main.querySelectorAll('section')].map(({id}) => el('a', {href: `#${id}`}, id.replace('-', ' ')));

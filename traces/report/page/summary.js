@@ -13,7 +13,7 @@
  * @typedef {object} Summary
  * @property {string} kernel
  * @property {string} chip
- * @property {string} [chip_validation]
+ * @property {{unseen_error: number | null, assumed_share: number, notes: string[]}} [model]
  * @property {Record<string, unknown>} [params]
  * @property {Record<string, number>} [chip_overrides]
  * @property {number} cycles
