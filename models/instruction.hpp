@@ -40,8 +40,8 @@ struct Instruction {
   // The unit that runs it works these out at its first run.
   struct Cost {
     Cycles cycles;
-    isa::Region::Extent extent;
-    Cycles tail = {};  // from the end of those cycles until it is complete
+    isa::Region::Extent extent;  // in L1
+    Cycles tail = {};            // from the end of those cycles until it is complete
   };
   mutable std::optional<Cost> cost;
 };
@@ -73,8 +73,10 @@ struct Ticket {
   int64_t operand = 0;  // the call's pointer into global memory, or a mutex's count of earlier releases
   // The hardware only passes these two on, to the checks.
   uint32_t since_scalar_reads = 0;  // what the scalar unit read so many places earlier, or before, has been handed on
-  bool is_guessed = false;          // its addresses come from a value that the run does not compute
-  bool bypasses_l2 = false;
+  bool is_guessed : 1 = false;      // its addresses come from a value that the run does not compute
+
+  bool bypasses_l2 : 1 = false;
+  bool follows_mask_write : 1 = false;
 
   const Label& label() const { return *instruction->label; }
   const isa::Part& part() const { return *instruction->part; }

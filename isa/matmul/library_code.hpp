@@ -15,7 +15,7 @@ struct LibraryCode {
 // loads both tiles takes about 450 cycles, one with deep loads 250, and one with a static tiling too 165.
 inline LibraryCode library_code_of(const Product& product) {
   const bool has_static_tiling = product.kind->constants.baseK > 0;
-  return has_static_tiling ? LibraryCode{220, 155} : LibraryCode{370, 250};
+  return has_static_tiling ? LibraryCode{380, 260} : LibraryCode{620, 420};
 }
 
 }  // namespace ascsim::ascendc

@@ -45,7 +45,13 @@ AICORE void call_on_dense_tiles(const Vector& vector) {
   auto row = placed<Matrix>(kBank, 1, kCols), scratch = placed<Matrix>(2 * kBank, vector.rows, kCols);
   auto column = placed<Column>(kBank, vector.rows, 1);
   auto row_starts = placed<Narrow>(0, vector.rows, 1);
-  if (vector.op == VectorOp::TileDivide) TDIVS(result, static_cast<T>(2.0F), source);
+  if (vector.op == VectorOp::TileDivide) {
+    // Rows that are known to follow each other are divided as one run.
+    Tile<TileType::Vec, T, kMostDenseRows, kCols, BLayout::RowMajor, DYNAMIC, kCols> from(vector.rows), to(vector.rows);
+    TASSIGN(from, 0);
+    TASSIGN(to, kBank);
+    TDIVS(to, static_cast<T>(2.0F), from);
+  }
   if (vector.op == VectorOp::ColumnMax) TCOLMAX(row, source);
   if (vector.op == VectorOp::ColumnSum) TCOLSUM(row, source, scratch, false);
   if (vector.op == VectorOp::RowExpand) TROWEXPAND(result, row_starts);
@@ -67,6 +73,7 @@ AICORE void call_intrinsic(const Vector& vector) {
   __ubuf__ uint32_t* table = in_ub<uint32_t>(vector.b_at);
   const int repeats = vector.repeats;
   const auto scalar = static_cast<T>(2.0F);
+  set_vector_mask(-1, -1);  // as each call of Ascend C does
   switch (vector.op) {
     // clang-format off
     case VectorOp::Add: return vadd(to, a, b, repeats, 1, vector.a_block_stride, 1, 8, vector.a_repeat_stride, 8);

@@ -124,7 +124,7 @@ std::vector<Rule> make_rules() {
       rule("vector.drain_cycles", kDelay, FIELD(vector.drain)),
       rule("vector.issue_cycles", kLatency, FIELD(vector.issue)),
       only_on(isa::Architecture::A2A3, rule("vector.safe_repeats", kDelay, FIELD(vector.safe_repeats))),
-      only_on(isa::Architecture::A2A3, rule("vector.rewrite_cycles", kDelay, FIELD(vector.rewrite))),
+      only_on(isa::Architecture::A2A3, rule("vector.remask_cycles", kDelay, FIELD(vector.remask))),
       only_on(isa::Architecture::A2A3, rule("vector.write_delay_cycles", {0, 63, true}, FIELD(vector.write_delay))),
       only_on(isa::Architecture::A5,
               rule("vector.strided_cycles_per_repeat", kAmount, FIELD(vector.strided_cycles_per_repeat))),
@@ -205,6 +205,7 @@ std::optional<std::string_view> successor_of(std::string_view key) {
   static const std::map<std::string_view, std::string_view> kSuccessors = {
       {"hbm.turnaround_bytes", "hbm.write_cost"},
       {"hbm.fractalising_cost", "path.gm_to_l1.fractalising_request_bytes"},
+      {"vector.rewrite_cycles", "vector.remask_cycles"},
       {"l2.crowding_cycles", "l2.queue_cycles"}};
   const auto found = kSuccessors.find(key);
   return found == kSuccessors.end() ? std::nullopt : std::optional(found->second);

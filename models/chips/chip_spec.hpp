@@ -93,7 +93,7 @@ struct ChipSpec {
     Cycles merge_start;
     std::array<VectorRate, isa::kVectorClassCount> classes;
     int64_t safe_repeats;              // so many between a write and a read of a block stand in for a barrier
-    Cycles rewrite;                    // before it overwrites the result of an instruction that is still in flight
+    Cycles remask;                     // a new mask waits so long for the instructions that are still in flight
     Cycles write_delay;                // from a repeat's reads to its write; 0 leaves out bank conflicts
     double strided_cycles_per_repeat;  // of a two-source step that is a loop over rows
   } vector = {};

@@ -130,18 +130,14 @@ GlobalMemory::Active GlobalMemory::as_active(size_t index) const {
           is_cube ? 1 : 1.0 / chip_.l2.vector_cores_per_turn, port.cost.missed};
 }
 
-// The longest of three times: that of the port, of its window of requests, and of the queue where others want the same
-// lines, or the same page of HBM.
+// The longest of three times: that of the port, of its window of requests, and of the queue where others miss in the same
+// page of HBM.
 double GlobalMemory::least_cycles(size_t index) {
   Port& port = ports_[index];
   const Active own = as_active(index);
-  double rivals = -own.turns;
+  double rivals = 0;
   for (const Active& other : active_) {
-    if (other.line == own.line) {
-      rivals += other.turns;
-    } else if (other.page == own.page) {
-      rivals += other.turns * other.missed * port.cost.missed;
-    }
+    if (other.port != index && other.page == own.page) rivals += other.turns * other.missed * own.missed;
   }
   // Queues grow with the square of the load.
   const isa::Path path = port.transfer.work.path;
@@ -153,11 +149,14 @@ double GlobalMemory::least_cycles(size_t index) {
   const double mean = hit + port.cost.missed * miss;
   port.latency = hit + (port.cost.missed > 0 ? miss : 0);
 
-  const double requests = port.cost.requests * port.part.real();
+  // A request keeps its place in the window until it is answered.
+  const TransferCost& cost = port.cost;
+  const double held = cost.requests * (1 - cost.missed) * hit + cost.requests_if_missed * cost.missed * (hit + miss);
   port.answered_at = std::max(port.answered_at, clock_.now().real()) +
-                     requests * mean / chip_.paths[isa::index_of(path)].requests_in_flight;
-  return std::max({port.part.real() / port.bytes_per_cycle, port.answered_at - mean - clock_.now().real(),
-                   requests * rivals * chip_.l2.turn_cycles});
+                     held * port.part.real() / chip_.paths[isa::index_of(path)].requests_in_flight;
+  return std::max({port.part.real() * port.cost.port_bytes / port.bytes_per_cycle,
+                   port.answered_at - mean - clock_.now().real(),
+                   cost.requests * port.part.real() * rivals * chip_.l2.turn_cycles});
 }
 
 }  // namespace ascsim::models

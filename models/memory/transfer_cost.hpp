@@ -17,7 +17,9 @@ struct TransferCost {
   // For each byte of the transfer.
   double l2_bytes = 0;
   double hbm_bytes = 0;
+  double port_bytes = 1;
   double requests = 0;
+  double requests_if_missed = 0;  // a load into fractals takes a missed line in parts, each a request of its own
 
   double missed = 0;          // the share of its lines
   uint64_t newest_found = 0;  // as in L2Cache::Lookup

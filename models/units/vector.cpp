@@ -8,12 +8,12 @@ namespace ascsim::models {
 
 Instruction::Cost Vector::cost_of(const isa::Part& part) {
   const auto& work = std::get<isa::VectorWork>(part.work);
-  const isa::Region::Extent result = part.footprint.empty() ? isa::Region::Extent{} : part.footprint[0].extent();
   if (work.registers) {
     RegisterSchedule scheduled = schedule(*work.registers, chip_);
     if (work.registers->account.empty()) work.registers->account = std::move(scheduled.account);
     // A schedule of register instructions already holds their latencies.
-    return {whole_cycles(static_cast<double>(scheduled.cycles.count()) / chip_.registers.ticks_per_cycle), result,
+    return {whole_cycles(static_cast<double>(scheduled.cycles.count()) / chip_.registers.ticks_per_cycle),
+            {},
             chip_.registers.drain};
   }
   const auto& vector = chip_.vector;
@@ -32,17 +32,17 @@ Instruction::Cost Vector::cost_of(const isa::Part& part) {
     cycles += static_cast<double>(step.instructions) * interval + static_cast<double>(step.barriers) * drains_later;
     if (&step == &work.steps[work.last_step]) tail += drains_later;
   }
-  return {whole_cycles(std::max(cycles, 0.0)), result, whole_cycles(std::max(tail, 0.0))};
+  return {whole_cycles(std::max(cycles, 0.0)), {}, whole_cycles(std::max(tail, 0.0))};
 }
 
 // An idle pipe takes longer to start than one whose next instruction was waiting behind a barrier. An instruction that
-// follows closely overlaps the one before, unless both have the same result.
-Cycles Vector::delay_before(const isa::Region::Extent& result) const {
+// follows closely overlaps the one before, unless the mask has been written between them.
+Cycles Vector::start_delay() const {
   const auto& vector = chip_.vector;
   if (!last_done_) return vector.startup;
   if (now_ >= *last_done_)
     return std::min(vector.restart + (now_ - *last_done_), std::max(vector.startup, vector.restart));
-  return result.first == last_result_.first && result.end == last_result_.end ? vector.rewrite : Cycles(0);
+  return running_.follows_mask_write ? vector.remask : Cycles(0);
 }
 
 void Vector::begin_launch(std::optional<uint64_t> jitter_seed) {
@@ -89,8 +89,7 @@ std::optional<Pipe::Occupancy> Vector::begin_work() {
       return go_on();
     }
   }
-  const Cycles last_repeat = now_ + delay_before(cost->extent) + cost->cycles, done = last_repeat + cost->tail;
-  last_result_ = cost->extent;
+  const Cycles last_repeat = now_ + start_delay() + cost->cycles, done = last_repeat + cost->tail;
   last_done_ = std::max(done, last_done_.value_or(done));
   free_slots_by(last_repeat);
   return Occupancy{std::get<isa::VectorWork>(running_.part().work).ends_with_barrier ? done : last_repeat, done};

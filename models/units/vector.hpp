@@ -19,9 +19,8 @@ class Vector final : public Mover {
   std::optional<Occupancy> go_on() override;
   void start_threads(const isa::Region& table);
   Instruction::Cost cost_of(const isa::Part& part);
-  Cycles delay_before(const isa::Region::Extent& result) const;
+  Cycles start_delay() const;
 
-  isa::Region::Extent last_result_ = {};
   std::optional<Cycles> last_done_;
 };
 

@@ -125,6 +125,7 @@ void KernelContext::issue_form(const isa::Form& form, std::span<const Descriptor
   }
   issue_steps(steps, call, call.invocation.result());
   unit_.charge_inner(form.last_register_writes);
+  has_written_mask_ = has_written_mask_ || form.last_register_writes != 0;
 
   if (form.after == configuration_) return;
   if (!form.after->has_modes_of(*configuration_)) mode_setter_ = event_of(form.name, call.origin);
@@ -144,12 +145,17 @@ void KernelContext::issue_steps(std::span<const Descriptor> steps, CallInIssue& 
 
 void KernelContext::issue_part(const Descriptor& part, const CallInIssue& call, void* result) {
   const uint64_t since_reads = std::min<uint64_t>(unit_.next_sequence() - scalar_reads_done_, UINT32_MAX);
+  // A call that sets the mask for its own instructions also sets it back after them.
+  const bool sets_mask = part.register_writes != 0;
+  const bool follows_mask_write =
+      part.pipe == isa::Pipe::Vector && (std::exchange(has_written_mask_, sets_mask) || sets_mask);
   const models::Ticket ticket{.instruction = &part,
                               .id = unit_.take_id(part.pipe),
                               .operand = call.invocation.global(),
                               .since_scalar_reads = static_cast<uint32_t>(since_reads),
                               .is_guessed = call.has_guessed,
-                              .bypasses_l2 = call.invocation.bypasses_l2()};
+                              .bypasses_l2 = call.invocation.bypasses_l2(),
+                              .follows_mask_write = follows_mask_write};
   if (!part.is_plain || !is_in_bounds(ticket) || monitor_.wants_every_call()) {
     if (part.refusal) refuse(operation_of(ticket).event, *part.refusal);
     if (!run_.caught_up_monitor().admit(operation_of(ticket, result))) return;

@@ -105,6 +105,7 @@ class KernelContext final : private isa::Executor {
   std::optional<CompilerSyncs> compiler_syncs_;  // from the first call that they apply to
   uint64_t scalar_reads_done_ = 0;               // those before this place in the core's sequence have been handed on
   int64_t last_polled_ = 0;
+  bool has_written_mask_ = false;  // since its last vector instruction
   bool has_flushed_ = false;       // since its last access
   bool stores_by_itself_ = false;  // the access in issue is a store through a plain pointer
 

@@ -44,7 +44,7 @@ inline models::ChipSpec round_chip(Settings changes = {}, std::string_view base 
       "queue.cube=32", "queue.vector=32", "queue.mte1=32", "queue.mte2=32", "queue.mte3=32", "queue.fixpipe=32"});
   // clang-format on
   if (spec.architecture == isa::Architecture::A2A3) {
-    for (const char* off : {"vector.rewrite_cycles=0", "vector.write_delay_cycles=0"}) apply_setting(spec, off);
+    for (const char* off : {"vector.remask_cycles=0", "vector.write_delay_cycles=0"}) apply_setting(spec, off);
   }
   if (spec.architecture == isa::Architecture::A5) apply_setting(spec, "sync.intra_block_cycles=100");
   for (const std::string& key : models::figure_keys(spec.architecture)) {

@@ -46,7 +46,6 @@ inline constexpr Knob kKnobs[] = {
     {"sync.ffts_interval_cycles", 8, 100, kA2A3},
     {"vector.sort.cycles_per_repeat_32bit", 16, 200, kA2A3, 16},
     {"vector.sort.cycles_per_repeat_16bit", 16, 200, kA2A3, 16},
-    {"vector.rewrite_cycles", 8, 60, kA2A3},
     {"vector.drain_cycles", 12, 80, kA5},
     {"vector.strided_cycles_per_repeat", 1.5, 3, kA5},
 };
