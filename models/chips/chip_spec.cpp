@@ -129,7 +129,7 @@ std::vector<Rule> make_rules() {
       only_on(isa::Architecture::A5,
               rule("vector.strided_cycles_per_repeat", kAmount, FIELD(vector.strided_cycles_per_repeat))),
       rule("path.gm_to_l1.fractalising_bytes_per_cycle", kRate, FIELD(fractalising_bytes_per_cycle)),
-      rule("path.gm_to_l1.fractalising_request_bytes", {32, 4096, true, true}, FIELD(fractalising_request_bytes)),
+      rule("path.gm_to_l1.fractalising_request_bytes", {32, 4096, true}, FIELD(fractalising_request_bytes)),
   };
 
   for (size_t i = 0; i < isa::kVectorClassNames.size(); ++i) {

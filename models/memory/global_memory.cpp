@@ -126,12 +126,12 @@ GlobalMemory::Active GlobalMemory::as_active(size_t index) const {
   const Port& port = ports_[index];
   const int64_t address = port.transfer.region.base;
   const bool is_cube = core_of_lane(index).kind() == isa::CoreKind::Cube;
-  return {index, address / chip_.l2.line_bytes, address / (int64_t{chip_.hbm.page_kib} * 1024),
-          is_cube ? 1 : 1.0 / chip_.l2.vector_cores_per_turn, port.cost.missed};
+  return {index, address / (int64_t{chip_.hbm.page_kib} * 1024), is_cube ? 1 : 1.0 / chip_.l2.vector_cores_per_turn,
+          port.cost.missed};
 }
 
-// The longest of three times: that of the port, of its window of requests, and of the queue where others miss in the same
-// page of HBM.
+// The longest of three times: that of the port, of its window of requests, and of the queue where others miss in the
+// same page of HBM.
 double GlobalMemory::least_cycles(size_t index) {
   Port& port = ports_[index];
   const Active own = as_active(index);

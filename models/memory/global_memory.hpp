@@ -56,7 +56,6 @@ class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
 
   struct Active {
     size_t port;
-    int64_t line;
     int64_t page;  // of HBM
     double turns;  // that it takes for each request
     double missed;

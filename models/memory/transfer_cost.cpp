@@ -48,12 +48,10 @@ struct Tally {
   L2Cache::Lookup found;
   int64_t moved = 0;  // in whole sectors
   int64_t requests = 0;
-  int64_t requests_if_missed = 0;
   int64_t splits = 0;  // the lines that bursts cross only because they are misaligned
 };
 
-void add_bursts(const isa::Region& region, int64_t miss_bytes, bool bypasses_l2, L2Cache& l2, const ChipSpec& chip,
-                Tally& tally) {
+void add_bursts(const isa::Region& region, bool bypasses_l2, L2Cache& l2, const ChipSpec& chip, Tally& tally) {
   const int64_t line = chip.l2.line_bytes, bursts = region.bytes().count() / region.burst;
   L2Cache::Lookup found;
   if (bypasses_l2) {
@@ -65,7 +63,6 @@ void add_bursts(const isa::Region& region, int64_t miss_bytes, bool bypasses_l2,
   tally.found = {tally.found.lines + found.lines, tally.found.missed + found.missed,
                  tally.found.written_back + found.written_back, std::max(tally.found.newest_found, found.newest_found)};
   tally.moved += bursts * isa::round_up(region.burst, chip.l2.sector_bytes);
-  tally.requests_if_missed += bursts * isa::ceil_div(region.burst, miss_bytes);
   tally.requests += bursts * isa::ceil_div(region.burst, chip.l2.request_bytes);
   tally.splits += found.lines - bursts * isa::ceil_div(region.burst, line);
 }
@@ -77,16 +74,16 @@ TransferCost look_up(const Transfer& transfer, std::span<const isa::Region::Exte
   const int64_t miss_bytes = transfer.work.makes_fractals ? chip.fractalising_request_bytes : chip.l2.request_bytes;
   const uint64_t arrived_before = l2.arrivals();
   Tally tally;
-  if (runs.empty()) add_bursts(bursts_of(transfer), miss_bytes, transfer.bypasses_l2, l2, chip, tally);
+  if (runs.empty()) add_bursts(bursts_of(transfer), transfer.bypasses_l2, l2, chip, tally);
   for (const auto& [first, end] : runs) {
     const uint64_t newest = tally.found.newest_found;
-    add_bursts({.access = transfer.region.access, .base = first, .burst = end - first}, miss_bytes,
-               transfer.bypasses_l2, l2, chip, tally);
+    add_bursts({.access = transfer.region.access, .base = first, .burst = end - first}, transfer.bypasses_l2, l2, chip,
+               tally);
     // A transfer does not wait for the lines that it brings itself.
     if (tally.found.newest_found > arrived_before) tally.found.newest_found = newest;
   }
 
-  const auto& [found, moved, requests, requests_if_missed, splits] = tally;
+  const auto& [found, moved, requests, splits] = tally;
   const double waste = 1 + real(splits) * chip.l2.split_bytes / real(moved), bytes = transfer.work.bytes.real();
   const double split_requests = real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0);
   const Traffic traffic = traffic_of(transfer, found, moved, chip);
@@ -95,7 +92,7 @@ TransferCost look_up(const Transfer& transfer, std::span<const isa::Region::Exte
           // The converter to fractals takes as long for a part of a sector as for all of it.
           .port_bytes = transfer.work.makes_fractals ? std::max(real(moved) / bytes, 1.0) : 1,
           .requests = (real(requests) + split_requests) / bytes,
-          .requests_if_missed = (real(requests_if_missed) + split_requests) / bytes,
+          .requests_if_missed = (std::max(real(requests), real(moved) / real(miss_bytes)) + split_requests) / bytes,
           .missed = real(found.missed) / real(found.lines),
           .newest_found = found.newest_found,
           .traffic = traffic};

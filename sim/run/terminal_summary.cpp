@@ -108,7 +108,7 @@ std::string model_lines(const Summary& summary) {
   const std::vector<PathPart>& assumed = summary.explanation.critical_by_assumption;
   std::string text = fmt::format("  model   {}\n          {} of the critical path rests on assumed figures{}\n",
                                  printable(summary.chip.validation), percent(summary.trust.assumed_share),
-                                 assumed.empty() ? "" : ", most on " + assumed.front().name);
+                                 summary.trust.assumed_share < 0.01 ? "" : ", most on " + assumed.front().name);
   for (const auto& [key, figure] : summary.chip.figures) {
     if (const auto successor = models::successor_of(key))
       text += fmt::format("          {} no longer has an effect; {} takes its place\n", key, *successor);

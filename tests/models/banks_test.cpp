@@ -18,6 +18,20 @@ TEST_CASE("Two reads of one bank group of UB halve the vector unit's rate") {
   CHECK(cycles(64 * 1024) == 2 + 10 + 2 * 32 + 20);
 }
 
+TEST_CASE("A vector instruction overlaps the one before it, unless the mask was written between them") {
+  const auto cycles = [](bool writes_mask) {
+    Bench bench(round_chip({"vector.remask_cycles=22"}));
+    bench.run_vector([&] {
+      double_slab();
+      if (writes_mask) set_vector_mask(-1, -1);
+      double_slab();
+    });
+    return last_launch_cycles(bench);
+  };
+  CHECK(cycles(false) == 2 + 10 + 32 + 32 + 20);
+  CHECK(cycles(true) == 2 + 10 + 32 + 22 + 32 + 20);
+}
+
 TEST_CASE("A load and a move slow each other only within one half of L1") {
   const auto move_ends = [](uint32_t load_at) {
     Bench bench(round_chip({"l1.conflict_share=0.5", "path.gm_to_l1.setup_cycles=30"}));

@@ -1,4 +1,6 @@
 // What L2 holds, and what a transfer costs by its hits, its bursts and the other cores.
+#include <kernel_operator.h>
+
 #include "tests/models/steps.hpp"
 #include "tests/support/catch.hpp"
 
@@ -93,11 +95,14 @@ TEST_CASE("HBM and L2 take longer over a write than over a read") {
   CHECK(last_launch_cycles(bench) == 2 + 30 + 4 * 8192 / 128 + 200);
 }
 
-TEST_CASE("A transfer that writes to HBM turns its bus round once") {
-  Bench bench(round_chip({"hbm.gb_per_s=32", "hbm.turnaround_bytes=1024"}));
-  const auto data = bench.allocate<float>(Slab::Numel);
-  bench.run_vector([&] { store_slab(past_l2(data)); });
-  CHECK(last_launch_cycles(bench) == 2 + 30 + (8192 + 1024) / 32 + 200);
+TEST_CASE("L2 has one channel for reads and another for writes") {
+  Bench bench(round_chip({"l2.gb_per_s=32", "path.ub_to_gm.setup_cycles=18"}));
+  const auto data = bench.allocate<float>(2 * Slab::Numel);
+  bench.run_vector([&] {
+    load_slab(data);
+    store_slab(data.subspan(Slab::Numel));
+  });
+  CHECK(last_launch_cycles(bench) == 22 + 8192 / 32 + 200);
 }
 
 TEST_CASE("Short bursts make more requests, and only so many are in flight") {
@@ -118,7 +123,7 @@ TEST_CASE("A burst that straddles two lines wastes bandwidth") {
   CHECK(last_launch_cycles(bench) == 22 + 32 * (256 + 128) / 64 + 200);
 }
 
-TEST_CASE("Cores queue for the same lines, and for the same page of HBM") {
+TEST_CASE("Cores that miss in the same page of HBM take turns") {
   const auto cycles = [](L2Start start, int64_t bytes_apart) {
     Bench bench(round_chip({"l2.turn_cycles=4", "hbm.page_kib=64"}), Values::Computed, {.no_checks = true}, start);
     const auto data = bench.allocate<float>(kMiB);
@@ -126,7 +131,7 @@ TEST_CASE("Cores queue for the same lines, and for the same page of HBM") {
     return last_launch_cycles(bench);
   };
   constexpr int kQueue = 16 * 2 * 4;  // requests, rivals, turn
-  CHECK(cycles(L2Start::Warm, 0) == 22 + kQueue + 200);
+  CHECK(cycles(L2Start::Warm, 0) == 22 + 64 + 200);
   CHECK(cycles(L2Start::Warm, 8192) == 22 + 64 + 200);
   CHECK(cycles(L2Start::Cold, 8192) == 22 + kQueue + 500);
   CHECK(cycles(L2Start::Cold, 65536) == 22 + 64 + 500);
@@ -138,17 +143,52 @@ TEST_CASE("Every allocation starts a page of HBM, so times do not depend on wher
     CHECK(reinterpret_cast<uintptr_t>(bench.allocate<float>(count).data()) % (2 * kMiB) == 0);
 }
 
-TEST_CASE("Lines that other cores used last take longer, the more such transfers there are") {
-  Bench bench(round_chip({"l2.crowding_cycles=30"}));
-  const auto data = bench.allocate<float>(4 * Slab::Numel);
-  const auto load_from = [&](int64_t shift) {
-    bench.run_vector([&] { load_slab(data.subspan(static_cast<size_t>((get_block_idx() + shift) % 4 * Slab::Numel))); },
-                     4);
+TEST_CASE("A line that another core has asked for is no hit until it has come") {
+  ColdBench bench({"hbm.gb_per_s=32"});
+  const auto data = bench.allocate<float>(Slab::Numel);
+  bench.run_vector([&] { load_slab(data); }, 2);
+  constexpr int kFromHbm = 22 + 8192 / 32 + 200 + 300;
+  CHECK(ends(bench.named("TLOAD")) == Times{kFromHbm, kFromHbm});
+  CHECK(bench.named("TLOAD")[0].traffic.lines_missed + bench.named("TLOAD")[1].traffic.lines_missed == 16);
+}
+
+TEST_CASE("A load takes longer to be answered while HBM is busy") {
+  const auto last_latency = [](std::string_view queue) {
+    ColdBench bench({"hbm.gb_per_s=32", queue});
+    constexpr int kLoads = 100;
+    const auto data = bench.allocate<float>(kLoads * Slab::Numel);
+    bench.run_vector([&] {
+      for (size_t load = 0; load < kLoads; ++load) load_slab(data.subspan(load * Slab::Numel));
+    });
+    return last_launch_cycles(bench) - 2 - kLoads * (20 + 8192 / 32);
+  };
+  CHECK(last_latency("hbm.queue_cycles=0") == 500);
+  // HBM works for 256 cycles in every 276, and the queue grows with the square of that.
+  CHECK(std::abs(static_cast<double>(last_latency("hbm.queue_cycles=400") - 500) - 400 * 0.928 * 0.928) < 15);
+}
+
+TEST_CASE("The cores of a cold launch wait for their code, the longer the more there are") {
+  ColdBench bench({"launch.cold_fetch_cycles=100"});
+  bench.run_cube([] { spend_calls(1); }, 3);
+  CHECK(last_launch_cycles(bench) == 3 * 100 + 2);
+  bench.run_cube([] { spend_calls(1); }, 3);
+  CHECK(last_launch_cycles(bench) == 2);
+}
+
+TEST_CASE("The scalar unit waits for a line of global memory once") {
+  ColdBench bench({"scalar.cache_kib=1"});
+  const auto data = bench.allocate<int32_t>(1024);
+  const auto cycles_to_read = [&](std::initializer_list<size_t> elements) {
+    bench.run_vector([&] {
+      AscendC::GlobalTensor<int32_t> tensor;
+      tensor.SetGlobalBuffer(data.data());
+      for (const size_t element : elements) tensor.GetValue(element);
+    });
     return last_launch_cycles(bench);
   };
-  CHECK(load_from(0) == 22 + 64 + 200);
-  CHECK(load_from(0) == 22 + 64 + 200);
-  CHECK(load_from(1) == 22 + 64 + 200 + 3 * 30);
+  constexpr int kAccess = 2 + 8, kFromL2 = 1 + 200;
+  CHECK(cycles_to_read({0, 15}) == 2 * kAccess + kFromL2 + 300);
+  CHECK(cycles_to_read({0, 15, 16}) == 3 * kAccess + 2 * kFromL2);
 }
 
 }  // namespace

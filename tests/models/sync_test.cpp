@@ -230,5 +230,14 @@ TEST_CASE("Intra-block flags do not count as FFTS signals") {
   CHECK(bench.session.has_hung());
 }
 
+TEST_CASE("The signals of all cores pass through FFTS one after the other") {
+  const auto cycles = [](int64_t blocks) {
+    Bench bench(round_chip({"sync.ffts_interval_cycles=30"}));
+    bench.run([] { signal_cores(PIPE_FIX, 2); }, [] { wait_flag_dev(0); }, blocks);
+    return last_launch_cycles(bench);
+  };
+  CHECK(cycles(5) == cycles(1) + 4 * 30);
+}
+
 }  // namespace
 }  // namespace ascsim::test

@@ -13,7 +13,7 @@ constexpr double kRowBound = 25, kLargestBusyGap = 10, kLeastStepsGained = 0.9;
 // Between two published runs of one kernel, in per cent.
 double noise_at(double board_us) { return board_us > 100 ? 3 : board_us >= 25 ? 7 : 15; }
 
-// Less is known of a usable row's set-up, so its family has a wider bound.
+// Less is known of a usable row's set-up, so it has a wider bound, and its pipes are only shown.
 FamilyError empty_family_of(const Measurement& row) {
   const bool is_good = row.quality == Quality::Good;
   const bool is_a5 = models::load_chip(row.chip).architecture == isa::Architecture::A5;
@@ -64,7 +64,7 @@ std::vector<StepGain> steps_of(const std::vector<RowError>& rows) {
 }  // namespace
 
 bool FamilyError::is_within_bounds() const {
-  return mean <= mean_bound && worst <= worst_bound && worst_busy_gap <= kLargestBusyGap;
+  return mean <= mean_bound && worst <= worst_bound && (quality != Quality::Good || worst_busy_gap <= kLargestBusyGap);
 }
 
 int64_t Validation::gaining_steps() const { return std::ranges::count_if(steps, &StepGain::gains); }

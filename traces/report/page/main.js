@@ -39,11 +39,7 @@ function buildPage(summary, view) {
     ),
     new SourceListing(summary, view).element,
     !urgent && findings,
-    el(
-      'footer',
-      {},
-      'Simulated by ascsim, not measured on a board.',
-    ),
+    el('footer', {}, 'Simulated by ascsim, not measured on a board.'),
   );
   const links = [...main.querySelectorAll('section')].map(({id}) => el('a', {href: `#${id}`}, id.replace('-', ' ')));
   document.body.append(el('nav', {}, el('b', {}, 'ascsim'), ...links), main);

@@ -91,12 +91,24 @@ function pathShares(byPipe) {
 }
 
 /** @param {Summary} summary */
+function trust({model}) {
+  if (!model) return false;
+  const assumed = `${percent(model.assumed_share)} of the critical path rests on assumed figures.`;
+  return el(
+    'div',
+    {id: 'trust'},
+    el('h4', {}, 'How far to trust this run'),
+    ...[...model.notes.slice(0, 1), assumed, ...model.notes.slice(1)].map((note) => el('p', 'muted', note)),
+  );
+}
+
+/** @param {Summary} summary */
 export function verdictCard(summary) {
   const [first = 'This run has no verdict.', ...rest] = summary.verdict?.lines ?? [];
   return el(
     'section',
     {id: 'verdict', class: 'card'},
     el('div', 'sentences', el('h4', {}, 'Verdict'), el('p', 'lead', first), ...rest.map((line) => el('p', {}, line))),
-    el('div', {}, headlines(summary), pathShares(summary.critical_path_by_pipe ?? {})),
+    el('div', {}, headlines(summary), pathShares(summary.critical_path_by_pipe ?? {}), trust(summary)),
   );
 }
