@@ -1,7 +1,6 @@
 #include "models/sync/ffts.hpp"
 
 #include <algorithm>
-#include <boost/container/small_vector.hpp>
 
 #include "models/push_growing.hpp"
 #include "models/sync/sync_rules.hpp"
@@ -13,7 +12,7 @@ auto place_in_queue(const Signal& signal) {
   return std::tuple(signal.arrives.time(), signal.sender.lane(), signal.sender.sequence());
 }
 
-void add_once(std::vector<Waiter*>& waiters, Waiter& waiter) {
+void add_once(auto& waiters, Waiter& waiter) {
   if (std::ranges::count(waiters, &waiter) == 0) waiters.push_back(&waiter);
 }
 
@@ -35,7 +34,7 @@ void Ffts::begin_launch(int64_t cube_instances, int64_t vector_instances, int ve
 Ffts::SharedTurn Ffts::join_queue(const Signal& signal) {
   if (chip_.sync.ffts_interval == Cycles(0)) return nullptr;
   alarm_.set(signal.arrives.time());
-  return queue_[place_in_queue(signal)] = std::make_shared<Turn>();
+  return queue_[place_in_queue(signal)] = std::allocate_shared<Turn>(std::pmr::polymorphic_allocator<Turn>(&pool_));
 }
 
 // A signal that is sent from now on cannot arrive before any of those that get their turn here.
@@ -67,7 +66,7 @@ Ffts::Outcome Ffts::send(const isa::Sync& sync, const Signal& signal) {
   const CoreId from = core_of_lane(signal.sender.lane());
   const bool from_cube = from.kind() == isa::CoreKind::Cube;
   const Count alone{signal, {signal.sender}};
-  const Sent sent{signal, sync.kind == isa::SyncKind::SetIntraBlock ? nullptr : join_queue(signal)};
+  const Sent sent{signal, bypasses_ffts(sync, chip_) ? nullptr : join_queue(signal)};
   Outcome outcome{.receivers = 1};
 
   if (sync.kind == isa::SyncKind::SetIntraBlock) {

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <boost/circular_buffer.hpp>
+#include <boost/container/small_vector.hpp>
 #include <map>
 #include <memory>
+#include <memory_resource>
 #include <vector>
 
 #include "models/chips/chip_spec.hpp"
@@ -33,6 +35,11 @@ class CrossCoreIf : public virtual sc_core::sc_interface {
   virtual std::optional<Count> take(CoreId core, const isa::Sync& wait, Waiter& waiter) = 0;
 };
 
+// Only the 950 has wires of its own between the cores of an AI core.
+inline bool bypasses_ffts(const isa::Sync& sync, const ChipSpec& chip) {
+  return sync.kind == isa::SyncKind::SetIntraBlock && chip.architecture == isa::Architecture::A5;
+}
+
 class Ffts final : public sc_core::sc_module, public CrossCoreIf {
  public:
   Ffts(const sc_core::sc_module_name& name, Clock& clock, const ChipSpec& chip);
@@ -46,7 +53,7 @@ class Ffts final : public sc_core::sc_module, public CrossCoreIf {
 
  private:
   enum class Group : uint8_t { AllCubes, AllVectors, VectorPair, VectorsToCube };
-  using Waiters = std::vector<Waiter*>;
+  using Waiters = boost::container::small_vector<Waiter*, 2>;
 
   // A signal's place in the queue. When it comes is not known until no earlier signal can still be sent.
   struct Turn {
@@ -76,7 +83,9 @@ class Ffts final : public sc_core::sc_module, public CrossCoreIf {
   const Clock& clock_;
   const ChipSpec& chip_;
   Alarm alarm_;
-  std::map<std::tuple<Cycles, size_t, uint64_t>, SharedTurn> queue_;  // by unhindered arrival, lane and program order
+  std::pmr::unsynchronized_pool_resource pool_;  // so that a signal allocates nothing
+  // By unhindered arrival, lane and program order.
+  std::pmr::map<std::tuple<Cycles, size_t, uint64_t>, SharedTurn> queue_{&pool_};
   Cycles next_turn_;
   int64_t cube_instances_ = 0;
   int64_t vector_instances_ = 0;

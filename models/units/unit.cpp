@@ -68,8 +68,8 @@ void Unit::cut_off() {
 }
 
 Signal Unit::signal_after_earlier_work(Activity::Kind kind) const {
-  const bool is_intra_block = running_.label().sync.kind == SyncKind::SetIntraBlock;
-  const Cycles between_cores = is_intra_block ? chip_.sync.intra_block : chip_.sync.cross_core;
+  const Cycles between_cores =
+      bypasses_ffts(running_.label().sync, chip_) ? chip_.sync.intra_block : chip_.sync.cross_core;
   const Cycles latency = kind == Activity::Kind::Flag ? chip_.sync.flag : between_cores;
   const Cause& sent = drained_.time() > free_.time() ? drained_ : free_;
   return {running_.id, sent.then(doing(kind), std::max(now_, drained_at_) + latency)};

@@ -366,7 +366,7 @@ TEST_CASE_METHOD(CubeBench, "An Event and a TSync_Custom carry a store of the cu
 }
 
 TEST_CASE("TSYNC_CVID gives the three cores of a block the number of their AI Core") {
-  Bench bench(chip("910b1", {"cores=3"}));
+  Bench bench(chip("910b1", {"cores=3", "launch.core_interval_cycles=0"}));
   const auto mailboxes = bench.allocate<uint8_t>(5 * kCvCommSlotBytes);
   std::vector<std::vector<int>> slots(5);
   const auto ask = [&] {

@@ -21,11 +21,15 @@ TEST_CASE("Equal ports share the bandwidth equally") {
 }
 
 TEST_CASE("A slow port leaves the rest of its share to the others") {
-  Bench bench(round_chip({"l2.gb_per_s=96", "path.ub_to_gm.bytes_per_cycle=32", "path.ub_to_gm.setup_cycles=20"}));
+  Bench bench(round_chip({"l2.gb_per_s=96", "path.gm_to_l1.fractalising_bytes_per_cycle=32"}));
   const auto data = bench.allocate<float>(Slab::Numel);
-  bench.run_vector([&] { get_block_idx() == 0 ? store_slab(data) : load_slab(data); }, 2);
-  CHECK(ends(bench.named("TSTORE")) == Times{2 + 20 + 8192 / 32 + 200});
-  CHECK(ends(bench.named("TLOAD")) == Times{2 + 20 + 8192 / (96 - 32) + 200});
+  const auto slowly = [&] {
+    auto staged = tile_at<Staged>();
+    Global<half, 64, 64> global(reinterpret_cast<half*>(data.data()));
+    pto::TLOAD(staged, global);
+  };
+  bench.run(slowly, [&] { get_subblockid() == 0 ? load_slab(data) : spend_calls(1); });
+  CHECK(ends(bench.named("TLOAD")) == Times{2 + 20 + 8192 / (96 - 32) + 200, 2 + 20 + 8192 / 32 + 200});
 }
 
 TEST_CASE("Shares change whenever a transfer starts or ends") {
@@ -41,12 +45,11 @@ TEST_CASE("Shares change whenever a transfer starts or ends") {
 }
 
 TEST_CASE("FixPipe and the vector cores draw on one bandwidth") {
-  Bench bench(round_chip({"l2.gb_per_s=192"}));
+  Bench bench(round_chip({"l2.gb_per_s=192", "path.ub_to_gm.bytes_per_cycle=128", "path.ub_to_gm.setup_cycles=20"}));
   const auto data = bench.allocate<float>(Result::Numel);
-  bench.run([&] { store_result(data); }, [&] { load_slab(data); });
+  bench.run([&] { store_result(data); }, [&] { store_slab(data); });
   // Three ports get 64 bytes a cycle each. Then FixPipe has 8192 bytes left, at its own 128.
-  CHECK(ends(bench.named("TLOAD")) == Times(2, 22 + 128 + 200));
-  CHECK(ends(bench.named("TSTORE")) == Times{22 + 128 + 64 + 200});
+  CHECK(ends(bench.named("TSTORE")) == Times{22 + 128 + 200, 22 + 128 + 200, 22 + 128 + 64 + 200});
 }
 
 }  // namespace

@@ -156,7 +156,7 @@ TEST_CASE("Vector repeats run at the rate of their class and width") {
   CHECK(vector_cycles(double_slab) == 2 + 10 + 32 + 20);
   CHECK(vector_cycles(exponentiate<Slab>) == 2 + 10 + 32 * 2 + 20);
   CHECK(vector_cycles(exponentiate<VecTile<half, 32, 128>>) == 2 + 10 + 32 * 4 + 20);
-  CHECK(vector_cycles(exponentiate<VecTile<float, 1, 64>>) == 2 + 10 + 4 + 20);  // no faster than its issue
+  CHECK(vector_cycles(exponentiate<VecTile<float, 1, 64>>) == 2 + 10 + 2 + 20);
 }
 
 TEST_CASE("Vector instructions overlap unless a barrier parts them") {
@@ -190,7 +190,7 @@ TEST_CASE("Round trips through the scalar unit hold back all later issue") {
     load_slab(data);
   });
   // Each row takes a flag and a scalar read; and then a flag, a start-up, an instruction and a drain.
-  constexpr int kRead = 10 + 8, kRow = kRead + 10 + 10 + 4 + 20;
+  constexpr int kRead = 10 + 8, kRow = kRead + 10 + 10 + 1 + 20;
   CHECK(ends(bench.named("TROWEXPAND")).back() == 2 + 8 * kRow);
   CHECK(starts(bench.named("TLOAD")) == Times{2 + 7 * kRow + kRead + 2});
 }

@@ -73,8 +73,11 @@ TEST_CASE("negative, huge and non-numeric values of every chip figure are refuse
   for (const std::string name : {"910b1", "950"}) {
     models::ChipSpec chip = models::load_chip(name);
     for (const std::string& key : models::figure_keys(chip.architecture)) {
-      for (const char* value : {"-1", "1e18", "1e999", "nan", "inf", "abc", ""})
+      for (const char* value : {"-1", "1e18", "1e999", "nan", "inf", "abc", ""}) {
+        // An operation may be less deep than an addition.
+        if (key.ends_with("deeper_by_cycles") && value == std::string("-1")) continue;
         CHECK_THROWS_WITH(apply_setting(chip, key + "=" + value), Mentions(key));
+      }
     }
   }
 }

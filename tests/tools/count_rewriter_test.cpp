@@ -47,7 +47,7 @@ TEST_CASE("What the compiler can work out is free") {
   check_body("Tile<T, N * 2, (N > 1)> tile; T* q; T& r = *p; int array[N + 1]; decltype(a + b) c;");
   check_body("@1 return a + kA * kB;");
   check_body("{ @1 int kA = a + 1; } a = kA * kB;");
-  check_body("@1 int kA = a; return kA * kB;");
+  check_body("int kA = a; @1 return kA * kB;");
   check_body("if constexpr (N > 1 && g(N)) { @1 ++a; } else if (kA > 1) { @1 --a; }");
   check_text("enum class E { X = 1 << 2, Y }; enum { Z }; int f() { return Z + 1; }");
 }

@@ -35,9 +35,9 @@ TEST_CASE("Measurements may have a title, comments and a repeated header") {
 }
 
 TEST_CASE("Further columns are named and passed over, but a slip in a heading is refused") {
-  const Reading reading("date,run,time,board,mte3_pct,日期\n1 May,fa,noon,3,7,五月\n");
+  const Reading reading("date,run,time,board,mte4_pct,日期\n1 May,fa,noon,3,7,五月\n");
   CHECK(reading.rows == Rows{{"fa", 3}});
-  CHECK_THAT(reading.notes, Mentions("not read: 'date', 'time', 'mte3_pct', '日期'"));
+  CHECK_THAT(reading.notes, Mentions("not read: 'date', 'time', 'mte4_pct', '日期'"));
   for (const auto& [typed, meant] : {std::pair<std::string, std::string>{"scael", "scale"},
                                      {"Metrics", "metric"},
                                      {"qualty", "quality"},

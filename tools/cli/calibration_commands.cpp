@@ -143,6 +143,8 @@ ExitStatus run_fit(const CalibrationRequest& request, const Console& console) {
       })) {
     throw RequestError(fmt::format("no measurement is left to fit {} on", chip.name));
   }
+  if (request.leaves_out_each && !(request.leave_out.empty() && request.output.empty()))
+    throw RequestError("--leave-out-each makes many fits, so it goes with neither --leave-out nor --out");
   if (request.leaves_out_each) return leave_out_each(rows, chip, console);
   std::optional<sim::OutputFile> file;
   open_output(file, R"("validation": "fitted on )", rows, request);

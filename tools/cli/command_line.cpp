@@ -50,8 +50,7 @@ std::pair<CLI::App*, CLI::App*> add_calibration_commands(CLI::App& app, Calibrat
   fit->add_option("--out", request.output, "Write the fitted chip")->type_name("FILE.json");
   fit->add_option("--leave-out", request.leave_out, "Fit without this family, and show its error")->type_name("NAME");
   fit->add_flag("--afresh", request.afresh, "Start from the middle of each figure's range");
-  fit->add_flag("--leave-out-each", request.leaves_out_each, "Leave out each family of whole kernels in turn")
-      ->excludes("--leave-out", "--out", "--afresh");
+  fit->add_flag("--leave-out-each", request.leaves_out_each, "Leave out each family of whole kernels in turn");
   return {validate, fit};
 }
 
