@@ -37,11 +37,12 @@ std::vector<CoreId> Dispatcher::begin_launch(const Job& job) {
   return used;
 }
 
-// Among seats that come free in the same cycle, the lowest takes the lowest block.
+// Every seat gets a block before any gets its second. Among seats that come free in the same cycle, the lowest takes
+// the lowest block.
 void Dispatcher::start_blocks() {
   std::optional<Cycles> next;
   for (Seat& seat : seats_) {
-    if (seat.running != 0 || !has_more()) continue;
+    if (seat.running != 0 || !has_more() || (seat.has_code && next_block_ < std::ssize(seats_))) continue;
     if (const Cycles ready = std::max(seat.free_at, next_start_); ready <= clock_.now()) {
       start_block(seat);
     } else {

@@ -57,6 +57,14 @@ TEST_CASE("Blocks beyond the cores queue for the lowest free core") {
   }
 }
 
+TEST_CASE("Each core gets a block, even if an earlier core is free again by then") {
+  Bench bench(round_chip({"launch.core_interval_cycles=200"}));
+  bench.run_cube([] { multiply(); }, 4);
+  const auto blocks = of_kind(bench, EventKind::Block);
+  REQUIRE(blocks.size() == 4);
+  for (const models::Event& block : blocks) CHECK(block.id.core.ai_core == block.block);
+}
+
 TEST_CASE("A waiting block takes the core that comes free first") {
   Bench bench(round_chip({"cores=2"}));
   bench.run_cube([] { spend_calls(get_block_idx() == 0 ? 100 : 10); }, 3);

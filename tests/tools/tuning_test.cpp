@@ -39,15 +39,16 @@ TEST_CASE("the page on tuning shows what its commands print") {
   }
   CHECK(shown > 20);
   CHECK_THAT(folder.read("fast/pipeline.svg"), Mentions(">activate<") && Mentions(">move<"));
-  CHECK_THAT(folder.read("fast/op_summary.csv"), Mentions("silu") && Mentions("6.862"));
+  CHECK_THAT(folder.read("fast/op_summary.csv"), Mentions("silu") && Mentions("8.150"));
   CHECK_THAT(folder.read("fast/PipeUtilization.csv"), Mentions("\n47,vector"));
   CHECK_THAT(folder.read("fast/report.html"), Mentions("what_if"));
 }
 
 TEST_CASE("on flash attention the verdict agrees with --what-if") {
-  const std::string shape = GENERATE(
-      "", "--s1 4096", "--s1 4096 --head 64", "--s0 3072 --s1 2048 --set l2.gb_per_s=3000", "--s1 4096 --set fixpipe.elements_per_cycle=16",
-      "--s1 4096 --set cube.cycles_per_fractal_16bit=4", "--s0 3072 --l2 cold --set hbm.gb_per_s=20");
+  const std::string shape =
+      GENERATE("", "--s1 4096", "--s1 4096 --head 64", "--s0 3072 --s1 2048 --set l2.gb_per_s=3000",
+               "--s1 4096 --set fixpipe.elements_per_cycle=16", "--s1 4096 --set cube.cycles_per_fractal_16bit=4",
+               "--s0 3072 --l2 cold --set hbm.gb_per_s=20");
   const sim::Json summary = summary_of("fa --timing-only --no-checks --what-if " + shape);
   INFO(shape << summary["what_if"].dump() << summary["verdict"].dump(1));
   CHECK(summary["what_if"][0]["resource"] == summary["verdict"]["bound"]);
@@ -64,7 +65,8 @@ TEST_CASE("on flash attention the verdict agrees with --what-if") {
 }
 
 TEST_CASE("where two resources are close, the verdict names both") {
-  const sim::Json summary = summary_of("fa --s0 3072 --l2 cold --set hbm.gb_per_s=50 --timing-only --no-checks --what-if");
+  const sim::Json summary =
+      summary_of("fa --s0 3072 --l2 cold --set hbm.gb_per_s=50 --timing-only --no-checks --what-if");
   CHECK(summary["what_if"][0]["resource"] == "hbm");
   CHECK_THAT(summary["verdict"]["lines"][0].get<std::string>(), Mentions("and HBM's bandwidth together"));
 }

@@ -50,9 +50,9 @@ std::string dot(double x, double y, std::string_view colour, bool is_filled, con
 }  // namespace
 
 std::string plot_validation(const Validation& validation) {
-  constexpr std::array kColours = {"#4269d0", "#efb118", "#ff725c", "#6cc5b0", "#3ca951",
-                                   "#ff8ab7", "#a463f2", "#97bbf5", "#9c6b4e", "#222222",
-                                   "#c00030", "#00707a", "#808000", "#5b2a86", "#999999"};
+  constexpr std::array kColours = {"#4269d0", "#efb118", "#ff725c", "#6cc5b0", "#3ca951", "#ff8ab7",
+                                   "#a463f2", "#97bbf5", "#9c6b4e", "#222222", "#c00030", "#00707a",
+                                   "#808000", "#5b2a86", "#999999", "#00c0ff", "#a0e000", "#e000e0"};
   std::vector<RowError> rows = validation.rows;
   std::erase_if(rows, [](const RowError& row) { return row.measured.metric == Metric::VectorCycles; });
   Axes axes;
