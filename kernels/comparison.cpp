@@ -101,13 +101,27 @@ void add_multiple(std::span<double> sums, double factor, const float* values, do
   add_products(sums.data(), sums.size(), factor, values, largest);
 }
 
+sim::WrongElements& Comparison::wrong_like(const sim::WrongElements& tensor) {
+  const auto known = std::ranges::find(wrong_, tensor.address, &sim::WrongElements::address);
+  if (known != wrong_.end()) return *known;
+  return wrong_.emplace_back(
+      sim::WrongElements{tensor.tensor, tensor.address, tensor.element_bytes, tensor.rows, tensor.cols});
+}
+
+bool Comparison::note_failure(const sim::Matrix& result, int64_t row, int64_t col) {
+  const int64_t index = row * result.cols + col;
+  wrong_like({result.name, reinterpret_cast<intptr_t>(result.data), size_of(result.type), result.rows, result.cols})
+      .add({index, index + 1});
+  return failures_++ == 0;
+}
+
 void Comparison::compare(const sim::Matrix& result, int64_t row, int64_t col, double expected, double tolerance) {
   const double got = element_of(result, row, col), error = std::abs(got - expected);
   finite_ += std::isfinite(expected) ? 1 : 0;
   if (got == expected || (std::isnan(got) && std::isnan(expected))) return;
   if (std::isfinite(error)) max_abs_err_ = std::max(max_abs_err_, error);
   if (std::isfinite(error) && error <= tolerance) return;
-  if (failures_++ == 0) {
+  if (note_failure(result, row, col)) {
     first_failure_ = fmt::format("{}[{}, {}] is {:.7g}, and should be {:.7g}", result.name, row, col, got, expected);
   }
 }
@@ -124,7 +138,7 @@ std::vector<int64_t> Comparison::screen(const sim::Matrix& result) {
     for (int64_t col = 0; col < result.cols; ++col) {
       if (!is_unwritten(result, row, col)) {
         is_suspect = is_suspect || !std::isfinite(element_of(result, row, col));
-      } else if (failures_++ == 0) {
+      } else if (note_failure(result, row, col)) {
         first_failure_ = fmt::format("{}[{}, {}] was never written", result.name, row, col);
       }
     }
@@ -141,6 +155,11 @@ void Comparison::in_parts(size_t count, const std::function<void(size_t, Compari
     max_abs_err_ = std::max(max_abs_err_, part.max_abs_err_);
     failures_ += part.failures_;
     finite_ += part.finite_;
+    for (const sim::WrongElements& wrong : part.wrong_) {
+      sim::WrongElements& all = wrong_like(wrong);
+      for (const sim::WrongElements::Run& run : wrong.runs) all.add(run);
+      all.has_more = all.has_more || wrong.has_more;
+    }
   }
 }
 
@@ -148,7 +167,7 @@ sim::CheckResult Comparison::result(std::string_view coverage) const {
   if (failures_ == 0 && finite_ == 0) return {.detail = "every expected value is NaN or infinite; look at the inputs"};
   if (failures_ == 0) return {sim::CheckStatus::Pass, max_abs_err_, std::string(coverage)};
   return {sim::CheckStatus::Fail, max_abs_err_,
-          fmt::format("{} ({} failures in {})", first_failure_, failures_, coverage)};
+          fmt::format("{} ({} failures in {})", first_failure_, failures_, coverage), wrong_};
 }
 
 }  // namespace ascsim::kernels

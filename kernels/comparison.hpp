@@ -43,10 +43,15 @@ class Comparison {
   sim::CheckResult result(std::string_view coverage) const;
 
  private:
+  sim::WrongElements& wrong_like(const sim::WrongElements& tensor);
+  // Says whether it is the first.
+  bool note_failure(const sim::Matrix& result, int64_t row, int64_t col);
+
   double max_abs_err_ = 0;
   int64_t failures_ = 0;
   int64_t finite_ = 0;
   std::string first_failure_;
+  std::vector<sim::WrongElements> wrong_;
 };
 
 }  // namespace ascsim::kernels

@@ -84,7 +84,7 @@ void Cause::fold_run_before(Link& last) {
     Link* const earlier = std::exchange(link->before, nullptr);
     const size_t lane_in_any_core = lane_of({0, std::min(core_of_lane(link->lane).part, 1)}, pipe_of_lane(link->lane));
     const size_t how = (lane_in_any_core * 8 + isa::index_of(link->kind)) * 4 + isa::index_of(link->limit);
-    const auto [sum, is_first] = sum_of.try_emplace({link->label, how}, sums.size());
+    const auto [sum, is_first] = sum_of.try_emplace({link->label, how * 2 + (link->is_held_back ? 1 : 0)}, sums.size());
     (is_first ? sums.emplace_back(Sum{sum->first, link}) : sums[sum->second]).length += time - link->begin;
     time = link->begin;
     if (!is_first) release(link);
@@ -106,7 +106,10 @@ std::vector<PathStep> Cause::steps(Cycles end) const {
     if (link->begin >= end) continue;
     const Event event = link->label->event({core_of_lane(link->lane), pipe_of_lane(link->lane)}, 0, {});
     path.push_back({activity_of(event, link->kind, link->limit), link->begin, end, link->is_placed});
-    path.back().activity.figure = link->label->figure;
+    Activity& activity = path.back().activity;
+    activity.figure = link->label->figure;
+    activity.waste = link->label->waste;
+    activity.is_held_back = link->is_held_back;
     end = link->begin;
   }
   std::ranges::reverse(path);

@@ -16,6 +16,7 @@ struct Doing {
   uint16_t lane = 0;
   Activity::Kind kind = Activity::Kind::Pipe;
   Limit limit = Limit::Own;
+  bool is_held_back = false;  // what follows inherits this, up to the next signal
 };
 
 class Cause {
@@ -91,6 +92,7 @@ struct alignas(32) Cause::Link {
   Limit limit : 2 = Limit::Own;
   bool is_placed : 1 = true;
   bool can_fold : 1 = false;
+  bool is_held_back : 1 = false;
 };
 
 inline Cause::Cause(Link* link, Cycles time) : link_(link), time_(time) {
@@ -126,6 +128,8 @@ inline void Cause::go_on(Doing doing, Cycles end) {
   link.kind = doing.kind;
   link.limit = doing.limit;
   link.is_placed = true;
+  link.is_held_back =
+      doing.is_held_back || (doing.kind == Activity::Kind::Pipe && link_ != nullptr && link_->is_held_back);
   link_ = &link;
   time_ = end;
 }

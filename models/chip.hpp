@@ -16,7 +16,7 @@ class Chip final : public sc_core::sc_module {
   // Runs a launch to its end, or until nothing can move. Either way the device is ready for the next.
   JobResult run(const Job& job);
 
-  // For the kernel, while it runs.
+  // The kernel's context calls these while it runs.
   Cycles now() const { return clock_.now(); }
   std::span<const Record> take_written_records() { return log_.take_written(); }
   void list_queued(InstructionSet& instructions) const;
@@ -37,7 +37,7 @@ class Chip final : public sc_core::sc_module {
   GlobalMemory global_memory_;
   Dispatcher dispatcher_;
   std::vector<std::unique_ptr<Core>> cores_;  // by CoreId::index()
-  std::vector<Core*> used_;                   // by the launch
+  std::vector<Core*> used_;                   // the cores that the launch uses
 };
 
 }  // namespace ascsim::models

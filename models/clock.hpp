@@ -39,7 +39,7 @@ class Clock {
     origin_ = ticks() - now;
     now_ = now;
   }
-  // For whoever SystemC has just resumed.
+  // A process calls this when SystemC has just resumed it.
   void catch_up() { now_ = ticks() - origin_; }
 
  private:
@@ -67,7 +67,7 @@ class Alarm {
  public:
   Alarm(Clock& clock, std::function<void()> ring) : clock_(clock), ring_(std::move(ring)) {}
 
-  // Of two times the earlier stays. The present cycle means once all that can run now has run.
+  // If it is set twice, the earlier time stays. Set to the present cycle, it rings after all else in that cycle.
   void set(Cycles time);
 
  private:

@@ -84,7 +84,7 @@ void Dispatcher::start_block(Seat& seat) {
 }
 
 void Dispatcher::on_core_finished(Seat& seat, CoreId id) {
-  // Of cores that finish in one cycle the lowest counts, whichever is simulated first.
+  // If cores finish in one cycle, the lowest counts, whichever is simulated first.
   const Cycles now = clock_.now();
   const Cause finished = core(id).drained().until(now);
   if (now > seat.finished.time() || id < seat.last_core) {

@@ -69,11 +69,12 @@ struct Traffic {
   int64_t lines_read = 0;
   int64_t lines_missed = 0;
   Bytes from_hbm;
-  Bytes to_hbm;  // its own bytes if they went past L2, and else the lines that it pushed out
+  Bytes to_hbm;        // its own bytes if they went past L2, and else the lines that it pushed out
+  int64_t splits = 0;  // the lines that its bursts crossed only because they were misaligned
 
   Traffic& operator+=(const Traffic& other) {
     return *this = {lines_read + other.lines_read, lines_missed + other.lines_missed, from_hbm + other.from_hbm,
-                    to_hbm + other.to_hbm};
+                    to_hbm + other.to_hbm, splits + other.splits};
   }
 };
 
@@ -91,7 +92,7 @@ struct Event {
   isa::Path path = isa::Path::GmToUb;
   Traffic traffic;
   int64_t flops = 0;  // of a matrix product
-  // Of a Work event, and only while a listener is being told of it.
+  // Only a Work event has these two, and they are valid only while a listener is being told of it.
   const isa::Part* part = nullptr;
   std::span<const isa::Region> footprint;  // with the host's addresses for global memory
 
@@ -130,6 +131,25 @@ inline std::string_view call_name(const Event& event) {
 // What sets the pace of a transfer: its own pipe, or a bandwidth that it shares.
 enum class Limit : uint8_t { Own, L2, Hbm };
 
+// Why an instruction takes longer than its work needs, as far as its operands tell.
+struct Waste {
+  // Each says what its figures are.
+  enum class Cause : uint8_t {
+    None,
+    SharedBanks,       // the operand to move, with 0 for the result; by how many blocks, or 0 if no move helps
+    BlockStride,       // the stride
+    HalfEmptyRepeats,  // the bytes that a repeat uses
+    ShortBursts,       // the bytes of each; how many
+    SmallProduct,      // its fractal products; how full they are, in percent
+  };
+
+  Cause cause = Cause::None;
+  uint8_t percent = 0;  // the share of the instruction's time that is lost
+  std::array<uint16_t, 3> figures = {};
+
+  auto operator<=>(const Waste&) const = default;
+};
+
 // What time on the critical path goes to.
 struct Activity {
   enum class Kind : uint8_t { Pipe, Flag, CrossCore, Dispatch, Hang };
@@ -143,12 +163,17 @@ struct Activity {
   const char* stage = nullptr;
   Limit limit = Limit::Own;
   bool is_in_library = false;
-  std::string_view figure = {};  // as in a Label; only on the critical path
+  PlaceId place = PlaceId::Unknown;
+
+  // These are known only on the critical path. The first two are a Label's.
+  std::string_view figure = {};
+  Waste waste = {};
+  bool is_held_back = false;  // it began late, as the scalar unit had stood at a full queue
 };
 
 inline Activity activity_of(const Event& event, Activity::Kind kind = Activity::Kind::Pipe, Limit limit = Limit::Own) {
-  return {kind,        event.id.pipe, event.site.line,         event.id.core, event.site.file, call_name(event),
-          event.stage, limit,         event.site.is_in_library};
+  return {kind,        event.id.pipe, event.site.line,          event.id.core, event.site.file, call_name(event),
+          event.stage, limit,         event.site.is_in_library, event.place};
 }
 
 struct PathStep {

@@ -9,12 +9,13 @@ namespace ascsim::models {
 // What reports say of an instruction. It lasts as long as the launch.
 struct Label {
   EventKind kind = EventKind::Work;
-  std::string_view name;  // of Work
+  std::string_view name;  // a sync has none
   isa::Sync sync;
   isa::Site site;
   const char* stage = nullptr;
   PlaceId place = PlaceId::Unknown;
   std::string_view figure = {};  // the key of the chip's figure that decides most of its time
+  Waste waste = {};
 
   Event event(EventId id, int64_t block, Cycles time) const {
     return {.kind = kind,
@@ -77,6 +78,7 @@ struct Ticket {
 
   bool bypasses_l2 : 1 = false;
   bool follows_mask_write : 1 = false;
+  bool is_first_result : 1 = false;  // no earlier part of its call writes a result
 
   const Label& label() const { return *instruction->label; }
   const isa::Part& part() const { return *instruction->part; }

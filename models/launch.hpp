@@ -46,7 +46,7 @@ struct Job {
 struct Blocked {
   Event event;
   std::optional<isa::Pipe> full_queue;  // the pipe that has no room for the scalar unit's call
-  int64_t l0c_address = 0;              // of the block whose unit flag is awaited
+  int64_t l0c_address = 0;              // where the block lies whose unit flag is awaited
 };
 
 // Blocks of L0C whose unit flag a product has set and no store has cleared.

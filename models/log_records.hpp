@@ -13,7 +13,7 @@ struct BlockStart {
   int64_t block = 0;
 };
 
-// In each core's program order.
+// These come in each core's program order.
 struct Issued {
   const Instruction* instruction = nullptr;
   ShortId id;
@@ -26,7 +26,7 @@ struct Finished : Ticket {
   uint8_t receivers : 2 = 0;
   bool waker_is_sender : 1 = false;
   bool overflows_counter : 1 = false;
-  bool is_cut_off : 1 = false;  // by a deadlock
+  bool is_cut_off : 1 = false;  // a deadlock ended it
   Cycles started;
   Cycles end;
   ShortId waker;

@@ -9,7 +9,7 @@ namespace ascsim::sim {
 struct HostArray {
   int64_t first;
   int64_t end;
-  int64_t slack_end;  // of the unused bytes behind it
+  int64_t slack_end;  // where the unused bytes behind it end
 };
 
 // The one in whose bytes or slack the address lies.

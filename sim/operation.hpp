@@ -27,13 +27,20 @@ struct Operation {
   const isa::Part* part = nullptr;
   int64_t global = 0;  // the call's pointer
   void* result = nullptr;
-  uint64_t scalar_reads_done = 0;  // those before this place in the core's sequence have been handed on
-  isa::Footprint bound_footprint;  // that of the event, if it reaches global memory
+  bool is_first_result = false;    // no earlier part of its call writes a result
+  uint64_t scalar_reads_done = 0;  // the scalar reads before this place in the core's sequence are over
+  isa::Footprint bound_footprint;  // holds the event's footprint, if that reaches global memory
 
   // Starts afresh as that instruction, at that time and with nothing known of its run.
   void become(const models::Ticket& ticket, int64_t block, models::Cycles time);
 
   std::span<const isa::Region> footprint() const { return event.footprint; }
+  // The bytes of a region of the footprint. Those of an Indexed one go by the indices that memory holds now.
+  std::vector<isa::Region::Extent> runs_of(const isa::Region& region) const;
+  // For an address in a region of the footprint.
+  std::byte* at(const isa::Region& region, int64_t address) const {
+    return memory->of(region.owner).at(region.space, address);
+  }
   isa::CoreMemory memory_of_call() const { return memory->for_call(global, result); }
 };
 

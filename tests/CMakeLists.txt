@@ -97,5 +97,6 @@ endforeach()
 add_test(NAME own_compiler/refused/sync COMMAND check_refusals ${CMAKE_CURRENT_SOURCE_DIR}/isa/refused/sync.cpp)
 set_tests_properties(own_compiler/refused/sync PROPERTIES ENVIRONMENT ASCSIM_CXX=${CMAKE_CXX_COMPILER})
 
+add_subdirectory(debugging)
 add_subdirectory(python)
 add_subdirectory(report)

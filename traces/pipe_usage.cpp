@@ -44,7 +44,8 @@ void PipeUsage::on_event(const models::Event& event) {
   if (by_index_[index] == nullptr) by_index_[index] = &cores_[event.id.core];
   CoreTotals& core = *by_index_[index];
   if (event.kind == EventKind::Block) {
-    if (core.blocks++ == 0) core.first_block = event.block;
+    if (core.blocks++ == 0) std::tie(core.first_block, core.start) = std::tie(event.block, event.begin);
+    core.end = event.end;
     core.in_blocks += event.end - event.begin;
     return;
   }

@@ -25,6 +25,8 @@ struct CoreTotals {
   int64_t first_block = 0;
   int64_t blocks = 0;
   Cycles in_blocks;
+  Cycles start;  // of its first block
+  Cycles end;    // of its last
   std::array<PipeTotals, isa::kPipeCount> pipes;
   std::array<Cycles, isa::kPipeCount> held_by_queue;  // the scalar unit, by the pipe whose queue was full
   std::map<int, Cycles> scalar_waits_by_cross_core_id;
@@ -45,12 +47,12 @@ class PipeUsage : public models::Listener {
 
   int64_t instructions() const { return instructions_; }
   int64_t flops() const { return flops_[0] + flops_[1] + flops_[2] + flops_[3]; }
-  // Of the products whose inputs have 4, 8, 16 and 32 bits.
+  // These are the sums over the products whose inputs have 4, 8, 16 and 32 bits.
   const std::array<int64_t, 4>& flops_by_width() const { return flops_; }
   isa::Bytes bytes_on(isa::Path path) const { return bytes_[isa::index_of(path)]; }
   const models::Traffic& traffic() const { return traffic_; }
 
-  // For the way to another process.
+  // This lets it travel to another process.
   template <typename Archive>
   void serialize(Archive& archive) {
     archive(cores_, instructions_, flops_, bytes_, traffic_);

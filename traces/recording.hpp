@@ -96,7 +96,7 @@ class Recording : public models::Listener {
   size_t size_ = 0;
   std::map<int, RecordedEvents> events_;
   std::map<models::CoreId, Issuing> issuing_;
-  std::vector<models::PathStep> critical_path_;  // only their cores, pipes and times may be read
+  std::vector<models::PathStep> critical_path_;  // their texts may not be read
   Bandwidth bandwidth_;
 
   TileSets tile_sets_;

@@ -24,6 +24,12 @@ namespace {
 // An event travels as its bytes. It owns no memory elsewhere, and its pointers are mended on arrival.
 cereal::BinaryData<void*> bytes_of(Recorded& recorded) { return {&recorded, sizeof recorded}; }
 
+template <typename Archive, typename Step>
+void exchange_step(Archive& archive, Step& step) {
+  auto& activity = step.activity;
+  archive(activity.kind, activity.core, activity.pipe, activity.line, activity.place, step.begin, step.end);
+}
+
 uintptr_t address_of(const char* text) { return reinterpret_cast<uintptr_t>(text); }
 
 }  // namespace
@@ -57,7 +63,7 @@ void Recording::send_news(std::ostream& stream) {
   }
   archive(new_texts, critical_path_.size() - sent_.critical_steps);
   for (const models::PathStep& step : std::span(critical_path_).subspan(sent_.critical_steps))
-    archive(step.activity.core, step.activity.pipe, step.begin, step.end);
+    exchange_step(archive, step);
   sent_.critical_steps = critical_path_.size();
 
   std::vector<TileSet> new_tile_sets;
@@ -94,7 +100,7 @@ void Recording::receive_news(std::istream& stream) {
   }
   for (; steps > 0; --steps) {
     models::PathStep& step = critical_path_.emplace_back();
-    archive(step.activity.core, step.activity.pipe, step.begin, step.end);
+    exchange_step(archive, step);
   }
 
   std::vector<TileSet> new_tile_sets;

@@ -3,17 +3,19 @@
 
 #include <tsl/robin_map.h>
 
+#include <functional>
 #include <map>
 #include <set>
 #include <string>
 
 #include "models/event.hpp"
+#include "traces/callers.hpp"
 
 namespace ascsim::traces {
 
 using models::Cycles;
 
-// One call on one line, as one kind of core runs it in one stage.
+// One call on one line with its callers, as one kind of core runs it in one stage.
 struct CallSite {
   std::string file;
   int line = 0;
@@ -24,7 +26,12 @@ struct CallSite {
   models::Activity::Kind kind = models::Activity::Kind::Pipe;
   models::Limit limit = models::Limit::Own;
   bool is_in_library = false;
+  Callers callers = {};
+
+  // These are known only on the critical path.
   std::string figure = {};
+  models::Waste waste = {};
+  bool is_held_back = false;
 
   auto operator<=>(const CallSite&) const = default;
 };
@@ -34,6 +41,10 @@ struct CallTotals {
   int64_t count = 0;
   double busy_cycles = 0;
   double waiting_cycles = 0;
+  double scalar_accesses = 0;  // other than polls
+  isa::Bytes bytes;            // with the next, of all its transfers
+  int64_t splits = 0;
+  bool has_result = false;
 };
 
 struct AwaitedSync {
@@ -48,6 +59,7 @@ struct SourceTimes {
   std::map<CallSite, CallTotals> calls;
   std::map<AwaitedSync, CallTotals> waits;
   std::map<CallSite, Cycles> critical_path;
+  std::map<models::PlaceId, Callers> callers;
 
   SourceTimes& operator+=(const SourceTimes& launch);
 };
@@ -55,6 +67,10 @@ struct SourceTimes {
 // Listens to one launch.
 class SourceProfile : public models::Listener {
  public:
+  using FindCallers = std::function<Callers(models::PlaceId)>;
+
+  explicit SourceProfile(FindCallers find_callers) : find_callers_(std::move(find_callers)) {}
+
   void on_event(const models::Event& event) override;
   void on_launch_end(std::span<const models::PathStep> critical_path) override;
 
@@ -67,6 +83,7 @@ class SourceProfile : public models::Listener {
     const char* name;
     const char* stage;
     int line;
+    models::PlaceId place;
     int sync_id;
     int sync_peer;
     isa::CoreKind core;
@@ -77,14 +94,28 @@ class SourceProfile : public models::Listener {
   struct HashOfKey {
     size_t operator()(const Key& key) const;
   };
-  struct Tally {
-    Key key;
+  struct Sums {
     int64_t count = 0;
     Cycles busy;
     Cycles waiting;
+    int64_t scalar_accesses = 0;
+    isa::Bytes bytes;
+    int64_t splits = 0;
+    bool has_result = false;
+
+    Sums& operator+=(const Sums& other);
+  };
+  struct Tally {
+    Key key;
+    Sums sums;
     models::Event first;
   };
 
+  CallSite site_of(const models::Activity& activity);
+  template <typename What>
+  std::map<What, CallTotals> means_of(const std::map<What, Sums>& launch) const;
+
+  FindCallers find_callers_;
   std::vector<Tally> tallies_;
   tsl::robin_map<Key, size_t, HashOfKey> tally_of_;
   std::array<std::set<models::CoreId>, 2> cores_;  // by kind

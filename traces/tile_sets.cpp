@@ -37,8 +37,8 @@ TileSet TileSets::describe(uint32_t number) const {
   const Set& set = sets_[number - 1];
   TileSet described{.uses = set.uses, .machine = set.account.empty() ? isa::spell(set.listing) : set.account};
   for (const Tile& tile : set.tiles) {
-    described.tiles.push_back(
-        fmt::format("{} {:#x}: {}x{} {}", name_of(tile.space), tile.address, tile.rows, tile.cols, name_of(tile.type)));
+    described.tiles.push_back(fmt::format("{} byte {}: {}x{} {}", name_of(tile.space), tile.address, tile.rows,
+                                          tile.cols, name_of(tile.type)));
   }
   return described;
 }

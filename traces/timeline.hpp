@@ -1,11 +1,13 @@
 // The traced part of a run as plain data: what the report and the pictures are drawn from.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "models/event.hpp"
+#include "traces/callers.hpp"
 
 namespace ascsim::traces {
 
@@ -39,7 +41,7 @@ struct BufferUse {
 
 // Shared by all the slices that have the same tiles and machine instructions.
 struct TileSet {
-  std::vector<std::string> tiles;  // for people, in the call's order: "UB 0x4000: 32x256 f32"
+  std::vector<std::string> tiles;  // for people, in the call's order: "UB byte 16384: 32x256 f32"
   std::vector<BufferUse> uses;
   std::string machine = {};  // the machine instructions: "4 vmax, 4 pipe_barrier, vcmax"
 };
@@ -65,6 +67,8 @@ struct Slice {
   Cycles waited;
   Cycles held_until;
   std::optional<SliceId> waker;  // what ended the wait, if that is in the timeline
+  models::PlaceId place = models::PlaceId::Unknown;
+  bool is_between_cores = false;  // of a signal
 };
 
 struct Track {
@@ -73,11 +77,13 @@ struct Track {
   std::vector<Slice> slices;  // in order of time, without overlap
 };
 
-// Where the critical path runs through a track. A signal's way counts to its sender, so it may lie between slices.
+// Where the critical path runs through a track, or flies from it as a signal.
 struct CriticalSpan {
   uint32_t track = 0;
   Cycles begin;
   Cycles end;
+  models::Activity::Kind kind = models::Activity::Kind::Pipe;
+  std::optional<uint32_t> signal = {};  // the slice whose flight this is
 };
 
 struct SourceFile {
@@ -95,6 +101,7 @@ struct Timeline {
   std::vector<Track> tracks;           // by core, and within a core in the order in which data flows
   std::vector<CriticalSpan> critical;  // in order of time
   std::vector<SourceFile> sources;     // those that could be read
+  std::map<models::PlaceId, Callers> callers;
   std::array<isa::Bytes, isa::kSpaceCount> capacity = {};
 
   const std::string& text(TextId id) const { return texts[static_cast<size_t>(id)]; }

@@ -13,6 +13,10 @@ using models::EventKind;
 constexpr std::array kInOrderOfFlow = {Pipe::Scalar, Pipe::Mte2,   Pipe::Mte1, Pipe::Cube,
                                        Pipe::Fix,    Pipe::Vector, Pipe::Mte3};
 
+bool is_between_cores(SyncKind kind) {
+  return kind == SyncKind::SignalCores || kind == SyncKind::StoreSignal || kind == SyncKind::SetIntraBlock;
+}
+
 SliceKind kind_of(const Event& event) {
   if (event.kind == EventKind::Work) return SliceKind::Work;
   if (event.kind == EventKind::Issue) return SliceKind::Issue;
@@ -57,7 +61,11 @@ class Builder {
     const auto track = tracks_.find(lane_of(step.activity.core, step.activity.pipe));
     if (track == tracks_.end()) return;
     std::vector<CriticalSpan>& spans = timeline_.critical;
-    if (!spans.empty() && spans.back().track == track->second && spans.back().end == step.begin) {
+    const models::Activity::Kind kind = step.activity.kind;
+    if (kind != models::Activity::Kind::Pipe) {
+      spans.push_back({track->second, step.begin, step.end, kind, sender_of(step, timeline_.tracks[track->second])});
+    } else if (!spans.empty() && spans.back().track == track->second && spans.back().end == step.begin &&
+               spans.back().kind == kind) {
       spans.back().end = step.end;
     } else {
       spans.push_back({track->second, step.begin, step.end});
@@ -75,6 +83,19 @@ class Builder {
     size_t lane;  // with the key, of its waker
     Key key;
   };
+
+  // A signal's slice lies where its flight begins, or a little later.
+  static std::optional<uint32_t> sender_of(const models::PathStep& flight, const Track& track) {
+    const std::vector<Slice>& slices = track.slices;
+    for (auto slice = std::ranges::lower_bound(slices, flight.begin, {}, &Slice::end);
+         slice != slices.end() && slice->begin <= flight.end; ++slice) {
+      const bool is_sync =
+          slice->kind == SliceKind::Signal || (slice->kind == SliceKind::Wait && track.pipe == Pipe::Scalar);
+      if (is_sync && slice->line == flight.activity.line && slice->place == flight.activity.place)
+        return static_cast<uint32_t>(slice - slices.begin());
+    }
+    return std::nullopt;
+  }
 
   static Key key_of(uint32_t launch, const models::EventId& id) { return {launch, id.sequence}; }
 
@@ -110,7 +131,9 @@ class Builder {
             .tensor_offset = recorded.tensor_offset,
             .bytes = event.bytes,
             .waited = event.stalled,
-            .held_until = event.stall_end > event.stall_begin ? event.stall_end : event.begin};
+            .held_until = event.stall_end > event.stall_begin ? event.stall_end : event.begin,
+            .place = event.place,
+            .is_between_cores = event.kind == EventKind::Sync && is_between_cores(event.sync.kind)};
   }
 
   // Those of cores that were dropped stay out.

@@ -56,6 +56,7 @@ void Call::watch(Pipe pipe, Region& region) {
   if (region.tile == kHiddenTile) return;
   Use& use = uses_[region.tile - 1];
   region.slip = slip_of(*use.tensor, pipe);
+  if (pipe != Pipe::Scalar) region.type = use.tensor->type;  // an access to one element counts bytes
   if (region.role == Role::Indexed) return;
   int64_t& end = region.access == Access::Read ? use.read_end : use.write_end;
   end = std::max(end, region.extent().end);

@@ -13,11 +13,37 @@ namespace {
 
 using Instructions = std::span<MachineInstruction>;
 
+// A joint region has the type of the first instruction that reads its start, or of the last that writes it.
+void find_type(Region& joint, Instructions instructions) {
+  const bool is_read = joint.access == Access::Read;
+  for (size_t i = 0; i < instructions.size() && !joint.type; ++i) {
+    for (const Region& region : instructions[is_read ? i : instructions.size() - 1 - i].plan.footprint) {
+      if (!region.type || region.space != joint.space || (region.access == Access::Read) != is_read) continue;
+      if (const auto [first, end] = region.extent(); first <= joint.base && joint.base < end) joint.type = region.type;
+    }
+  }
+}
+
+void complete_types(Plan& plan, Instructions instructions, std::span<const TileOperand> tiles) {
+  for (Region& region : plan.footprint) {
+    const auto tile = region.tile == 0 ? tiles.end() : std::ranges::find(tiles, region.tile, &TileOperand::number);
+    if (tile != tiles.end()) region.type = tile->type;
+    if (plan.pipe == Pipe::Vector) find_type(region, instructions);
+  }
+  // A plain copy has the same elements at both ends.
+  if (plan.footprint.size() != 2 || !std::holds_alternative<MoveWork>(plan.work)) return;
+  std::optional<DType>&to = plan.footprint[0].type, &from = plan.footprint[1].type;
+  if (!to) to = from;
+  if (!from) from = to;
+}
+
 SharedPart make_part(Plan plan, Instructions instructions, std::span<const TileOperand> tiles) {
   static uint64_t parts_made = 0;
+  complete_types(plan, instructions, tiles);
   auto part = std::make_shared<Part>(Part{std::move(plan), ++parts_made, std::ssize(instructions)});
   std::ranges::copy_if(tiles, std::back_inserter(part->tiles), [](const auto& tile) { return !tile.is_absent(); });
   part->reaches_global_memory = std::ranges::count(part->footprint, Space::Gm, &Region::space) != 0;
+  part->has_result = std::ranges::any_of(part->footprint, [&](const Region& any) { return is_result(any, tiles); });
   for (MachineInstruction& instruction : instructions) {
     const std::string_view name = instruction.is_barrier() ? "pipe_barrier" : instruction.name;
     const auto listed = std::ranges::find(part->listing, name, &Part::Count::name);
@@ -128,6 +154,7 @@ std::vector<SharedPart> join_moves(Instructions instructions, std::span<const Ti
       move->instructions *= times;
       move->bytes = times * move->bytes;
       move->elements *= times;
+      if (times > 1) plan.result.reset();
     }
     parts.push_back(make_part(std::move(plan), instructions.subspan(pattern.first, pattern.members), tiles));
   }
@@ -135,6 +162,12 @@ std::vector<SharedPart> join_moves(Instructions instructions, std::span<const Ti
 }
 
 }  // namespace
+
+bool is_result(const Region& region, std::span<const TileOperand> tiles) {
+  const auto is_its_scratch = [&](const TileOperand& tile) { return tile.number == region.tile && tile.is_scratch; };
+  return region.access != Access::Read && region.role != Role::HiddenScratch && region.space != Space::Results &&
+         !region.empty() && std::ranges::none_of(tiles, is_its_scratch);
+}
 
 std::string spell(std::span<const Part::Count> listing) {
   std::string text;

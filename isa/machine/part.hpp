@@ -35,6 +35,7 @@ struct Part : Plan {
   std::vector<TileOperand> tiles;  // of the call
   std::vector<Values> values;
   bool reaches_global_memory = false;
+  bool has_result = false;
 
   void compute(const CoreMemory& memory) const {
     for (const Values& compute_one : values) compute_one(memory);
@@ -42,6 +43,9 @@ struct Part : Plan {
 };
 
 using SharedPart = std::shared_ptr<const Part>;
+
+// Whether the region is written for the caller's sake, and not as scratch.
+bool is_result(const Region& region, std::span<const TileOperand> tiles);
 
 // "4 vmax, 4 pipe_barrier, vcmax"
 std::string spell(std::span<const Part::Count> listing);

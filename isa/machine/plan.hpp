@@ -44,6 +44,19 @@ using Footprint = std::vector<Region>;
 // the data break a rule. Several threads may call it at once.
 using Values = std::function<void(const CoreMemory&)>;
 
+// A matrix that lies in a buffer as strips of columns, one after the other. All sizes but the first two are bytes.
+struct StripedMatrix {
+  int64_t rows = 0;
+  int64_t cols = 0;
+  int64_t strip_width = 0;
+  int64_t row_step = 0;
+  int64_t strip_step = 0;
+
+  int64_t offset_of(int64_t row, int64_t byte_of_row) const {
+    return byte_of_row / strip_width * strip_step + row * row_step + byte_of_row % strip_width;
+  }
+};
+
 struct Plan {
   Pipe pipe = Pipe::Scalar;
   Footprint footprint;  // the result comes first
@@ -53,6 +66,7 @@ struct Plan {
   bool discards_values = false;
   // Appends the runs of bytes that the indices name, for the one Indexed region. It may throw as the values do.
   std::function<void(const CoreMemory&, std::vector<Region::Extent>&)> list_indexed = nullptr;
+  std::optional<StripedMatrix> result = {};  // where the instruction itself knows that it writes one
 };
 
 // A plain run of bytes, with the alignment that its buffer demands.

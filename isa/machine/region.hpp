@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "ascsim/vocabulary.hpp"
 #include "isa/machine/units.hpp"
@@ -45,6 +46,7 @@ struct Region {
   bool follows_barrier = false;
   bool precedes_barrier = false;
   QueueSlip slip = QueueSlip::None;
+  std::optional<DType> type = {};  // of its elements, unless the instruction knows only bytes
 
   struct Extent {
     int64_t first;

@@ -19,14 +19,24 @@ std::pair<int, double> rank_of(double value) {
   return {0, value};
 }
 
-std::optional<std::string> wrong_index(const sim::Matrix& x, int64_t cols, const sim::Matrix& values,
-                                       const sim::Matrix& indices, int64_t row) {
+std::optional<sim::CheckResult> wrong_index(const sim::Matrix& x, int64_t cols, const sim::Matrix& values,
+                                            const sim::Matrix& indices, int64_t row) {
   std::vector<bool> is_taken(static_cast<size_t>(cols));
   for (int64_t place = 0; place < indices.cols; ++place) {
     uint32_t index = 0;
     std::memcpy(&index, indices.row(row) + place * int64_t{sizeof index}, sizeof index);
     const auto wrong = [&](std::string_view why) {
-      return fmt::format("{}[{}, {}] is {}, {}", indices.name, row, place, index, why);
+      const int64_t at = row * indices.cols + place;
+      return sim::CheckResult{sim::CheckStatus::Fail,
+                              0,
+                              fmt::format("{}[{}, {}] is {}, {}", indices.name, row, place, index, why),
+                              {{indices.name,
+                                reinterpret_cast<intptr_t>(indices.data),
+                                sizeof index,
+                                indices.rows,
+                                indices.cols,
+                                {{at, at + 1}},
+                                true}}};
     };
     if (index >= cols) return wrong(fmt::format("but a row has {} values", cols));
     if (is_taken[index]) return wrong("which the row has named before");
@@ -51,7 +61,7 @@ sim::CheckResult check_top_k(const sim::Matrix& x, int64_t cols, const sim::Matr
       comparison.compare(values, row, place, sorted[static_cast<size_t>(place)], 0);
   }
   for (int64_t row = 0; row < x.rows && !comparison.has_failed(); ++row) {
-    if (const auto wrong = wrong_index(x, cols, values, indices, row)) return {sim::CheckStatus::Fail, 0, *wrong};
+    if (const auto wrong = wrong_index(x, cols, values, indices, row)) return *wrong;
   }
   return comparison.result(fmt::format("all {} values and their indices", values.rows * values.cols));
 }

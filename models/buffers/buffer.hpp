@@ -21,7 +21,7 @@ class Buffer : public sc_core::sc_module, public StorageIf {
   Buffer(const sc_core::sc_module_name& name, const ChipSpec& chip, isa::Space space)
       : sc_module(name), chip_(chip), space_(space) {}
 
-  // For a change of chip.
+  // Frees the bytes, as another chip's buffer may have another size.
   void release() { bytes_.reset(); }
   virtual void begin_launch() {}
 

@@ -45,7 +45,7 @@ class L0c final : public Buffer, public UnitFlagIf {
 
  private:
   std::vector<Bit> bits_;                // empty until the launch uses one
-  std::array<Waiter*, 2> waiters_ = {};  // by the value that the awaited bit has now
+  std::array<Waiter*, 2> waiters_ = {};  // the index is the present value of the bit that each awaits
   int64_t version_ = 0;
 };
 

@@ -41,7 +41,7 @@ class L1 final : public Buffer, public L1If {
   const Clock& clock_;
   Use read_ = {};
   bool is_read_settled_ = true;
-  boost::circular_buffer<Use> writes_;  // that a read may yet ask about
+  boost::circular_buffer<Use> writes_;  // it keeps those that a later read may overlap
   Cycles writes_known_until_;
 };
 

@@ -1,15 +1,13 @@
-// The unified buffer. On A2/A3 it has 16 bank groups, chosen by address bits 8:5, each of banks chosen by the bits from
-// 16 up.
+// The unified buffer.
 #pragma once
 
-#include "isa/machine/work.hpp"
 #include "models/buffers/buffer.hpp"
+#include "models/buffers/ub_banks.hpp"
 
 namespace ascsim::models {
 
 class UbIf : public virtual sc_core::sc_interface {
  public:
-  // How much longer than a cycle a repeat takes, as a factor. The first stream is written, and the others are read.
   virtual double slowdown(const isa::UbStreams& streams, int64_t repeats) = 0;
 };
 
@@ -17,7 +15,9 @@ class Ub final : public Buffer, public UbIf {
  public:
   Ub(const sc_core::sc_module_name& name, const ChipSpec& chip) : Buffer(name, chip, isa::Space::Ub) {}
 
-  double slowdown(const isa::UbStreams& streams, int64_t repeats) override;
+  double slowdown(const isa::UbStreams& streams, int64_t repeats) override {
+    return bank_slowdown(streams, repeats, chip_.vector.write_delay);
+  }
 };
 
 }  // namespace ascsim::models

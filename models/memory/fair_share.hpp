@@ -17,7 +17,7 @@ class FairShare {
     size_t port;
     double bytes;
     double most_per_cycle;
-    double hbm_bytes;  // that each of its bytes takes
+    double hbm_bytes;  // each of its bytes takes so many of HBM's
     double l2_read_bytes;
     double l2_write_bytes;
     double rate = 0;

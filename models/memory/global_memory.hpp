@@ -16,9 +16,9 @@ namespace ascsim::models {
 class GlobalMemoryIf : public virtual sc_core::sc_interface {
  public:
   struct Progress {
-    Cycles end;                // of the last part
+    Cycles end;                // when the last part has been carried
     Cycles latency;            // from then until the transfer is complete
-    Limit limit = Limit::Own;  // for most of that part
+    Limit limit = Limit::Own;  // what set the pace for most of that part
     Traffic traffic;
   };
 
@@ -45,7 +45,7 @@ class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
     Waiter* owner = nullptr;
     Bytes part;
     double bytes_per_cycle = 0;
-    double latency = 0;          // of its slowest line
+    double latency = 0;          // the latency of its slowest line
     uint64_t first_brought = 0;  // the arrival of the first line that it missed, if any
     double answered_at = 0;      // when its requests so far will have been answered, one window after another
     bool is_looked_up = false;
@@ -57,7 +57,7 @@ class GlobalMemory final : public sc_core::sc_module, public GlobalMemoryIf {
   struct Active {
     size_t port;
     int64_t page;  // of HBM
-    double turns;  // that it takes for each request
+    double turns;  // each of its requests takes so many
     double missed;
   };
   using Start = std::pair<Cycles, size_t>;

@@ -81,7 +81,7 @@ L2Cache::Lookup L2Cache::access(const isa::Region& region) {
 }
 
 void L2Cache::prefetch(int64_t address, Bytes size) {
-  // Of more than fits, the end stays.
+  // If it is more than fits, only its end stays in L2.
   const int64_t end = ((address + std::min(size.count(), int64_t{1} << 48) - 1) >> line_shift_) + 1;
   Lookup ignored;
   for (int64_t number = std::max(address >> line_shift_, end - std::ssize(dirty_)); number < end; ++number) {

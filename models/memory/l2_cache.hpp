@@ -16,7 +16,7 @@ enum class L2Start : uint8_t { Warm, Cold };
 
 class L2Cache {
  public:
-  // Of the lines that a transfer's bursts touch, each as often as it is touched.
+  // Counts the lines that a transfer's bursts touch. A line that is touched twice counts twice.
   struct Lookup {
     int64_t lines = 0;
     int64_t missed = 0;  // read from HBM
@@ -57,7 +57,7 @@ class L2Cache {
   // Until L2 first drops a line, this says all about one. It is small, so that the host's cache holds many.
   using Tag = uint8_t;
   static constexpr Tag kHasCome = 1;
-  static constexpr Tag kIsWritten = 2;  // since it came
+  static constexpr Tag kIsWritten = 2;  // the line was written after it arrived
 
   struct Page {
     std::array<Tag, kPageLines> tags;
@@ -85,7 +85,7 @@ class L2Cache {
   bool gives_new_lines_;
   int64_t lines_touched_ = 0;
   uint64_t arrivals_ = 0;
-  std::vector<uint8_t> dirty_;  // by arrival, round and round
+  std::vector<uint8_t> dirty_;  // a ring, in the order in which the lines arrived
   std::unordered_map<int64_t, std::unique_ptr<Page>> pages_;
   std::array<KnownPage, 1024> recent_pages_;
 };

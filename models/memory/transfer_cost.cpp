@@ -43,7 +43,7 @@ Traffic traffic_of(const Transfer& transfer, const L2Cache::Lookup& found, int64
           .to_hbm = Bytes(!reads && transfer.bypasses_l2 ? moved : found.written_back * line)};
 }
 
-// Of all the bursts of a transfer.
+// The sums over all the bursts of a transfer.
 struct Tally {
   L2Cache::Lookup found;
   int64_t moved = 0;  // in whole sectors
@@ -86,7 +86,8 @@ TransferCost look_up(const Transfer& transfer, std::span<const isa::Region::Exte
   const auto& [found, moved, requests, splits] = tally;
   const double waste = 1 + real(splits) * chip.l2.split_bytes / real(moved), bytes = transfer.work.bytes.real();
   const double split_requests = real(splits) * std::min(chip.l2.split_bytes / real(chip.l2.request_bytes), 1.0);
-  const Traffic traffic = traffic_of(transfer, found, moved, chip);
+  Traffic traffic = traffic_of(transfer, found, moved, chip);
+  traffic.splits = splits;
   return {.l2_bytes = real(moved) * waste * (reads_global_memory(transfer.work.path) ? 1 : chip.l2.write_cost) / bytes,
           .hbm_bytes = (traffic.from_hbm.real() * waste + traffic.to_hbm.real() * chip.hbm.write_cost) / bytes,
           // The converter to fractals takes as long for a part of a sector as for all of it.

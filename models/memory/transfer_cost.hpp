@@ -14,7 +14,7 @@ struct Transfer {
 };
 
 struct TransferCost {
-  // For each byte of the transfer.
+  // These are what one byte of the transfer takes.
   double l2_bytes = 0;
   double hbm_bytes = 0;
   double port_bytes = 1;

@@ -84,7 +84,7 @@ class Ffts final : public sc_core::sc_module, public CrossCoreIf {
   const ChipSpec& chip_;
   Alarm alarm_;
   std::pmr::unsynchronized_pool_resource pool_;  // so that a signal allocates nothing
-  // By unhindered arrival, lane and program order.
+  // Signals are served in the order of their arrival without a queue, and then of lane and program.
   std::pmr::map<std::tuple<Cycles, size_t, uint64_t>, SharedTurn> queue_{&pool_};
   Cycles next_turn_;
   int64_t cube_instances_ = 0;
@@ -92,7 +92,7 @@ class Ffts final : public sc_core::sc_module, public CrossCoreIf {
   int vectors_per_cube_ = 2;
   std::map<std::tuple<CoreId, bool, int>, Counter> counters_;
   std::map<std::tuple<Group, int, int>, Gathering> gatherings_;
-  Waiters woken_;  // by the present signal
+  Waiters woken_;  // those that the present signal wakes
 };
 
 }  // namespace ascsim::models

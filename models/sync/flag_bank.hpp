@@ -15,7 +15,7 @@ class FlagIf : public virtual sc_core::sc_interface {
  public:
   struct Change {
     Signal signal;  // who changed the flag, and why it was no sooner
-    Cycles time;    // from when the other pipe sees it
+    Cycles time;    // the other pipe sees it from this time on
   };
 
   // `flag` is a flag_number(). The change that gave the flag that value, or null while it has the other.
@@ -63,7 +63,7 @@ class FlagBank final : public sc_core::sc_module, public FlagIf {
 
   // A kernel uses few flags, and those stay close together in the host's cache.
   std::vector<Flag> used_;
-  std::vector<uint16_t> places_;  // in those, from 1
+  std::vector<uint16_t> places_;  // each flag's place in that list, counted from 1
 };
 
 }  // namespace ascsim::models

@@ -12,7 +12,7 @@ inline constexpr int kFlagIds = 8;
 // Inserted flags have as many ids again, after those, so that they never meet the kernel's own.
 inline constexpr int kFlagIdsWithInserted = 2 * kFlagIds;
 inline constexpr int kSignalIds = 16;
-inline constexpr size_t kSignalLimit = 15;  // that a counter can hold
+inline constexpr size_t kSignalLimit = 15;  // a counter holds at most so many
 inline constexpr int kMutexIds = 32;
 
 constexpr bool has_flags_between(isa::CoreKind core, isa::Pipe a, isa::Pipe b) {

@@ -32,7 +32,7 @@ class Cube final : public Pipe {
 
   // A further step of K finds the blocks as the step before left them.
   isa::Region last_result_;
-  int64_t last_version_ = -1;  // of the unit flags
+  int64_t last_version_ = -1;  // the version of the unit flags that it last saw
   ShortId last_store_;
 };
 

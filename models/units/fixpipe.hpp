@@ -30,7 +30,7 @@ class FixPipe final : public Mover {
 
   double bytes_per_cycle_ = 0;
   std::vector<UnitFlagIf::Bit*> bits_;
-  size_t first_ = 0;  // of the run
+  size_t first_ = 0;  // the first block of the run
   Step step_ = Step::AwaitBlock;
   Cycles run_start_;
   std::vector<double> read_by_;  // for each block of the run, from its start and with a free port

@@ -72,7 +72,7 @@ class Pipe : public Unit, public PipeIf {
   // It stays after it has run, for as long as the scalar unit may ask when its slots came free.
   struct alignas(64) Entry {
     Ticket ticket;
-    Cause cause;  // of its arrival, and then of its start
+    Cause cause;  // why it arrived no sooner; once it runs, why it started no sooner
     Cycles started;
     Cycles last_slot_free;
   };

@@ -54,7 +54,7 @@ class Calendar {
 // Cycles for which each resource is needed at least.
 struct Loads {
   double arithmetic = 0, first_unit = 0, loads = 0, stores = 0;
-  int64_t conflicts = 0;  // of those, what the banks add
+  int64_t conflicts = 0;  // the part of that which bank conflicts add
   int64_t barriers = 0;   // cycles that accesses were held by them
 };
 

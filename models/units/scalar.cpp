@@ -67,6 +67,12 @@ void Scalar::meet_simulation() {
   clock_.catch_up();
 }
 
+void Scalar::pause(Cycles time) {
+  log_issue_run();
+  now_ += time;
+  meet_simulation();
+}
+
 bool Scalar::is_in_present() {
   meet_simulation();
   return true;
@@ -81,6 +87,7 @@ void Scalar::start_block(Kernel& kernel, const isa::CoreRegisters& registers, co
   kernel_ = &kernel;
   registers_ = registers;
   free_ = dispatched;
+  was_held_back_ = false;
   on_finish_ = std::move(on_finish);
   if (std::exchange(is_waiting_, false)) resume_->notify(sc_core::SC_ZERO_TIME);
 }
@@ -134,7 +141,7 @@ void Scalar::issue(Ticket ticket) {
   if (label.kind == EventKind::Sync && (sync == isa::SyncKind::GetBuffer || sync == isa::SyncKind::ReleaseBuffer))
     ticket.operand = mutexes->take_turn(label.sync);
   log->write(record::Issued{ticket.instruction, ticket.id, now_});
-  free_.go_on({&label, lane_}, now_);
+  free_.go_on({.label = &label, .lane = lane_, .is_held_back = std::exchange(was_held_back_, false)}, now_);
 
   PipeIf* const pipe = by_pipe_[isa::index_of(ticket.instruction->pipe)];
   if (pipe == nullptr) return run_here(ticket);
@@ -170,7 +177,9 @@ void Scalar::wait_for_room(PipeIf& pipe, int64_t slots, const Ticket& held) {
   }
   if (room->time <= now_) return;
   note_held_up(held, room->time, room->made_by);
-  if (room->caused_at > free_.time()) free_ = room->cause->until(room->caused_at);
+  if (room->caused_at <= free_.time()) return;
+  free_ = room->cause->until(room->caused_at);
+  was_held_back_ = true;
 }
 
 // Waits on one queue make one span, with the calls between them. Without a waker, the wait never ended.

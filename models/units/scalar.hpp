@@ -52,7 +52,7 @@ class Scalar final : public Unit {
   }
   // For the further instructions of a call, and for writes to registers.
   void charge_inner(int64_t instructions) { charge(instructions * chip_.scalar.inner_issue); }
-  // For the kernel's own arithmetic and branches.
+  // Charges the kernel's own arithmetic and branches.
   void charge_operations(int64_t operations) {
     uncharged_ += static_cast<double>(operations) * chip_.scalar.operation_cycles;
     const Cycles whole(static_cast<int64_t>(uncharged_));
@@ -66,6 +66,8 @@ class Scalar final : public Unit {
   void issue(Ticket ticket);
   // Returns when SystemC's time has reached the unit's own.
   void meet_simulation();
+  // Issues nothing for so long.
+  void pause(Cycles time);
   [[noreturn]] void stand_still();
 
  private:
@@ -99,6 +101,7 @@ class Scalar final : public Unit {
   DataCache data_cache_;
   std::optional<record::Span> held_up_;  // its waits on a full queue, while more may follow
   const Ticket* held_ = nullptr;         // the instruction that a full queue has no room for
+  bool was_held_back_ = false;           // a full queue has stopped it since its last instruction
 
   std::unique_ptr<sc_core::sc_event> resume_;
   bool is_waiting_ = false;

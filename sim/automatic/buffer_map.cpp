@@ -32,7 +32,7 @@ std::optional<int64_t> BufferMap::find_between(Extent range, isa::Bytes size, bo
     if (latest.front() < start) latest.pop_front();
     if (start < first || time(latest.front()) == kTaken) continue;
     const bool ends_a_gap = start == first || last + 1 == end || time(start - 1) == kTaken || time(last + 1) == kTaken;
-    // Of equals, room at an end of the buffer stays clear of the others when its neighbour goes.
+    // Among equals it takes room at an end of the buffer, which stays clear of the others when its neighbour goes.
     const bool wins_ties = best && (from_top || (packs && last + 1 == end && *best != range.first));
     if ((packs && !ends_a_gap) || time(latest.front()) >= best_time + (wins_ties ? 1 : 0)) continue;
     best = start * granule_;

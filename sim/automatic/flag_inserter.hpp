@@ -42,7 +42,7 @@ class FlagInserter {
     Call call;
     std::bitset<isa::kPipeCount> pipes;
     Source source;
-    std::vector<Call> sets;  // that follow it
+    std::vector<Call> sets;  // the set_flag calls that follow it
   };
 
   // The inserted flags from one pipe to another take their ids in turn.
@@ -87,7 +87,7 @@ class FlagInserter {
   int64_t vector_repeats_ = 0;
   std::array<std::array<FlagPair, isa::kPipeCount>, isa::kPipeCount> pairs_;
 
-  int64_t position_ = 0;  // of the last call
+  int64_t position_ = 0;  // the last call's place in the program
   std::deque<Held> held_;
   std::deque<Call> due_;  // sets that go before all that is held
   std::array<Source, isa::kPipeCount> last_issued_;

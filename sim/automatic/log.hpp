@@ -29,7 +29,7 @@ struct PlacedTile {
 
 struct AutomaticLog {
   bool inserts_flags = false;
-  int64_t dropped_syncs = 0;  // of the kernel's own
+  int64_t dropped_syncs = 0;  // the kernel's own flags and barriers that were left out
   std::map<InsertedSync, int64_t> inserted;
   // Reads of a tile that was never written, where the checks would see what another tile left. With its declaration.
   std::map<SourceLine, SourceLine> unwritten_reads;

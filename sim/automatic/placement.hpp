@@ -56,7 +56,7 @@ class Placement {
   struct TileUse {
     TilePointer tile;
     bool reads = false;
-    bool keeps_rest = false;            // of what its write spans
+    bool keeps_rest = false;            // its write leaves some bytes of its span as they were
     std::optional<isa::Region> writes;  // from the tile's start
   };
 
@@ -68,7 +68,7 @@ class Placement {
 
   struct Buffer {
     BufferMap map;
-    isa::Bytes declared;  // by all its variables
+    isa::Bytes declared;  // the sum over all its variables
     std::vector<TilePointer> placed;
     std::map<std::pair<int64_t, int64_t>, isa::Site> reserved;
   };

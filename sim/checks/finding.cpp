@@ -4,11 +4,26 @@
 
 namespace ascsim::sim {
 
+bool SourceLine::is_named_by(const SourceLine& written) const {
+  return line == written.line && (written.file.empty() || file == written.file || file.ends_with("/" + written.file) ||
+                                  written.file.ends_with("/" + file));
+}
+
+std::string RaceTiming::sentence() const {
+  const std::string length = plural(cycles.count(), "cycle");
+  if (kind == Kind::Overlapped) return fmt::format("in this run they overlapped for {}, so mend this first", length);
+  if (kind == Kind::Reversed)
+    return fmt::format("in this run they came in the wrong order, {} apart and with no overlap, so mend this first",
+                       length);
+  return fmt::format("in this run they did not overlap: at the closest they missed by {}", length);
+}
+
 std::string Finding::message() const {
   std::string text = headline;
   for (const FindingSite& site : sites) {
     if (!site.note.empty()) text += fmt::format("\n  {}:{}: {}", site.file, site.line, site.note);
   }
+  if (timing) text += "\n  " + timing->sentence();
   return text;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,11 +23,12 @@ enum class FindingKind : uint8_t {
   Runaway,
   Host,
   Operand,
-  Precision
+  Precision,
+  Nan
 };
-inline constexpr std::array<std::string_view, 12> kFindingKindNames = {
-    "deadlock",  "out-of-bounds",  "misaligned", "flag-misuse", "race",    "uninitialized",
-    "unit-flag", "redundant-sync", "runaway",    "host",        "operand", "precision"};
+inline constexpr std::array<std::string_view, 13> kFindingKindNames = {
+    "deadlock", "out-of-bounds", "misaligned", "flag-misuse", "race", "uninitialized", "unit-flag", "redundant-sync",
+    "runaway",  "host",          "operand",    "precision",   "nan"};
 
 enum class Severity : uint8_t { Error, Warning, Advice };
 
@@ -35,6 +37,9 @@ struct SourceLine {
   int line = 0;
 
   auto operator<=>(const SourceLine&) const = default;
+
+  // Users name a file by any end of its path, or by a longer path than the compiler was given. No file means any.
+  bool is_named_by(const SourceLine& written) const;
 };
 
 struct FindingSite : SourceLine {
@@ -52,6 +57,20 @@ struct FindingMark {
   models::Cycles time;
 };
 
+// How the two accesses of a race fell in this run.
+struct RaceTiming {
+  enum class Kind : uint8_t { Missed, Overlapped, Reversed };
+
+  Kind kind = Kind::Missed;
+  models::Cycles cycles;  // between the two, or that they shared
+
+  // If both did harm, neither is worse, so that the first stays.
+  bool is_worse_than(const RaceTiming& other) const {
+    return other.kind == Kind::Missed && (kind != Kind::Missed || cycles < other.cycles);
+  }
+  std::string sentence() const;
+};
+
 struct Finding {
   FindingKind kind;
   std::string headline;
@@ -60,8 +79,9 @@ struct Finding {
   std::vector<FindingMark> marks;
   Severity severity = Severity::Error;
   int64_t count = 1;
+  std::optional<RaceTiming> timing = {};  // the worst of its times
 
-  // The headline, and a line for each note.
+  // The headline, a line for each note, and one for the timing.
   std::string message() const;
 };
 

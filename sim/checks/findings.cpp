@@ -44,6 +44,8 @@ void Findings::add(Finding finding) {
     const auto earlier = std::ranges::find_if(*known, [&](const Finding& other) { return repeats(finding, other); });
     if (earlier == known->end()) continue;
     earlier->count += finding.count;
+    if (finding.timing && earlier->timing && finding.timing->is_worse_than(*earlier->timing))
+      std::tie(earlier->timing, earlier->marks) = std::tie(finding.timing, finding.marks);
     return;
   }
   for (FindingSite& site : finding.sites) site.text = places_.text_of(site);

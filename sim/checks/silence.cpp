@@ -34,8 +34,6 @@ Silence Silence::parse(std::string_view text) {
   return silence;
 }
 
-bool Silence::covers(const SourceLine& where) const {
-  return (line == 0 || line == where.line) && (file.empty() || where.file == file || where.file.ends_with("/" + file));
-}
+bool Silence::covers(const SourceLine& where) const { return line == 0 || where.is_named_by({file, line}); }
 
 }  // namespace ascsim::sim

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "sim/explain/line_times.hpp"
+#include "sim/explain/slow_lines.hpp"
+
 namespace ascsim::sim {
 namespace {
 
@@ -12,69 +15,22 @@ using traces::CallSite;
 using traces::LaunchOutcome;
 using traces::LaunchRecord;
 
-// Sums by line, and names each line after the call with the greatest weight.
-class Lines {
- public:
-  explicit Lines(const Evidence& run) : run_(run) {}
-
-  LineTimes& at(const CallSite& call, double weight) {
-    // What has no line is told apart by its name.
-    Entry& entry = entries_[{call.file, call.line, call.line == 0 ? call.name : ""}];
-    if (weight > entry.weight) {
-      entry.weight = weight;
-      entry.times.where = {call.file, call.line};
-      entry.times.op = call.name;
-      entry.times.pipe = call.pipe;
-    }
-    return entry.times;
-  }
-
-  std::vector<LineTimes> sorted_by(double LineTimes::*time) const {
-    std::vector<LineTimes> lines;
-    for (const auto& [key, entry] : entries_) {
-      LineTimes& line = lines.emplace_back(entry.times);
-      line.source = trimmed_line(run_.sources.at(line.where.file), line.where.line);
-    }
-    std::ranges::stable_sort(lines, std::greater(), time);
-    return lines;
-  }
-
- private:
-  struct Entry {
-    LineTimes times;
-    double weight = -1;
-  };
-
-  const Evidence& run_;
-  std::map<std::tuple<std::string, int, std::string>, Entry> entries_;
-};
-
-void add_lines_and_stages(const Evidence& run, Explanation& explanation) {
+void add_stages_and_library(const Evidence& run, Explanation& explanation) {
   const models::ChipSpec& chip = run.chip;
-  Lines critical(run), all(run);
   for (const auto& [call, totals] : run.times.calls) {
-    LineTimes& line = all.at(call, totals.busy_cycles + totals.waiting_cycles);
     if (call.is_in_library) explanation.in_library = 0;
-    line.count += totals.count;
-    line.busy += totals.busy_cycles / chip.clock_mhz;
-    line.waiting += totals.waiting_cycles / chip.clock_mhz;
     if (!call.stage.empty()) explanation.stages[call.stage].busy += totals.busy_cycles / chip.clock_mhz;
   }
   for (const auto& [call, cycles] : run.times.critical_path) {
     const double time = chip.microseconds(cycles);
-    critical.at(call, time).critical += time;
     if (call.is_in_library) explanation.in_library = explanation.in_library.value_or(0) + time;
-    if (call.line != 0) all.at(call, 0).critical += time;
     if (!call.stage.empty()) explanation.stages[call.stage].critical += time;
   }
-  explanation.critical_lines = critical.sorted_by(&LineTimes::critical);
-  explanation.lines = all.sorted_by(&LineTimes::busy);
 }
 
 PathPart part_by_pipe(const CallSite& call) {
-  constexpr std::array<std::string_view, 5> kNames = {"", "flags", "cross_core", "dispatch", "hang"};
-  if (call.kind == Kind::Pipe) return {.name = std::string(name_of(call.pipe)), .pipe = call.pipe};
-  return {.name = std::string(kNames[isa::index_of(call.kind)])};
+  return {.name = std::string(part_of_path(call)),
+          .pipe = call.kind == Kind::Pipe ? std::optional(call.pipe) : std::nullopt};
 }
 
 PathPart part_by_resource(const CallSite& call) {
@@ -153,7 +109,10 @@ Explanation explain(const Evidence& run) {
     const auto figure = chip.figures.find(part.name);
     return figure == chip.figures.end() || figure->second.origin != models::Origin::Assumed;
   });
-  add_lines_and_stages(run, explanation);
+  explanation.critical_lines = lines_on_critical_path(run);
+  explanation.lines = all_lines(run);
+  explanation.slow_lines = find_slow_lines(run, explanation.time - explanation.launch);
+  add_stages_and_library(run, explanation);
   for (const auto& [awaited, totals] : run.times.waits)
     explanation.waits.push_back({awaited, totals.count, totals.waiting_cycles / chip.clock_mhz});
   std::ranges::stable_sort(explanation.waits, std::greater(), &WaitTimes::waiting);
@@ -161,6 +120,8 @@ Explanation explain(const Evidence& run) {
   for (const LaunchRecord& launch : run.launches) {
     for (const auto& [id, totals] : launch.usage.cores()) {
       CoreTimes& core = explanation.cores[id];
+      if (core.blocks == 0) core.start = chip.microseconds(totals.start);
+      core.end = chip.microseconds(totals.end);
       core.blocks += totals.blocks;
       core.in_blocks += chip.microseconds(totals.in_blocks);
       for (size_t pipe = 0; pipe < core.busy.size(); ++pipe)

@@ -1,9 +1,11 @@
 #include "sim/explain/verdict.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "sim/explain/trust.hpp"
 
@@ -14,11 +16,17 @@ using isa::CoreKind;
 
 // A pipe that is busy for this share of the time has little left to give.
 constexpr double kSaturated = 0.8;
-// Of two parts of the path that differ by less than this share of it, either may gain more.
+// If two parts of the path differ by less than this share of it, either may gain more.
 constexpr double kClose = 0.1;
 // With so much of the path on assumed figures, a board may be bound by something else.
 constexpr double kShaky = 0.2;
+// A slow line that loses so much of the path is named, and one that loses so much comes before all other advice.
+constexpr double kNoticeable = 0.05, kDecisive = 0.15;
 constexpr size_t kCostliestLines = 3;
+
+std::string spoken(const SourceLine& line) {
+  return fmt::format("{}:{}", std::filesystem::path(line.file).filename().string(), line.line);
+}
 
 std::string spoken(std::string_view part) {
   static const std::map<std::string_view, std::string_view> kWords = {{"cube", "the cube"},
@@ -104,15 +112,39 @@ void add_bound(const Explanation& explanation, Verdict& verdict) {
   verdict.lines.push_back(advice_on(first, explanation));
 }
 
+std::string callers_clause(const LineTimes& line) {
+  if (line.callers.size() < 2) return "";
+  const auto on_path =
+      static_cast<size_t>(std::ranges::count_if(line.callers, [](const CallerTime& any) { return any.critical > 0; }));
+  std::vector<std::string> callers;
+  for (const auto& [caller, time] : line.callers | std::views::take(std::min(on_path, kCostliestLines)))
+    callers.push_back(fmt::format("{} for {:.2f} us", spoken(caller), time));
+  if (callers.empty()) return "";
+  return fmt::format("  called from {}{}", fmt::join(callers, ", "), on_path > callers.size() ? ", and more" : "");
+}
+
 void add_costliest_lines(const Explanation& explanation, Verdict& verdict) {
   size_t shown = 0;
   for (const LineTimes& line : explanation.critical_lines) {
     if (line.where.line == 0 || shown++ >= kCostliestLines) continue;
     constexpr size_t kLongestSource = 60;
     const bool fits = !line.source.empty() && line.source.size() <= kLongestSource;
-    verdict.lines.push_back(fmt::format(
-        "{}:{} costs {:.2f} us ({}): {}", std::filesystem::path(line.where.file).filename().string(), line.where.line,
-        line.critical, percent(line.critical / explanation.time), fits ? line.source : line.op));
+    verdict.lines.push_back(fmt::format("{} costs {:.2f} us ({}): {}", spoken(line.where), line.critical,
+                                        percent(line.critical / explanation.time), fits ? line.source : line.op));
+    if (std::string callers = callers_clause(line); !callers.empty()) verdict.lines.push_back(std::move(callers));
+  }
+}
+
+void add_slow_lines(const Explanation& explanation, Verdict& verdict) {
+  const double path = explanation.time - explanation.launch;
+  for (const SlowLine& line : explanation.slow_lines | std::views::take(kCostliestLines)) {
+    if (line.lost < kNoticeable * path) break;
+    const std::string why = fmt::format("{}: {} {}. That loses about {:.2f} us ({}).", spoken(line.where), line.op,
+                                        line.why, line.lost, percent(line.lost / explanation.time));
+    const bool replaces_advice =
+        &line == explanation.slow_lines.data() && line.lost >= kDecisive * path && verdict.bound != "launch";
+    if (replaces_advice) verdict.lines.erase(verdict.lines.begin() + 1);
+    verdict.lines.insert(replaces_advice ? verdict.lines.begin() + 1 : verdict.lines.end(), {why, "  " + line.fix});
   }
 }
 
@@ -130,19 +162,21 @@ std::string balance_line(const Explanation& explanation, const models::ChipSpec&
   const CoreKind kind = has_cube ? CoreKind::Cube : CoreKind::Vector;
   double sum = 0, longest = 0;
   int count = 0;
-  models::CoreId slowest;
+  models::CoreId busiest_core;
   for (const auto& [id, core] : explanation.cores) {
     if (id.kind() != kind) continue;
     sum += core.in_blocks;
     ++count;
-    if (core.in_blocks > longest) std::tie(longest, slowest) = std::pair(core.in_blocks, id);
+    if (core.in_blocks > longest) std::tie(longest, busiest_core) = std::pair(core.in_blocks, id);
   }
   const std::string used =
       fmt::format("It uses {} of {} {} cores", count, has_cube ? chip.cores : 2 * chip.cores, name_of(kind));
   if (count == 1 || sum == 0) return used + ".";
   const double excess = longest * count / sum - 1;
   if (excess < 0.005) return used + ", evenly.";
-  return fmt::format("{}; the slowest, {}, works {} longer than the mean.", used, slowest.name(), percent(excess));
+  const auto last = std::ranges::max_element(explanation.cores, {}, [](const auto& core) { return core.second.end; });
+  return fmt::format("{}; the busiest, {}, works {} longer than the mean, and {}ends last.", used, busiest_core.name(),
+                     percent(excess), last->first == busiest_core ? "" : last->first.name() + " ");
 }
 
 }  // namespace
@@ -154,6 +188,7 @@ Verdict judge(const Explanation& explanation, const models::ChipSpec& chip) {
   Verdict verdict;
   add_bound(explanation, verdict);
   add_costliest_lines(explanation, verdict);
+  add_slow_lines(explanation, verdict);
   verdict.lines.push_back(roofline_line(explanation));
   verdict.lines.push_back(balance_line(explanation, chip));
   if (const double assumed = assumed_share(explanation); assumed >= kShaky) {

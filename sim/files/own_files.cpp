@@ -19,7 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 using namespace std::string_view_literals;
 
-constexpr std::array<std::string_view, 3> kListNames = {".ascsim-run", ".ascsim-compare", ".ascsim-sweep"};
+constexpr std::array<std::string_view, 4> kListNames = {".ascsim-run", ".ascsim-compare", ".ascsim-sweep",
+                                                        ".ascsim-dumps"};
 
 struct MarkedFile {
   Product product;
@@ -30,10 +31,11 @@ struct MarkedFile {
 // A folder without a list is of ascsim 0.2, or was copied without its hidden files. Its files are then known by how
 // they begin, and only if the first of their product is there. A tensor has no such mark.
 constexpr std::string_view kPictureMark = "font-family='sans-serif' font-size='11' fill='#222'>";
-constexpr std::array<MarkedFile, 12> kMarkedFiles = {{
+constexpr std::array<MarkedFile, 13> kMarkedFiles = {{
     {Product::Run, "summary.json", "{\n  \"format\": 1,\n  \"kernel\": "},
     {Product::Run, "op_summary.csv", "Device_id,Model ID,"},
     {Product::Run, "PipeUtilization.csv", "block_id,sub_block_id,"},
+    {Product::Run, "findings.sarif", R"("name": "ascsim")"},
     {Product::Run, "report.html", "<title>ascsim report"},
     {Product::Run, "trace.json", R"("schemaVersion":2,"format":1,"clock_mhz":)"},
     {Product::Run, "trace.json.gz", "\x1f\x8b\x08\0\0\0\0\0\x04"sv},

@@ -9,7 +9,7 @@
 namespace ascsim::sim {
 
 // Each keeps a list of its own, so that they can share a folder.
-enum class Product : uint8_t { Run, Comparison, Sweep };
+enum class Product : uint8_t { Run, Comparison, Sweep, Dumps };
 
 using Paths = std::vector<std::filesystem::path>;
 

@@ -18,6 +18,7 @@ void apply_word(RunOptions& options, const std::string& word) {
 }
 
 EmbeddedRun::EmbeddedRun(const RunOptions& options) : session(options.load_chip(), options) {
+  require_valid(options, session.chip());
   if (!options.out.empty()) require_room(options.out, Product::Run, result_file_names(options));
 }
 

@@ -18,7 +18,7 @@ struct EmbeddedRun {
   void write_files(const std::filesystem::path& folder);
 
   Session session;
-  std::optional<std::string> refusal;  // of a launch whose caller cannot be thrown into
+  std::optional<std::string> refusal;  // kept for Python, into which nothing can be thrown
 };
 
 // The one that Python has open, or null.

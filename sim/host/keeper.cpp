@@ -116,7 +116,7 @@ class Keeper {
     try {
       Outcome outcome = conclude_program(program_, read_journals(journals_));
       result.failure = outcome.failure;
-      for (const Outcome::Part& part : outcome.parts) text += format_findings(part.unshown);
+      for (const Outcome::Part& part : outcome.parts) text += format_findings(part.unshown, part.record.options.advice);
       publish(outcome, {});
       for (const Outcome::Part& part : outcome.parts)
         text += format_summary(result.summaries.emplace_back(part.summary));

@@ -168,7 +168,7 @@ int64_t MatmulApiTilingBase::GetTiling(TCubeTiling& tiling) {
   TilingWishes wishes = wishes_;
   TCubeTiling chosen = wishes.given;
   Sides& shape = wishes.shape;
-  // Of SetShape and SetOrgShape, each stands in for the other.
+  // If only one of SetShape and SetOrgShape was called, it stands in for the other.
   for (const auto& [side, original] :
        {std::pair(&shape.m, &chosen.M), {&shape.n, &chosen.N}, {&shape.k, &chosen.Ka}, {&shape.k, &chosen.Kb}}) {
     if (*side < 1) *side = *original;

@@ -90,6 +90,8 @@ void take_news(ProcessAccount& account, JournalNews news) {
   std::ranges::move(news.launches, std::back_inserter(record.launches));
   record.times += news.times;
   record.sources.merge(news.sources);
+  std::ranges::move(news.dumps, std::back_inserter(record.dumps));
+  record.dump_tally = std::move(news.dump_tally);
   record.automatic = std::move(news.automatic);
   record.findings = std::move(news.findings);
   record.silenced_findings = news.silenced_findings;
@@ -155,12 +157,15 @@ void Journal::add_news(Session& session, bool has_shown_faults) {
   JournalNews news{.automatic = record.automatic,
                    .findings = record.findings,
                    .silenced_findings = record.silenced_findings,
+                   .dump_tally = record.dump_tally,
                    .host_seconds = session.host_seconds(),
                    .was_cut_short = is_interrupted()};
   if (has_shown_faults) news.faults_shown_on = FileIdentity::of(STDERR_FILENO);
   if (std::exchange(launches_sent_, record.launches.size()) < record.launches.size()) {
     news.launches = {record.launches.back()};
     news.times = session.times_of_last_launch();
+    const auto new_dumps = std::span(record.dumps).subspan(std::exchange(dumps_sent_, record.dumps.size()));
+    news.dumps = {new_dumps.begin(), new_dumps.end()};
     for (const auto& source : record.sources) {
       if (sources_sent_.insert(source.first).second) news.sources.insert(source);
     }

@@ -39,6 +39,7 @@ class Journal {
   std::filesystem::path file_;  // opened for each entry, as a program may close descriptors that it does not know
   pid_t owner_;
   size_t launches_sent_ = 0;
+  size_t dumps_sent_ = 0;
   std::set<std::string> sources_sent_;
   bool has_seen_results_ = false;
 };

@@ -26,11 +26,13 @@ struct JournalNews {
   std::vector<traces::LaunchRecord> launches;
   traces::SourceTimes times;
   SourceTexts sources;
+  std::vector<Dump> dumps;
 
   // These replace them.
   AutomaticLog automatic;
   std::vector<Finding> findings;
   int64_t silenced_findings = 0;
+  DumpTally dump_tally;
   std::optional<FileIdentity> faults_shown_on;  // if the process has just printed new ones
   double host_seconds = 0;
   bool was_cut_short = false;

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "models/chips/pacing_figure.hpp"
+#include "models/chips/waste.hpp"
 #include "sim/monitor.hpp"
 
 namespace ascsim::sim {
@@ -39,11 +41,13 @@ const CallOrigin& Descriptors::origin_like(const CallOrigin& origin) {
   return find_or_make(origins_, key, [&] { return std::make_unique<CallOrigin>(origin); });
 }
 
-const models::Label& Descriptors::label_of(const CallOrigin& origin, std::string_view name, std::string_view figure) {
+const models::Label& Descriptors::label_of(const CallOrigin& origin, std::string_view name, std::string_view figure,
+                                           models::Waste waste) {
   // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): only the addresses are used
-  return find_or_make(labels_, {word_of(&origin), word_of(name.data()), word_of(figure.data()), 0}, [&] {
+  const LongKey key = {word_of(&origin), word_of(name.data()), word_of(figure.data()), std::bit_cast<uint64_t>(waste)};
+  return find_or_make(labels_, key, [&] {
     return std::make_unique<models::Label>(
-        models::Label{models::EventKind::Work, name, {}, origin.site, origin.stage, origin.place, figure});
+        models::Label{models::EventKind::Work, name, {}, origin.site, origin.stage, origin.place, figure, waste});
   });
 }
 
@@ -80,7 +84,9 @@ std::unique_ptr<DecodedCall> Descriptors::decode(std::span<const isa::Step> step
   call->steps.reserve(steps.size());
   for (const isa::Step& step : steps) {
     if (const auto* part = std::get_if<isa::SharedPart>(&step.what)) {
-      call->steps.push_back(describe(*part, label_of(origin, name, models::pacing_figure((*part)->work, chip_)), core));
+      const models::Label& label =
+          label_of(origin, name, models::pacing_figure((*part)->work, chip_), models::waste_of(**part, chip_));
+      call->steps.push_back(describe(*part, label, core));
     } else {
       isa::Sync sync = std::get<isa::Sync>(step.what);
       sync.site = origin.site.by(origin.site.via);

@@ -14,7 +14,7 @@
 namespace ascsim::sim {
 
 struct Descriptor : models::Instruction {
-  int64_t register_writes = 0;  // that come before it
+  int64_t register_writes = 0;  // so many come before it
   bool is_plain = true;         // it has none of the three below
   bool breaks_bounds = false;   // in a buffer of the core
   std::unique_ptr<models::SyncProblem> misuse;
@@ -46,7 +46,8 @@ class Descriptors {
   }
   const CallOrigin& origin_like(const CallOrigin& origin);
   // `figure` is the key of the chip's figure that decides most of its time. Both texts outlast the launch.
-  const models::Label& label_of(const CallOrigin& origin, std::string_view name, std::string_view figure = {});
+  const models::Label& label_of(const CallOrigin& origin, std::string_view name, std::string_view figure = {},
+                                models::Waste waste = {});
 
   // The origins are those from above.
   const Descriptor& of(const isa::Sync& sync, const CallOrigin& origin, isa::CoreKind core);

@@ -33,7 +33,7 @@ Execution::Execution(const Launch& its_launch)
       memories(static_cast<size_t>(chip.cores) * models::kCoresPerAiCore, {chip.architecture}),
       contexts(memories.size()),
       values(launch.compute_values, *launch.memory, *launch.monitor),
-      retirement(memories, *launch.monitor, values, launch.listeners),
+      retirement(memories, *launch.monitor, values, launch.listeners, launch.watchers),
       pages([this](std::span<const models::Record> records, models::Cycles now) { retirement.read(records, now); }) {
   watchdog.begin_launch(launch.runaway_limit);
   program_memory.begin_launch(launch.arguments);

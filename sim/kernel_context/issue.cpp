@@ -143,7 +143,7 @@ void KernelContext::issue_steps(std::span<const Descriptor> steps, CallInIssue& 
   }
 }
 
-void KernelContext::issue_part(const Descriptor& part, const CallInIssue& call, void* result) {
+void KernelContext::issue_part(const Descriptor& part, CallInIssue& call, void* result) {
   const uint64_t since_reads = std::min<uint64_t>(unit_.next_sequence() - scalar_reads_done_, UINT32_MAX);
   // A call that sets the mask for its own instructions also sets it back after them.
   const bool sets_mask = part.register_writes != 0;
@@ -155,7 +155,8 @@ void KernelContext::issue_part(const Descriptor& part, const CallInIssue& call, 
                               .since_scalar_reads = static_cast<uint32_t>(since_reads),
                               .is_guessed = call.has_guessed,
                               .bypasses_l2 = call.invocation.bypasses_l2(),
-                              .follows_mask_write = follows_mask_write};
+                              .follows_mask_write = follows_mask_write,
+                              .is_first_result = part.part->has_result && !std::exchange(call.has_result, true)};
   if (!part.is_plain || !is_in_bounds(ticket) || monitor_.wants_every_call()) {
     if (part.refusal) refuse(operation_of(ticket).event, *part.refusal);
     if (!run_.caught_up_monitor().admit(operation_of(ticket, result))) return;

@@ -9,6 +9,11 @@
 #include "sim/kernel_context/spin_guard.hpp"
 #include "sim/kernel_context/stop_request.hpp"
 
+// Where gdb's printers find the buffers of the core whose code is running, by isa::Space.
+extern "C" {
+std::byte* const* ascsim_buffers = nullptr;
+}
+
 namespace ascsim::sim {
 namespace {
 
@@ -17,7 +22,7 @@ KernelContext* resident = nullptr;
 thread_local volatile bool is_in_kernel_code = false;
 volatile int periods_without_call = 0;
 volatile size_t last_hash_of_registers = 0;
-// Only in a rehearsal.
+// These two are set only in a rehearsal.
 std::optional<LookAhead> looking_ahead;
 std::optional<SpinGuard> spin_guard_of_copy;
 
@@ -83,6 +88,7 @@ void KernelContext::outside_kernel(Body&& body) {
     if (verdict == Watchdog::Verdict::StandStill) unit_.stand_still();
     run_.bound_memory();
     body();
+    if (launch_.runs_in_steps) let_pipes_finish();
     if (verdict == Watchdog::Verdict::Follow) follow_alone();
     const bool is_rehearsal = verdict == Watchdog::Verdict::LookAhead && look_ahead();
     enter_kernel_code();
@@ -163,6 +169,7 @@ void KernelContext::enter_kernel_code() {
   resident = this;
   isa::core_registers = registers_;
   isa::running_core = {this, stack_};
+  ascsim_buffers = memory_.buffers.data();
 }
 
 void KernelContext::escape_from_kernel(int signal) {
@@ -225,6 +232,13 @@ void KernelContext::catch_up_with_code() {
   const isa::ScalarCode code = isa::take_scalar_code();
   if (assembler_) issue_assembled(MoreCalls::AfterThese);
   charge(code);
+}
+
+// It waits for a time and not for the pipes, as one of them may need a flag that the kernel has yet to set.
+void KernelContext::let_pipes_finish() {
+  constexpr models::Cycles kLongerThanAnyInstruction(100'000);
+  unit_.pause(kLongerThanAnyInstruction);
+  run_.finish_values();
 }
 
 uint64_t KernelContext::read_register(isa::Register which) {

@@ -34,6 +34,7 @@ class KernelContext final : private isa::Executor {
     const isa::Invocation& invocation;
     const CallOrigin& origin;
     bool has_begun = false;
+    bool has_result = false;   // among its parts so far
     bool has_guessed = false;  // its lowering has read a value that this run does not compute
   };
 
@@ -51,6 +52,7 @@ class KernelContext final : private isa::Executor {
   Assembler& assembler();
   void issue_assembled(MoreCalls more);
   void catch_up_with_code();
+  void let_pipes_finish();
 
   void issue(const isa::Definition& definition, const void* record, isa::Site site, void* result) override;
   uint64_t read_register(isa::Register which) override;
@@ -77,7 +79,7 @@ class KernelContext final : private isa::Executor {
   void account_for_guesses(const isa::Form& form, const CallInIssue& call, std::string_view name);
   void issue_form(const isa::Form& form, std::span<const Descriptor> steps, CallInIssue& call);
   void issue_steps(std::span<const Descriptor> steps, CallInIssue& call, void* result);
-  void issue_part(const Descriptor& part, const CallInIssue& call, void* result);
+  void issue_part(const Descriptor& part, CallInIssue& call, void* result);
   bool is_in_bounds(const models::Ticket& ticket);
   Operation& operation_of(const models::Ticket& ticket, void* result = nullptr);
   void access_memory(const models::Ticket& ticket, void* result, bool is_for_kernel);
@@ -103,7 +105,7 @@ class KernelContext final : private isa::Executor {
   isa::SharedConfiguration configuration_;
   std::unique_ptr<Assembler> assembler_;
   std::optional<CompilerSyncs> compiler_syncs_;  // from the first call that they apply to
-  uint64_t scalar_reads_done_ = 0;               // those before this place in the core's sequence have been handed on
+  uint64_t scalar_reads_done_ = 0;               // the scalar reads before this place in the core's sequence are over
   int64_t last_polled_ = 0;
   bool has_written_mask_ = false;  // since its last vector instruction
   bool has_flushed_ = false;       // since its last access

@@ -17,6 +17,7 @@ namespace ascsim::sim {
 
 class DeviceMemory;
 class Monitor;
+class ValueWatcher;
 
 inline constexpr int64_t kDefaultRunawayLimit = 4'000'000;
 inline constexpr int64_t kCallsPerPoll = 40;       // a loop that only polls is stopped that much sooner
@@ -38,9 +39,11 @@ struct Launch {
   DeviceMemory* memory = nullptr;
   Monitor* monitor = nullptr;
   std::vector<models::Listener*> listeners;
-  // For a block that asks for one, or for every block.
+  // It is called for a block that asks for an assembler, or for all if the next is set.
   std::function<std::unique_ptr<Assembler>(isa::CoreKind)> make_assembler;
   bool always_assembles = false;
+  bool runs_in_steps = false;
+  std::vector<ValueWatcher*> watchers = {};
 
   bool is_mixed() const { return cube && vector; }
 };
@@ -50,7 +53,7 @@ struct Runaway {
 
   Kind kind;
   models::Event last_call;
-  uintptr_t address = 0;  // of the code that spins
+  uintptr_t address = 0;  // where the code spins
 };
 
 // A fatal signal in kernel code.
@@ -66,11 +69,11 @@ struct CodeFailure {
   std::optional<Runaway> runaway;
   std::optional<Crash> crash;
   std::optional<RequestError> refusal;
-  std::optional<isa::Problem::Kind> stop;  // by a call that has reported why
+  std::optional<isa::Problem::Kind> stop;  // a call has stopped the kernel, and reported why
 };
 
 struct LaunchResult : models::JobResult, CodeFailure {
-  std::optional<isa::Site> first_read;  // that made a launch without values compute them after all
+  std::optional<isa::Site> first_read;  // the read that made a launch without values compute them
   std::vector<SyncTally::Row> compiler_syncs;
 };
 

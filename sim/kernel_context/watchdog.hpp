@@ -103,7 +103,7 @@ class Watchdog {
 
   int64_t limit_ = 0;
   int64_t steps_ = 0;  // how often the launch has got on
-  int64_t calls_ = 0;  // of all cores since then
+  int64_t calls_ = 0;  // the calls of all cores since then
   int64_t works_ = 0;
   int64_t pardons_ = 0;  // sure calls, each of which excuses all cores, as they may be waiting for the one that made it
   int64_t followed_at_step_ = 0;

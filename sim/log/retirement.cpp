@@ -35,11 +35,12 @@ void describe_work(const isa::Work& work, Event& event) {
 }  // namespace
 
 Retirement::Retirement(std::span<const isa::CoreMemory> memories, Monitor& monitor, LaunchValues& values,
-                       std::vector<models::Listener*> listeners)
+                       std::vector<models::Listener*> listeners, std::vector<ValueWatcher*> watchers)
     : memories_(memories),
       monitor_(monitor),
       values_(values),
       listeners_(std::move(listeners)),
+      watchers_(std::move(watchers)),
       lanes_(memories.size() * isa::kPipeCount),
       blocks_(memories.size()),
       earliest_(lanes_.size()) {}
@@ -222,13 +223,21 @@ void Retirement::take_effect_early(ShortId last, ShortId for_whom) {
 
 void Retirement::take_effect(const Operation& operation) {
   if (operation.part == nullptr) return monitor_.on_effect(operation);
-  // The kernel's code waits for these, or the checks read their indices.
+  looking_.clear();
+  for (ValueWatcher* watcher : watchers_) {
+    if (operation.has_values && watcher->looks_at(operation)) looking_.push_back(watcher);
+  }
+  // The kernel's code waits for a scalar access, and the checks read an instruction's indices.
   const auto is_indexed = [](const isa::Region& region) { return region.role == isa::Role::Indexed; };
-  const bool is_needed_now = operation.has_values && (operation.event.id.pipe == isa::Pipe::Scalar ||
-                                                      std::ranges::any_of(operation.footprint(), is_indexed));
+  const bool is_needed_now =
+      operation.has_values && (operation.event.id.pipe == isa::Pipe::Scalar || !looking_.empty() ||
+                               std::ranges::any_of(operation.footprint(), is_indexed));
   if (is_needed_now) values_.finish();
   monitor_.on_effect(operation);
-  is_needed_now ? values_.compute_now(operation) : values_.add(operation);
+  if (!is_needed_now) return values_.add(operation);
+  for (ValueWatcher* watcher : looking_) watcher->before(operation);
+  values_.compute_now(operation);
+  for (ValueWatcher* watcher : looking_) watcher->after(operation);
 }
 
 Cycles Retirement::latest() const {

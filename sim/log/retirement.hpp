@@ -9,6 +9,7 @@
 #include "sim/log/earliest_lane.hpp"
 #include "sim/monitor.hpp"
 #include "sim/values/launch_values.hpp"
+#include "sim/values/watcher.hpp"
 
 namespace ascsim::sim {
 
@@ -16,7 +17,7 @@ class Retirement {
  public:
   // `memories` are those of the cores, by their index.
   Retirement(std::span<const isa::CoreMemory> memories, Monitor& monitor, LaunchValues& values,
-             std::vector<models::Listener*> listeners);
+             std::vector<models::Listener*> listeners, std::vector<ValueWatcher*> watchers);
 
   // Then retires all that ends before `now`.
   void read(std::span<const models::Record> records, models::Cycles now);
@@ -27,14 +28,14 @@ class Retirement {
   void forget_listeners() { listeners_.clear(); }
   const std::vector<models::Listener*>& listeners() const { return listeners_; }
 
-  // Of all that it has read: the latest end, and how much of it was work on a pipe.
+  // These give the latest end among all that it has read, and how many of those were work on a pipe.
   models::Cycles latest() const;
   int64_t works() const { return works_; }
   void list_unretired(std::unordered_set<const models::Instruction*>& instructions) const;
 
  private:
   struct Pending {
-    models::record::Finished finished;  // without an instruction for a span
+    models::record::Finished finished;  // a span of the scalar unit has no instruction in it
     models::Cycles begin;
     int32_t block;
     bool has_details;
@@ -53,8 +54,8 @@ class Retirement {
 
   struct Lane {
     boost::circular_buffer<Pending> pending;
-    models::Cycles last_end;   // which the next event begins no sooner than
-    models::Cycles due;        // of the first that is pending
+    models::Cycles last_end;   // the next event begins no sooner than this
+    models::Cycles due;        // when the first pending event retires
     models::ShortId effected;  // all up to this one have taken effect
     bool has_open_details = false;
     boost::circular_buffer<Details> details;  // the last may be open: that of an instruction which has not finished
@@ -83,8 +84,10 @@ class Retirement {
   Monitor& monitor_;
   LaunchValues& values_;
   std::vector<models::Listener*> listeners_;
+  std::vector<ValueWatcher*> watchers_;
+  std::vector<ValueWatcher*> looking_;  // at the operation that is taking effect
   std::vector<std::unique_ptr<Lane>> lanes_;
-  std::vector<int32_t> blocks_;  // that each core is at
+  std::vector<int32_t> blocks_;  // the block that each core is running
   EarliestLane earliest_;
   int64_t works_ = 0;
   Operation operation_;

@@ -25,35 +25,43 @@ using Count = std::optional<uint64_t>;
 
 // The field `timing_only` is the flag --timing-only and the variable ASCSIM_TIMING_ONLY. After the help may come the
 // further members of Option.
-#define ASCSIM_RUN_OPTIONS(ROW)                                                                                  \
-  ROW(std::string, chip, "A chip of `ascsim chips` (910b1 by default), a SoC name, or a JSON file",              \
-      .value_name = "CHIP")                                                                                      \
-  ROW(Words, set, "Change one figure of the chip", .value_name = "KEY=VALUE")                                    \
-  ROW(std::string, l2, "What L2 holds at the start: warm (the default) or cold", .value_name = "STATE")          \
-  ROW(std::string, out, "Folder for the results; by default ascsim-out/<case>", .value_name = "DIR")             \
-  ROW(bool, timing_only, "Skip the values; the cycles are the same")                                             \
-  ROW(bool, no_trace, "Write no trace and no report", .only_adds_output = true)                                  \
-  ROW(std::string, trace_cores, "The AI cores to trace: all, or such as 0,2-3", .value_name = "LIST",            \
-      .only_adds_output = true)                                                                                  \
-  ROW(std::string, trace_window, "The microseconds to trace", .value_name = "FROM:TO", .only_adds_output = true) \
-  ROW(bool, trace_gzip, "Write trace.json.gz in place of trace.json", .only_adds_output = true)                  \
-  ROW(bool, timeline, "Draw the first traced core's pipes in the terminal", .only_adds_output = true)            \
-  ROW(bool, svg, "Draw them as DIR/pipeline.svg, coloured by stage", .only_adds_output = true)                   \
-  ROW(bool, auto_sync, "Replace the kernel's flags by those that the data needs, and time both")                 \
-  ROW(Count, threads, "Host threads for the values; by default one a processor, up to 16", .value_name = "N",    \
-      .least = 1, .most = 256)                                                                                   \
-  ROW(bool, what_if, "Rerun with each resource doubled, and rank the gains", .scope = Option::Scope::Command,    \
-      .only_adds_output = true)                                                                                  \
-  ROW(bool, no_checks, "Look only for hangs and bad operands")                                                   \
-  ROW(Words, silence, "Drop findings: KIND, KIND:LINE or KIND:FILE:LINE", .value_name = "WHICH")                 \
-  ROW(bool, warnings_as_errors, "Let a warning fail the run")                                                    \
-  ROW(Count, jitter, "Delay the pipes at random, to show a race as wrong values", .value_name = "SEED")          \
-  ROW(Count, runaway_limit, "Calls without progress before a loop is stopped", .value_name = "N", .least = 1000, \
-      .most = 1'000'000'000'000'000)                                                                             \
-  ROW(bool, json, "Print the summary as JSON, and nothing else", .scope = Option::Scope::Command)                \
-  ROW(Words, in, "Read an input from a .npy or raw .bin file", .value_name = "NAME=FILE",                        \
-      .scope = Option::Scope::Tensors)                                                                           \
-  ROW(bool, save, "Write the inputs and outputs as DIR/NAME.npy", .scope = Option::Scope::Tensors,               \
+#define ASCSIM_RUN_OPTIONS(ROW)                                                                                        \
+  ROW(std::string, chip, "A chip of `ascsim chips` (910b1 by default), a SoC name, or a JSON file",                    \
+      .value_name = "CHIP")                                                                                            \
+  ROW(Words, set, "Change one figure of the chip", .value_name = "KEY=VALUE")                                          \
+  ROW(std::string, l2, "What L2 holds at the start: warm (the default) or cold", .value_name = "STATE")                \
+  ROW(std::string, out, "Folder for the results; by default ascsim-out/<case>", .value_name = "DIR")                   \
+  ROW(bool, timing_only, "Skip the values; the cycles are the same")                                                   \
+  ROW(bool, no_trace, "Write no trace and no report", .only_adds_output = true)                                        \
+  ROW(std::string, trace_cores, "The AI cores to trace: all, or such as 0,2-3", .value_name = "LIST",                  \
+      .only_adds_output = true)                                                                                        \
+  ROW(std::string, trace_window, "The microseconds to trace", .value_name = "FROM:TO", .only_adds_output = true)       \
+  ROW(bool, trace_gzip, "Write trace.json.gz in place of trace.json", .only_adds_output = true)                        \
+  ROW(bool, timeline, "Draw the first traced core's pipes in the terminal", .only_adds_output = true)                  \
+  ROW(bool, svg, "Draw them as DIR/pipeline.svg, coloured by stage", .only_adds_output = true)                         \
+  ROW(bool, auto_sync, "Replace the kernel's flags by those that the data needs, and time both")                       \
+  ROW(Count, threads, "Host threads for the values; by default one a processor, up to 16", .value_name = "N",          \
+      .least = 1, .most = 256)                                                                                         \
+  ROW(bool, what_if, "Rerun with each resource doubled, and rank the gains", .scope = Option::Scope::Command,          \
+      .only_adds_output = true)                                                                                        \
+  ROW(bool, no_checks, "Look only for hangs and bad operands")                                                         \
+  ROW(Words, silence, "Drop findings: KIND, KIND:LINE or KIND:FILE:LINE", .value_name = "WHICH")                       \
+  ROW(bool, advice, "Print all advice in full, and not one line for each kind", .only_adds_output = true)              \
+  ROW(bool, trap_nan, "Name the instruction that first made a NaN or infinity which reaches an output")                \
+  ROW(Words, dump, "Save what a line writes, as DIR/dumps/*.npy", .value_name = "FILE:LINE", .only_adds_output = true) \
+  ROW(std::string, dump_blocks, "The blocks to save: all (the default), or such as 0,2-3", .value_name = "LIST",       \
+      .only_adds_output = true)                                                                                        \
+  ROW(std::string, dump_passes, "Which times that a block runs the line, counted from 0", .value_name = "LIST",        \
+      .only_adds_output = true)                                                                                        \
+  ROW(bool, step, "Let each call finish before the next, for a debugger")                                              \
+  ROW(bool, warnings_as_errors, "Let a warning fail the run")                                                          \
+  ROW(Count, jitter, "Delay the pipes at random, to show a race as wrong values", .value_name = "SEED")                \
+  ROW(Count, runaway_limit, "Calls without progress before a loop is stopped", .value_name = "N", .least = 1000,       \
+      .most = 1'000'000'000'000'000)                                                                                   \
+  ROW(bool, json, "Print the summary as JSON, and nothing else", .scope = Option::Scope::Command)                      \
+  ROW(Words, in, "Read an input from a .npy or raw .bin file", .value_name = "NAME=FILE",                              \
+      .scope = Option::Scope::Tensors)                                                                                 \
+  ROW(bool, save, "Write the inputs and outputs as DIR/NAME.npy", .scope = Option::Scope::Tensors,                     \
       .only_adds_output = true)
 
 // An empty field stands for the default. The functions throw RequestError.

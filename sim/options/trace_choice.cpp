@@ -2,36 +2,21 @@
 
 #include <fmt/format.h>
 
-#include <boost/algorithm/string/trim.hpp>
-#include <charconv>
-#include <sstream>
-
 #include "isa/errors.hpp"
-#include "isa/spelling.hpp"
+#include "sim/options/number_list.hpp"
 
 namespace ascsim::sim {
 namespace {
 
-template <typename Number>
-std::optional<Number> number_in(std::string_view spaced) {
-  const std::string text = boost::trim_copy(std::string(spaced));
-  Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
-}
-
-std::set<int> parse_cores(std::string_view list, int count) {
+std::set<int> parse_cores(std::string_view text, int count) {
+  const std::optional<NumberList> list = NumberList::parse(text, count - 1);
+  if (!list) {
+    throw RequestError(
+        fmt::format("--trace-cores is '{}', but must be `all`, or AI cores from 0 to {} as in 0,2-3", text, count - 1));
+  }
   std::set<int> cores;
-  std::istringstream items(lower_case(std::string(list)) == "all" ? fmt::format("0-{}", count - 1) : std::string(list));
-  for (std::string item; std::getline(items, item, ',');) {
-    const size_t dash = item.find('-');
-    const int first = number_in<int>(item.substr(0, dash)).value_or(-1);
-    const int last = dash == std::string::npos ? first : number_in<int>(item.substr(dash + 1)).value_or(-1);
-    if (first < 0 || last < first || last >= count) {
-      throw RequestError(fmt::format("--trace-cores is '{}', but must be `all`, or AI cores from 0 to {} as in 0,2-3",
-                                     list, count - 1));
-    }
-    for (int core = first; core <= last; ++core) cores.insert(core);
+  for (int core = 0; core < count; ++core) {
+    if (list->has(core)) cores.insert(core);
   }
   return cores;
 }

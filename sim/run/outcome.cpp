@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "sim/files/output_file.hpp"
+#include "sim/run/dump_files.hpp"
 #include "sim/run/result_files.hpp"
 
 namespace ascsim::sim {
@@ -39,6 +40,7 @@ void remove_inner_results(const fs::path& folder, const std::set<fs::path>& kept
     const bool is_earlier = (is_inner_result(inner) || cases.contains(inner)) && !kept.contains(inner);
     if (!is_earlier || !fs::is_directory(fs::symlink_status(inner, ignored))) continue;
     remove_inner_results(inner, {}, inputs);
+    publish_dumps({}, inner, inputs);
     Staging(inner, Product::Run, inputs).publish();
     fs::remove(inner, ignored);
   }
@@ -61,6 +63,7 @@ void publish(Outcome& outcome, const Paths& inputs) {
   for (Outcome::Part& part : outcome.parts | std::views::reverse) {
     const std::unique_ptr<Staging> staging =
         part.tensors ? std::move(part.tensors) : std::make_unique<Staging>(part.folder, Product::Run, inputs);
+    publish_dumps(part.record.dumps, part.folder, inputs);
     publish_result(part.record, part.summary, *staging);
     remove_inner_results(part.folder, folders, inputs);
     folders.insert(part.folder);
@@ -71,6 +74,7 @@ void hand_over(const fs::path& folder, const Paths& written, const Paths& inputs
   if (!fs::exists(folder)) return;
   const Staging staging(folder, Product::Run, inputs);
   staging.publish();
+  publish_dumps({}, folder, inputs);
   remove_inner_results(folder, {written.begin(), written.end()}, inputs);
   std::ostringstream names;
   for (const fs::path& inner : written) {

@@ -8,6 +8,7 @@
 #include "sim/automatic/log.hpp"
 #include "sim/checks/source/source_files.hpp"
 #include "sim/options/run_options.hpp"
+#include "sim/values/dump.hpp"
 #include "traces/launch_record.hpp"
 #include "traces/source_profile.hpp"
 
@@ -26,6 +27,8 @@ struct RunRecord {
   AutomaticLog automatic;
   std::vector<Finding> findings;  // errors, warnings, and then advice
   int64_t silenced_findings = 0;
+  std::vector<Dump> dumps;
+  DumpTally dump_tally;
   std::shared_ptr<traces::Recording> recording;  // null unless the options draw
 };
 

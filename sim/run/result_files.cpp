@@ -9,6 +9,7 @@
 #include "sim/files/output_file.hpp"
 #include "sim/files/profiler_csv.hpp"
 #include "sim/host_threads.hpp"
+#include "sim/run/sarif.hpp"
 #include "sim/run/summary_json.hpp"
 #include "sim/terminal_width.hpp"
 #include "traces/chrome_trace.hpp"
@@ -21,6 +22,7 @@ namespace {
 
 constexpr std::string_view kSummary = "summary.json", kReport = "report.html", kPipeline = "pipeline.svg";
 constexpr std::string_view kOpSummary = "op_summary.csv", kPipeUtilization = "PipeUtilization.csv";
+constexpr std::string_view kSarif = "findings.sarif";
 
 void write_trace(OutputFile& file, const RunRecord& record, bool shows_launches) {
   std::optional<Gzip> gzip;
@@ -45,6 +47,7 @@ traces::Timeline timeline_of(const RunRecord& record) {
       build_timeline(*record.recording, record.chip.clock_mhz,
                      launches.empty() ? models::Cycles(0) : launches.back().begin + launches.back().duration);
   timeline.capacity = record.chip.capacity;
+  timeline.callers = record.times.callers;
   for (const auto& [file, lines] : record.sources) {
     if (!lines.empty()) timeline.sources.push_back({file, lines});
   }
@@ -83,7 +86,7 @@ Words result_file_names(const RunOptions& options) {
   if (!options.no_trace) names.insert(names.end(), {std::string(kReport), trace_file_name(options)});
   if (options.svg) names.emplace_back(kPipeline);
   if (options.timeline) names.emplace_back(kTimelineFile);
-  names.insert(names.end(), {std::string(kOpSummary), std::string(kPipeUtilization)});
+  names.insert(names.end(), {std::string(kOpSummary), std::string(kPipeUtilization), std::string(kSarif)});
   return names;
 }
 
@@ -95,6 +98,7 @@ void publish_result(const RunRecord& record, Summary& summary, const Staging& st
   write_file(staging.path() / kSummary, text);
   write_file(staging.path() / kOpSummary, op_summary_csv(record.chip, record.launches));
   write_file(staging.path() / kPipeUtilization, pipe_utilization_csv(record.chip, record.launches));
+  write_file(staging.path() / kSarif, to_sarif(record.findings));
   if (record.recording) write_drawings(record, summary, text, staging.path());
   staging.publish();
 }

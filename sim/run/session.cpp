@@ -9,6 +9,8 @@
 #include "isa/spelling.hpp"
 #include "sim/automatic/assembler.hpp"
 #include "sim/checks/launch_checks.hpp"
+#include "sim/checks/nan/nan_findings.hpp"
+#include "sim/checks/nan/nan_trap.hpp"
 #include "sim/host_threads.hpp"
 #include "sim/kernel_context/execution.hpp"
 #include "sim/kernel_context/stop_request.hpp"
@@ -16,6 +18,7 @@
 #include "sim/out_of_memory.hpp"
 #include "sim/run/interruption.hpp"
 #include "sim/run/warm_l2.hpp"
+#include "sim/values/dumper.hpp"
 
 namespace ascsim::sim {
 namespace {
@@ -34,6 +37,12 @@ class BriefStart : public models::Listener {
   int events_left_ = 50'000;
 };
 
+traces::Callers callers_of(const Places& places, models::PlaceId place) {
+  traces::Callers callers;
+  for (const SourceLine& line : std::span(places.lines(place)).subspan(1)) callers.push_back({line.file, line.line});
+  return callers;
+}
+
 // It looks from the end, where a loop's last pass is.
 bool is_repeat(const LaunchRecord& launch, std::span<const LaunchRecord> earlier) {
   return std::any_of(earlier.rbegin(), earlier.rend(), [&](const LaunchRecord& other) {
@@ -47,6 +56,16 @@ void require_valid(const RunOptions& options, const models::ChipSpec& chip) {
   options.l2_start();
   choose_trace(options, chip);
   for (const std::string& text : options.silence) Silence::parse(text);
+  choose_dumps(options);
+  const char* needs_values = options.save          ? "--save"
+                             : !options.in.empty() ? "--in"
+                             : options.trap_nan    ? "--trap-nan"
+                                                   : "--dump";
+  if (options.timing_only && (options.save || !options.in.empty() || options.trap_nan || !options.dump.empty())) {
+    throw RequestError(
+        fmt::format("--timing-only computes no values, so {} has no use; drop one of them", needs_values),
+        RequestError::Kind::NeedsValues);
+  }
 }
 
 Session::Session(models::ChipSpec chip, RunOptions options)
@@ -99,7 +118,7 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
 
   const OutOfMemoryGuard guard;
   LaunchRecord record{kernel.name, blocks, next_begin_};
-  traces::SourceProfile profile;
+  traces::SourceProfile profile([this](models::PlaceId place) { return callers_of(checks_->places, place); });
   const RunOptions& options = record_.options;
   Launch launch{.cube = kernel.cube,
                 .vector = kernel.vector,
@@ -107,13 +126,14 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
                 .arguments = arguments,
                 .begin = next_begin_,
                 .compute_values = !options.timing_only,
-                .locates_calls = !options.no_checks,
+                .locates_calls = !options.no_checks || !options.dump.empty(),
                 .jitter_seed = options.jitter,
                 .runaway_limit = runaway_limit_of(options),
                 .l2 = &l2_,
                 .memory = &memory_,
                 .listeners = listeners_,
-                .always_assembles = options.auto_sync};
+                .always_assembles = options.auto_sync,
+                .runs_in_steps = options.step};
   launch.make_assembler = [&](isa::CoreKind core) {
     return make_assembler(chip(), core, kernel.cube && kernel.vector, options.auto_sync, record_.automatic);
   };
@@ -126,8 +146,20 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   launch.listeners.insert(launch.listeners.end(), {&record.usage, &profile});
   if (record_.recording) launch.listeners.push_back(record_.recording.get());
 
+  launch.watchers = watchers_;
+  std::optional<Dumper> dumper;
+  if (!options.dump.empty()) {
+    const Dumper::Setting setting{choose_dumps(options), chip(), checks_->places, std::ssize(launches()) + 1,
+                                  launch.is_mixed()};
+    launch.watchers.push_back(&dumper.emplace(setting, record_.dumps, record_.dump_tally));
+  }
+  std::optional<NanTrap> trap;
+  if (options.trap_nan) launch.watchers.push_back(&trap.emplace());
+  for (ValueWatcher* watcher : launch.watchers) watcher->on_launch_begin();
+
   Execution execution(launch);
   const LaunchResult result = execution.run_to_end();
+  if (dumper) dumper->end_launch();
   next_begin_ = result.end + models::whole_cycles(chip().launch.gap_us * chip().clock_mhz);
   if (result.refusal) throw RequestError(*result.refusal);
   if (result.first_read && !std::exchange(has_told_of_values_, true)) {
@@ -146,6 +178,7 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   }
   // What a stopped kernel leaves waiting or unwritten is not its fault.
   if (!is_interrupted()) checks.conclude(result, kernel.name);
+  if (!is_interrupted() && trap) report_nans(trap->taints(), memory_, checks_->findings);
   for (const auto& [use, declared] : std::exchange(record_.automatic.unwritten_reads, {})) {
     if (options.no_checks) break;
     checks_->findings.add(
@@ -174,6 +207,15 @@ void Session::add_to_record(LaunchRecord launch) {
   };
   for (const auto& [call, totals] : last_times_.calls) keep_source(call.file);
   for (const auto& [call, cycles] : last_times_.critical_path) keep_source(call.file);
+  for (const auto& [place, callers] : last_times_.callers) {
+    for (const traces::Caller& caller : callers) keep_source(caller.file);
+  }
+  for (const Finding& finding : faults()) {
+    for (const FindingSite& site : finding.sites) {
+      keep_source(site.file);
+      for (const SourceLine& caller : site.callers) keep_source(caller.file);
+    }
+  }
 }
 
 void Session::add_host_finding(Finding finding, std::span<const CallStack> stacks) {

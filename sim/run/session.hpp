@@ -31,6 +31,7 @@ struct KernelCode {
 };
 
 struct RunChecks;
+class ValueWatcher;
 
 // Throws the RequestError that a session with these options would.
 void require_valid(const RunOptions& options, const models::ChipSpec& chip);
@@ -48,6 +49,8 @@ class Session {
 
   // The listener must outlive the launches.
   void listen(models::Listener& listener) { listeners_.push_back(&listener); }
+  // So must this. It sees nothing of a run without values.
+  void watch(ValueWatcher& watcher) { watchers_.push_back(&watcher); }
   void stop_listening() { listeners_.clear(); }
 
   // Returns when the kernel has ended or hangs. Throws RequestError if it cannot be run.
@@ -84,7 +87,7 @@ class Session {
   // When the next launch would begin.
   Cycles now() const { return next_begin_; }
 
-  // Of the launches since the last call.
+  // It covers the launches since it was last called.
   LaunchOutcome take_worst_outcome() { return std::exchange(worst_outcome_, LaunchOutcome::Finished); }
 
  private:
@@ -95,6 +98,7 @@ class Session {
   DeviceMemory memory_;
   models::L2Cache l2_;
   std::vector<models::Listener*> listeners_;
+  std::vector<ValueWatcher*> watchers_;
   traces::SourceTimes last_times_;
   std::unique_ptr<RunChecks> checks_;
   std::chrono::steady_clock::time_point opened_ = std::chrono::steady_clock::now();

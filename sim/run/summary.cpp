@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/run/dump_files.hpp"
 #include "traces/recording.hpp"
 
 namespace ascsim::sim {
@@ -131,6 +132,8 @@ Summary summarise(const RunRecord& record, RunFacts facts) {
   for (const LaunchRecord& launch : record.launches)
     summary.launches.push_back({launch.kernel, timing_of(chip, {&launch, 1}), memory_use({&launch, 1})});
   if (record.recording) summary.trace_note = record.recording->note(chip.clock_mhz);
+  for (const Dump& dump : record.dumps) summary.dumps.push_back(dump.facts);
+  summary.dump_notes = notes_on_dumps(record);
   summary.verdict = summary.facts.was_interrupted ? judge_interrupted_run() : judge(summary.explanation, chip);
   summary.trust = trust_in(summary.explanation, chip);
   return summary;

@@ -86,6 +86,8 @@ struct Summary {
   Trust trust;
   std::vector<LaunchSummary> launches;
   std::string trace_note;
+  std::vector<DumpFacts> dumps;
+  Words dump_notes;
 
   // These are added as the run is concluded.
   std::vector<ProcessNote> processes;

@@ -60,6 +60,7 @@ Json check_json(const CheckResult& check) {
   Json json = {{"status", name_of(check.status)}};
   if (check.max_abs_err) json["max_abs_err"] = *check.max_abs_err;
   json["detail"] = check.detail;
+  if (!check.where.empty()) json["where"] = check.where;
   return json;
 }
 
@@ -72,9 +73,34 @@ Json finding_json(const Finding& finding) {
                 {"source", site.text},
                 {"callers", array_of(site.callers, line_json)}};
   };
-  return {{"kind", name_of(finding.kind)}, {"severity", name_of(finding.severity)},
-          {"message", finding.message()},  {"fix", finding.fix},
-          {"count", finding.count},        {"sites", array_of(finding.sites, site_json)}};
+  const auto mark_json = [](const FindingMark& mark) {
+    return Json{{"core", mark.id.core.name()}, {"pipe", name_of(mark.id.pipe)}, {"cycle", mark.time.count()}};
+  };
+  Json json = {{"kind", name_of(finding.kind)},
+               {"severity", name_of(finding.severity)},
+               {"message", finding.message()},
+               {"fix", finding.fix},
+               {"count", finding.count},
+               {"sites", array_of(finding.sites, site_json)},
+               {"marks", array_of(finding.marks, mark_json)}};
+  constexpr std::array kOutcomes = {"missed", "overlapped", "reversed"};
+  if (const auto& timing = finding.timing)
+    json["timing"] = {{"accesses", kOutcomes[isa::index_of(timing->kind)]}, {"cycles", timing->cycles.count()}};
+  return json;
+}
+
+Json dump_json(const DumpFacts& dump) {
+  return {{"npy", std::filesystem::path(kDumpFolder) / dump.file_name},
+          {"file", dump.where.file},
+          {"line", dump.where.line},
+          {"op", dump.op},
+          {"launch", dump.launch},
+          {"block", dump.block},
+          {"pass", dump.pass},
+          {"core", dump.core.name()},
+          {"buffer", name_of(dump.space)},
+          {"type", name_of(dump.type)},
+          {"shape", {dump.rows, dump.cols}}};
 }
 
 Json automatic_json(const Summary& summary) {
@@ -113,7 +139,11 @@ Json parts_json(const std::vector<PathPart>& parts) {
 }
 
 Json core_json(const std::pair<const models::CoreId, CoreTimes>& core) {
-  Json json = {{"core", core.first.name()}, {"blocks", core.second.blocks}, {"time_us", core.second.in_blocks}};
+  Json json = {{"core", core.first.name()},
+               {"blocks", core.second.blocks},
+               {"time_us", core.second.in_blocks},
+               {"start_us", core.second.start},
+               {"end_us", core.second.end}};
   for (const isa::Pipe pipe : isa::kPipes) {
     if (has_pipe(core.first.kind(), pipe))
       json["busy_us"][std::string(name_of(pipe))] = core.second.busy[isa::index_of(pipe)];
@@ -125,6 +155,9 @@ void add_explanation(Json& json, const Explanation& explanation, const models::C
   json["critical_path"] = array_of(explanation.critical_lines, [](const LineTimes& line) {
     Json row = place_json(line);
     row["us"] = line.critical;
+    row["part"] = line.part;
+    for (const auto& [caller, time] : line.callers)
+      row["callers"].push_back({{"file", caller.file}, {"line", caller.line}, {"us", time}});
     return row;
   });
   if (explanation.in_library) json["critical_path_in_library_us"] = *explanation.in_library;
@@ -137,6 +170,14 @@ void add_explanation(Json& json, const Explanation& explanation, const models::C
                     {"busy_us", line.busy},
                     {"wait_us", line.waiting},
                     {"critical_us", line.critical}});
+    if (const auto& inner = line.in_calls)
+      row["in_calls"] = {{"busy_us", inner->busy}, {"wait_us", inner->waiting}, {"critical_us", inner->critical}};
+    return row;
+  });
+  json["slow_lines"] = array_of(explanation.slow_lines, [](const SlowLine& line) {
+    Json row = line_json(line.where);
+    row.update(
+        Json{{"op", line.op}, {"cause", line.cause}, {"lost_us", line.lost}, {"why", line.why}, {"fix", line.fix}});
     return row;
   });
   json["waits"] = array_of(explanation.waits, [](const WaitTimes& wait) {
@@ -161,6 +202,8 @@ void add_explanation(Json& json, const Explanation& explanation, const models::C
 void add_occasional(Json& json, const Summary& summary) {
   if (summary.facts.was_interrupted) json["interrupted"] = true;
   if (!summary.trace_note.empty()) json["trace_note"] = summary.trace_note;
+  if (!summary.options.dump.empty())
+    json["dumps"] = {{"files", array_of(summary.dumps, dump_json)}, {"notes", summary.dump_notes}};
   if (!summary.folder.empty()) json["trace_file"] = trace_file_name(summary.options);
   for (const ProcessNote& process : summary.processes) {
     json["processes"].push_back(
@@ -186,6 +229,7 @@ Json summary_json(const Summary& summary) {
   json["memory"] = memory_json(summary.memory, l2);
   json["check"] = check_json(facts.check);
   json["checks"] = {{"enabled", !summary.options.no_checks}, {"silenced", summary.silenced_findings}};
+  if (summary.options.trap_nan) json["checks"]["trap_nan"] = true;
   if (summary.options.jitter) json["checks"]["jitter"] = *summary.options.jitter;
   json["findings"] = array_of(summary.findings, finding_json);
   if (!summary.automatic.is_empty()) json["automatic"] = automatic_json(summary);

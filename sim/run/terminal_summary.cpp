@@ -81,6 +81,7 @@ std::string findings_line(const Summary& summary) {
     line += ", advice on the precision of " + plural(calls, "call");
   if (summary.silenced_findings > 0) line += fmt::format(", {} silenced", summary.silenced_findings);
   if (summary.options.no_checks) line += "; --no-checks looks only for hangs and bad operands";
+  if (summary.options.step) line += "; --step makes the times meaningless";
   if (summary.options.jitter) line += "; --jitter makes the times meaningless";
   if (!summary.processes.empty()) {
     line += fmt::format(" in the first of {} processes; {} at fault", summary.processes.size(),
@@ -116,6 +117,29 @@ std::string model_lines(const Summary& summary) {
   return text;
 }
 
+std::string labelled(std::string_view label, const Words& lines) {
+  std::string text;
+  for (const std::string& line : lines) text += fmt::format("  {:<8}{}\n", std::exchange(label, ""), printable(line));
+  return text;
+}
+
+Words dump_lines(const Summary& summary) {
+  Words lines = summary.dump_notes;
+  if (summary.dumps.empty()) return lines;
+  const DumpFacts& first = summary.dumps.front();
+  lines.insert(lines.begin(),
+               fmt::format("{}/{}, {} x {} {} from {}{}", kDumpFolder, first.file_name, first.rows, first.cols,
+                           name_of(first.type), name_of(first.space),
+                           summary.dumps.size() > 1 ? fmt::format(", and {} more", summary.dumps.size() - 1) : ""));
+  return lines;
+}
+
+std::string first_line_of(const Finding& finding) {
+  const std::string place =
+      finding.sites.empty() ? "ascsim" : fmt::format("{}:{}", finding.sites[0].file, finding.sites[0].line);
+  return fmt::format("{}: {}: {}: {}", place, name_of(finding.severity), name_of(finding.kind), finding.headline);
+}
+
 std::string what_if_lines(const std::vector<WhatIf>& rows) {
   std::string text = rows.empty() ? "" : "with one resource doubled\n";
   for (const WhatIf& row : rows)
@@ -142,6 +166,8 @@ std::string format_summary(const Summary& summary) {
                         summary.remark);
   text += fmt::format("  memory  {}\n", memory_line(summary.memory, summary.options.l2_start()));
   text += fmt::format("  check   {}\n", check_line(facts.check));
+  text += labelled("where", facts.check.where);
+  text += labelled("dumps", dump_lines(summary));
   text += fmt::format("  found   {}\n", findings_line(summary));
   text += busy_lines(summary) + format_automatic(summary.automatic, timing.time_us, summary.own_flags_time_us);
   if (std::ranges::count(summary.files, kTimelineFile) > 0)
@@ -155,15 +181,23 @@ std::string format_summary(const Summary& summary) {
   return text;
 }
 
-std::string format_findings(std::span<const Finding> findings) {
+std::string format_findings(std::span<const Finding> findings, bool spells_out_advice) {
   std::string text;
+  std::map<FindingKind, std::vector<const Finding*>> advice;
   for (const Finding& finding : findings) {
-    const std::string place =
-        finding.sites.empty() ? "ascsim" : fmt::format("{}:{}", finding.sites[0].file, finding.sites[0].line);
-    text += fmt::format("{}: {}: {}: {}{}\n", place, name_of(finding.severity), name_of(finding.kind), finding.headline,
+    if (finding.severity == Severity::Advice && !spells_out_advice) {
+      advice[finding.kind].push_back(&finding);
+      continue;
+    }
+    text += fmt::format("{}{}\n", first_line_of(finding),
                         finding.count > 1 ? fmt::format(" ({} times)", finding.count) : "");
     for (const FindingSite& site : finding.sites) text += format_site(site);
+    if (finding.timing) text += fmt::format("  {}\n", finding.timing->sentence());
     text += fmt::format("  fix: {}\n", finding.fix);
+  }
+  for (const auto& [kind, all] : advice) {
+    text += fmt::format("{} (--advice shows {})\n", first_line_of(*all.front()),
+                        all.size() == 1 ? "the fix" : fmt::format("all {}", all.size()));
   }
   return text;
 }

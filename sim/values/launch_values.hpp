@@ -39,9 +39,9 @@ class LaunchValues {
   bool are_computed_;
   const bool was_timing_only_;
   bool can_catch_up_ = true;
-  bool has_read_stale_bytes_ = false;  // that an earlier launch skipped
+  bool has_read_stale_bytes_ = false;  // it has read bytes whose values an earlier launch skipped
   std::vector<ValueTasks::Task> skipped_;
-  ExtentSet stored_;  // by the pipes, if it began without values
+  ExtentSet stored_;  // what the pipes have stored, if it began without values
 };
 
 }  // namespace ascsim::sim

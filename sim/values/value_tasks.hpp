@@ -51,7 +51,7 @@ class ValueTasks {
 
   Monitor& monitor_;
   std::vector<Task> filling_;
-  std::vector<GlobalAccess> accesses_;  // of those
+  std::vector<GlobalAccess> accesses_;  // what those tasks do to global memory
   std::vector<Task> running_;
   std::vector<Group> groups_;
   std::optional<ParallelWork> work_;

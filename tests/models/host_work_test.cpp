@@ -25,7 +25,8 @@ namespace {
 #ifndef ASCSIM_SANITIZED
 TEST_CASE("Without values, checks and trace, a longer run allocates no more") {
   const auto allocations_for = [](int rounds) {
-    Bench bench(chip(), Values::Skipped);
+    // With more, the log's reader is a thread that now and then starts anew.
+    Bench bench(chip(), Values::Skipped, {.threads = 1, .no_checks = true});
     bench.session.stop_listening();
     const auto data = bench.allocate<float>(Result::Numel);
     const int64_t before = allocations;

@@ -1,16 +1,22 @@
-// Makes reports, and opens them in headless Chromium.
+// Makes reports, and opens them in the headless browser that BROWSER names.
 import assert from 'node:assert/strict';
 import {execFileSync, spawnSync} from 'node:child_process';
 import {mkdtempSync, readFileSync, rmSync, writeFileSync} from 'node:fs';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {pathToFileURL} from 'node:url';
-import {chromium} from 'playwright-core';
+import {chromium, firefox} from 'playwright-core';
 /** @import {Page} from 'playwright-core' */
 /** @import {Summary} from '../../traces/report/page/summary.js' */
 
 const scratch = mkdtempSync(join(tmpdir(), 'ascsim-report-'));
-const browser = await chromium.launch({executablePath: setting('CHROMIUM'), args: ['--disable-gpu', '--disable-quic']});
+const executablePath = setting('BROWSER_PATH');
+const isFirefox = setting('BROWSER') === 'firefox';
+// That channel drives an ordinary Firefox, and not Playwright's own build of it. Playwright's version is pinned, as
+// later ones send commands that Firefox ESR lacks.
+const browser = await (isFirefox
+  ? firefox.launch({executablePath, channel: 'moz-firefox'})
+  : chromium.launch({executablePath, args: ['--disable-gpu', '--disable-quic']}));
 
 export async function cleanUp() {
   await browser.close();
@@ -44,9 +50,9 @@ export function simulate(status, ...words) {
  * Fails if the page logs anything, opens a dialog, or asks for anything but itself.
  * @param {string} path @param {(page: Page) => Promise<void>} use
  */
-export async function withReport(path, use) {
+export async function withReport(path, use, viewport = {width: 1400, height: 1000}) {
   const url = pathToFileURL(path).href;
-  const page = await browser.newPage({viewport: {width: 1400, height: 1000}, offline: true});
+  const page = await browser.newPage({viewport});
   /** @type {string[]} */
   const faults = [];
   page.on('console', (message) => message.text().includes('willReadFrequently') || faults.push(message.text()));
@@ -77,4 +83,27 @@ export async function painted(page) {
 export async function textOf(page, selector) {
   await painted(page);
   return (await page.locator(selector).first().textContent()) ?? '';
+}
+
+export const GUTTER = 132;
+
+/**
+ * @param {Page} page @param {number} fraction of the time axis @param {number} y @returns {Promise<[number, number]>}
+ */
+export async function pointAt(page, fraction, y, canvas = '#tracks') {
+  const box = (await page.locator(canvas).boundingBox()) ?? assert.fail(`no ${canvas}`);
+  return [box.x + GUTTER + fraction * (box.width - GUTTER), box.y + y];
+}
+
+/** @param {Page} page @param {number} fraction @param {number} y @returns {Promise<number[]>} RGBA */
+export async function pixelAt(page, fraction, y, canvas = '#tracks') {
+  await painted(page);
+  return page.locator(canvas).evaluate(
+    (element, at) => {
+      const drawn = /** @type {HTMLCanvasElement} */ (element);
+      const x = at.gutter + at.fraction * (drawn.width - at.gutter);
+      return [...(drawn.getContext('2d')?.getImageData(x, at.y, 1, 1).data ?? [])];
+    },
+    {fraction, y, gutter: GUTTER},
+  );
 }

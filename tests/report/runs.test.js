@@ -22,7 +22,7 @@ test('flash attention fills every part of the page', async () => {
     await page.click('#pathLit');
     await page.locator('.listing .marked button').click();
     assert.ok((await textOf(page, '#details')).includes(`:${summary.critical_path?.find(({line}) => line > 0)?.line}`));
-    await page.locator('#waits button').first().click();
+    await page.locator('#waits tbody button').first().click();
     assert.equal(await textOf(page, '#details h3'), summary.waits?.[0].sync);
   });
 });

@@ -23,8 +23,8 @@ Timeline sample_timeline(uint32_t turns, const std::string& text) {
   timeline.texts = {"", text, "TLOAD", "set_flag(MTE2, V)", "wait_flag(MTE2, V)", "TADD"};
   timeline.sources = {{text, {"TLOAD(a, in);  // " + text, "set_flag();", "wait_flag();", "TADD(b, a, a);"}}};
   timeline.capacity[isa::index_of(isa::Space::Ub)] = isa::Bytes(8192);
-  timeline.tile_sets.push_back({{"UB 0x0: tile a", text}, {{kCore, isa::Space::Ub, true, 0, 1024}}});
-  timeline.tile_sets.push_back({{"UB 0x1000: tile b", "UB 0x0: tile a"},
+  timeline.tile_sets.push_back({{"UB byte 0: tile a", text}, {{kCore, isa::Space::Ub, true, 0, 1024}}});
+  timeline.tile_sets.push_back({{"UB byte 4096: tile b", "UB byte 0: tile a"},
                                 {{kCore, isa::Space::Ub, true, 4096, 6144}, {kCore, isa::Space::Ub, false, 0, 1024}}});
   timeline.tracks = {{kCore, isa::Pipe::Mte2}, {kCore, isa::Pipe::Vector}};
 

@@ -4,35 +4,13 @@ import {readFileSync} from 'node:fs';
 import {after, test} from 'node:test';
 import {liveRanges, peakBytes} from '../../traces/report/page/live_ranges.js';
 import {Trace} from '../../traces/report/page/trace.js';
-import {cleanUp, painted, sampleReport, textOf, withReport} from './browser.js';
+import {cleanUp, pixelAt, pointAt, sampleReport, textOf, withReport} from './browser.js';
 /** @import {Page} from 'playwright-core' */
 
 after(cleanUp);
 
-const GUTTER = 132;
 const [RULER, MTE2, VECTOR] = [10, 23, 44]; // heights on their canvases, clear of the labels
 const fourTurns = sampleReport('4', 'k');
-
-/**
- * @param {Page} page @param {number} fraction of the time axis @param {number} y @returns {Promise<[number, number]>}
- */
-async function pointAt(page, fraction, y, canvas = '#tracks') {
-  const box = (await page.locator(canvas).boundingBox()) ?? assert.fail(`no ${canvas}`);
-  return [box.x + GUTTER + fraction * (box.width - GUTTER), box.y + y];
-}
-
-/** @param {Page} page @param {number} fraction @param {number} y @returns {Promise<number[]>} RGBA */
-async function pixelAt(page, fraction, y) {
-  await painted(page);
-  return page.locator('#tracks').evaluate(
-    (element, at) => {
-      const canvas = /** @type {HTMLCanvasElement} */ (element);
-      const x = at.gutter + at.fraction * (canvas.width - at.gutter);
-      return [...(canvas.getContext('2d')?.getImageData(x, at.y, 1, 1).data ?? [])];
-    },
-    {fraction, y, gutter: GUTTER},
-  );
-}
 
 /** @param {Page} page @param {number} from @param {number} to in cycles; a pixel is about 4 */
 async function expectRange(page, from, to) {
@@ -99,6 +77,7 @@ test('search counts, dims the rest, and steps round the matches', () =>
       await page.press('#search', key);
       assert.match(await textOf(page, '#details'), new RegExp(`^TADD.*cycle ${cycle}Length`));
     }
+    await page.press('#tracks', 'Escape');
     for (const [query, count] of [
       ['tile a', 8],
       [':3', 4],
@@ -106,6 +85,35 @@ test('search counts, dims the rest, and steps round the matches', () =>
     ]) {
       await page.fill('#search', String(query));
       assert.equal(await textOf(page, '#matches'), `${count} slices`);
+    }
+  }));
+
+test('a matching wait or signal stands out, and the search says which match is selected', () =>
+  withReport(fourTurns, async (page) => {
+    const blue = [31, 95, 208, 255];
+    await page.fill('#search', 'wait_flag');
+    assert.deepEqual(await pixelAt(page, 1390 / 4000, VECTOR), blue);
+    await page.fill('#search', 'set_flag');
+    assert.deepEqual(await pixelAt(page, 1406 / 4000, MTE2), blue);
+    await page.press('#search', 'Enter');
+    await page.press('#search', 'Enter');
+    assert.equal(await textOf(page, '#matches'), '2 of 4 slices');
+  }));
+
+test('keys select slices, and the timeline shows that it has them', () =>
+  withReport(fourTurns, async (page) => {
+    await page.focus('#tracks');
+    assert.equal(await page.locator('#tracks').evaluate((canvas) => getComputedStyle(canvas).outlineStyle), 'solid');
+    for (const [key, shown] of [
+      ['ArrowRight', 'TLOAD.*cycle 0'],
+      ['ArrowDown', 'wait_flag.*cycle 0'],
+      ['ArrowRight', 'TADD.*cycle 400'],
+      ['ArrowRight', 'wait_flag.*cycle 1,000'],
+      ['ArrowUp', 'TLOAD.*cycle 1,000'],
+      ['ArrowLeft', 'set_flag.*cycle 400'],
+    ]) {
+      await page.keyboard.press(key);
+      assert.match(await textOf(page, '#details'), new RegExp(`^${shown}[A-Z]`), key);
     }
   }));
 
@@ -132,8 +140,11 @@ test('data is live from its write to its last read', async () => {
   );
   assert.equal(peakBytes(ranges), 3072);
   await withReport(fourTurns, async (page) => {
-    assert.equal(await page.getAttribute('#buffer-map', 'aria-label'), 'UB vec0 peak 3 KiB of 8 KiB');
-    await page.mouse.click(...(await pointAt(page, 1700 / 4000, 60, '#buffer-map')));
+    assert.equal(
+      await page.getAttribute('#buffer-map', 'aria-label'),
+      'UB vec0 peak 3 KiB, addresses up to 6 KiB, the highest in use, of 8 KiB',
+    );
+    await page.mouse.click(...(await pointAt(page, 1700 / 4000, 74, '#buffer-map')));
     assert.match(await textOf(page, '#details'), /^TLOAD.*cycle 1,000/);
   });
 });

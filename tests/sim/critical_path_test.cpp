@@ -149,11 +149,13 @@ TEST_CASE("Shared bandwidth that is used up is named in place of the pipe that w
   CHECK(summary["roofline"]["floor_us"].get<double>() == Approx(64 * 8192 / 100e3));
 }
 
-TEST_CASE("The verdict names the slowest core, a launch that is too small, and a hang") {
+TEST_CASE("The verdict names the busiest core, a launch that is too small, and a hang") {
   SECTION("imbalance") {
     Bench bench(round_chip());
     bench.run_cube([] { spend_calls(get_block_idx() == 2 ? 500 : 100); }, 4);
-    CHECK_THAT(verdict_of(bench), Mentions("4 of 24 cube cores; the slowest, core2.cubecore0, works 150% longer"));
+    CHECK_THAT(
+        verdict_of(bench),
+        Mentions("4 of 24 cube cores; the busiest, core2.cubecore0, works 150% longer than the mean, and ends last"));
   }
   SECTION("launch") {
     Bench bench(round_chip({"launch.fixed_us=1"}));
@@ -192,9 +194,9 @@ TEST_CASE("A path too long to keep step by step has the same totals, and keeps t
   });
   CHECK(parts_of(bench) == Parts{{"scalar", 2 * kRounds}, {"vector", 62 * kRounds}, {"flags", 10 * kRounds}});
   const traces::Timeline timeline = build_timeline(recording, 1000, bench.session.cycles());
-  REQUIRE(timeline.critical.size() == 2 * 10 + 1);
-  CHECK(timeline.tracks[timeline.critical[19].track].pipe == isa::Pipe::Vector);
-  CHECK(timeline.critical[19].begin.count() == 9 * kRound + 2);
+  REQUIRE(timeline.critical.size() == 3 * 10);  // each round issues, computes, and waits for the barrier's signal
+  CHECK(timeline.tracks[timeline.critical[28].track].pipe == isa::Pipe::Vector);
+  CHECK(timeline.critical[28].begin.count() == 9 * kRound + 2);
 }
 
 TEST_CASE("Stages nest, and the timeline knows each slice's tiles and waker") {
@@ -222,7 +224,7 @@ TEST_CASE("Stages nest, and the timeline knows each slice's tiles and waker") {
   REQUIRE(vector.at(0).waker);
   const traces::Slice& waker = timeline.tracks[vector[0].waker->track].slices[vector[0].waker->slice];
   CHECK(timeline.text(waker.name) == "set_flag(PIPE_MTE2, PIPE_V, 0)");
-  CHECK(timeline.tile_sets[vector.at(1).tiles].tiles == std::vector<std::string>(3, "UB 0x0: 32x64 f32"));
+  CHECK(timeline.tile_sets[vector.at(1).tiles].tiles == std::vector<std::string>(3, "UB byte 0: 32x64 f32"));
   CHECK(timeline.tile_sets[vector[1].tiles].uses.at(0).end == 8192);
 }
 

@@ -30,6 +30,49 @@ TEST_CASE_METHOD(FindingBench, "A race is found though this run's timing hides i
                            std::to_string(line + 3) + "; EVENT_ID0 is free");
 }
 
+// The load starts at cycle 2 and ends at 286. The addition starts 2 cycles after the last other call, and takes 62.
+TEST_CASE_METHOD(FindingBench, "A race says whether its accesses overlapped in this run") {
+  using enum sim::RaceTiming::Kind;
+  const auto [calls, kind, cycles] = GENERATE(
+      table<int, sim::RaceTiming::Kind, int64_t>({{0, Overlapped, 62}, {130, Overlapped, 22}, {200, Missed, 118}}));
+  run_vector([&, calls = calls] {
+    load_slab(data);
+    spend_calls(calls);
+    double_slab();
+  });
+  const std::optional<sim::RaceTiming> timing = only_finding(FindingKind::Race).timing;
+  CHECK(timing.value_or(sim::RaceTiming{Reversed}).kind == kind);
+  CHECK(timing.value_or(sim::RaceTiming{}).cycles.count() == cycles);
+}
+
+TEST_CASE_METHOD(FindingBench, "Of a race's many times, the one that did harm is shown") {
+  run_vector([&] {
+    for (const int calls : {200, 0, 200}) {
+      load_slab(data);
+      spend_calls(calls);
+      double_slab();
+      pipe_barrier(PIPE_ALL);
+    }
+  });
+  const sim::Finding& finding = only_finding(FindingKind::Race);
+  CHECK_THAT(finding.message(), Mentions("overlapped for"));
+  CHECK(finding.marks[0].id == named("TADD")[1].id);
+  CHECK(finding.marks[1].id == named("TLOAD")[1].id);
+}
+
+TEST_CASE_METHOD(FindingBench, "A read that is over before its write begins came in the wrong order") {
+  const auto other = allocate<float>(Slab::Numel);
+  run_vector([&] {
+    auto elsewhere = tile_at<Slab>(8192);
+    Global<float, 32, 64> in(other.data());
+    TLOAD(elsewhere, in);
+    pipe_barrier(PIPE_MTE2);
+    load_slab(data);
+    double_slab();
+  });
+  CHECK_THAT(only_finding(FindingKind::Race).message(), Mentions("wrong order"));
+}
+
 TEST_CASE_METHOD(FindingBench, "Footprints follow strides and valid regions") {
   const uint32_t offset = GENERATE(96, 128);
   run_vector([&] {

@@ -38,8 +38,8 @@ std::map<std::string, std::string> rows_of(const std::string& help, const std::s
 }
 
 TEST_CASE("zero, negative, huge and non-numeric values of every option are refused by name") {
-  const std::set<std::string> valid = {"--preload 0",       "--trace-cores 0", "--jitter 0",
-                                       "--jitter " + kHuge, "--calls 0",       "--padding 0"};
+  const std::set<std::string> valid = {"--preload 0", "--trace-cores 0", "--jitter 0",   "--jitter " + kHuge,
+                                       "--calls 0",   "--padding 0",     "--silence nan"};
   const ScratchFolder folder;
   int options = 0;
   const auto try_each = [&](const std::vector<std::string>& words, const std::map<std::string, std::string>& rows) {

@@ -9,7 +9,7 @@ namespace {
 namespace fs = std::filesystem;
 using Names = std::set<std::string>;
 
-const Names kBareResult = {"summary.json", "op_summary.csv", "PipeUtilization.csv"};
+const Names kBareResult = {"summary.json", "findings.sarif", "op_summary.csv", "PipeUtilization.csv"};
 
 struct ResultFolder : ScratchFolder {
   CommandResult run(const std::string& options, const std::string& kernel = "softmax --rows 8 --cols 64") const {

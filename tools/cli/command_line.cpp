@@ -10,6 +10,7 @@
 #include "tools/cli/calibration_commands.hpp"
 #include "tools/cli/chip_listing.hpp"
 #include "tools/cli/compare_command.hpp"
+#include "tools/cli/gdb_command.hpp"
 #include "tools/cli/run_command.hpp"
 #include "tools/compiler/driver.hpp"
 #include "tools/compiler/toolkit.hpp"
@@ -65,6 +66,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
     }
     if (command == "sweep") return sweep::run_sweep(rest, console.out, console.err, console.shows_progress);
     if (command == "compare") return run_compare(rest, console);
+    if (command == "gdb") become_gdb(rest);
     if (command == "cc") {
       compiler::run_driver({rest.begin(), rest.end()}, console.out, console.err);
       return ExitStatus::Success;
@@ -82,6 +84,7 @@ ExitStatus dispatch(const std::vector<std::string>& words, const Console& consol
   app.add_subcommand("run", "Run a built-in kernel, FILE.pto, or FILE.asc or FILE.cpp... [-D...] [-I...] [-- ARGS]");
   app.add_subcommand("sweep", "Run a kernel for every combination of option lists, and rank the points");
   app.add_subcommand("cc", "Compile kernels, with bisheng's flags");
+  app.add_subcommand("gdb", "Start gdb on a program that `ascsim cc -g -O0` built, so that tiles and tensors print");
   app.add_subcommand("exec", "Run a build script, a program or a test suite, with ascsim in the place of CANN");
   CLI::App* env = app.add_subcommand("env", "Print the variables that put ascsim in the place of CANN")
                       ->footer("Example:\n  eval \"$(ascsim env)\" && cmake -B build && cmake --build build");

@@ -11,7 +11,7 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/ascsim/toolkit DESTINATION lib/ascsi
 install(DIRECTORY kernels/conv2d kernels/fa kernels/matmul kernels/probes kernels/softmax kernels/topk
         DESTINATION share/ascsim/kernels)
 install(DIRECTORY models/chips DESTINATION share/ascsim FILES_MATCHING PATTERN *.json PATTERN socs.json EXCLUDE)
-install(FILES README.md README.zh-CN.md CHANGELOG.md LICENSE DESTINATION share/doc/ascsim)
+install(FILES README.md README.zh-CN.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/ascsim)
 install(DIRECTORY docs DESTINATION share/doc/ascsim)
 
 # Every release keeps what earlier ones offered.

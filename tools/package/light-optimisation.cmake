@@ -3,7 +3,7 @@
 function(ascsim_optimise_lightly)
   set(seldom_run "isa/(ascendc|pto|text)/" "models/chips/chip_(catalog|spec)" "sim/kernel_context/(crash_guard|rehearsal|spin|unshared)" "sim/(explain|files|host|journal|options|run)/"
                  "sim/automatic/account" "sim/checks/(ascend_c_words|findings|stopped_code|source/debug_lines)"
-                 "sim/checks/host/(busy_pages|stream_order)"
+                 "sim/checks/host/(busy_pages|stream_order)" "sim/checks/nan/nan_findings" "sim/values/(dumper|passes)"
                  "sim/checks/(sync/awaited|sync/deadlock|races/race_finding|memory/garbage_outputs)" "traces/pictures/")
   list(JOIN seldom_run "|" pattern)
   get_target_property(sources ascsim_runtime SOURCES)

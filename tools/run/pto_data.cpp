@@ -209,6 +209,8 @@ sim::CheckResult compare(const Array& result, const ArrayFile& expected, std::op
   int64_t failures = 0;
   double worst = 0;
   std::string first_failure;
+  const int64_t cols = result.shape.empty() ? count : result.shape.back();
+  sim::WrongElements wrong{result.name, reinterpret_cast<intptr_t>(result.data), size, count / cols, cols};
   for (int64_t index = 0; index < count; ++index) {
     if (std::equal(result.data + index * size, result.data + (index + 1) * size, expected.data() + index * size))
       continue;
@@ -217,6 +219,7 @@ sim::CheckResult compare(const Array& result, const ArrayFile& expected, std::op
     const auto error = static_cast<double>(std::abs(got - wanted));
     if (std::isfinite(error)) worst = std::max(worst, error);
     if (std::isfinite(error) && error <= (usual ? usual->at(index) : share) + share * std::abs(wanted)) continue;
+    wrong.add({index, index + 1});
     if (failures++ == 0) {
       first_failure = fmt::format("{}[{}] is {:.9g}, and should be {:.9g}", result.name, subscript(index, result.shape),
                                   static_cast<double>(got), static_cast<double>(wanted));
@@ -224,7 +227,10 @@ sim::CheckResult compare(const Array& result, const ArrayFile& expected, std::op
   }
   const std::string coverage = fmt::format("{} elements of {}, tolerance {:g}", count, result.name, share);
   if (failures == 0) return {sim::CheckStatus::Pass, worst, coverage};
-  return {sim::CheckStatus::Fail, worst, fmt::format("{} ({} failures in {})", first_failure, failures, coverage)};
+  return {sim::CheckStatus::Fail,
+          worst,
+          fmt::format("{} ({} failures in {})", first_failure, failures, coverage),
+          {std::move(wrong)}};
 }
 
 }  // namespace ascsim::runner

@@ -27,6 +27,7 @@ class Reruns {
  public:
   Reruns(Case& again, const sim::RunOptions& options) : again_(again), options_(options.without_output()) {
     options_.no_checks = true;
+    options_.trap_nan = false;
   }
 
   const Summary& summary_of(size_t part, const sim::Words& figures, bool replaces_flags) {

@@ -18,13 +18,7 @@ Plan plan_for(const sim::Request& request, const Audience& audience) {
   Plan plan = std::visit([&](const auto& subject) { return runner::plan_for(subject, request.options, audience); },
                          request.subject);
   plan.inputs.emplace_back(request.options.chip);
-  const sim::RunOptions& options = plan.options;
-  require_valid(options, options.load_chip());
-  if (options.timing_only && (options.save || !options.in.empty())) {
-    throw RequestError(fmt::format("--timing-only computes no values, so {} has no use; drop one of them",
-                                   options.save ? "--save" : "--in"),
-                       RequestError::Kind::NeedsValues);
-  }
+  require_valid(plan.options, plan.options.load_chip());
   return plan;
 }
 
@@ -86,7 +80,8 @@ void run_cases(const sim::Request& request, const Audience& audience, sim::Resul
     sim::RunOptions options = plan.options;
     options.out = folders[i];
     sim::Outcome outcome = simulate(one, options, request, plan, audience);
-    for (const sim::Outcome::Part& part : outcome.parts) audience.messages << sim::format_findings(part.unshown);
+    for (const sim::Outcome::Part& part : outcome.parts)
+      audience.messages << sim::format_findings(part.unshown, options.advice);
     // What the first run found is kept, whatever becomes of the reruns.
     result.failure = outcome.failure ? outcome.failure : answer_by_reruns(outcome, one, options, audience.messages);
 

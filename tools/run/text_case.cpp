@@ -214,8 +214,9 @@ class TextWorkload : public kernels::Workload {
       all.max_abs_err = std::max(all.max_abs_err, one.max_abs_err);
       if (one.status == all.status && all.max_abs_err) {
         all.detail += "; " + one.detail;
+        all.wrong.insert(all.wrong.end(), one.wrong.begin(), one.wrong.end());
       } else if (all.status == sim::CheckStatus::Skipped || one.status == sim::CheckStatus::Fail) {
-        all = {one.status, all.max_abs_err, one.detail};
+        all = {one.status, all.max_abs_err, one.detail, one.wrong};
       }
     }
     return all;

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "isa/machine/simd/simd.hpp"
+#include "sim/explain/wrong_elements.hpp"
 #include "sim/run/interruption.hpp"
 #include "sim/run/progress.hpp"
 #include "sim/run/session.hpp"
@@ -44,12 +45,14 @@ class WorkloadCase : public Case {
   sim::Outcome simulate(const sim::RunOptions& asked, const sim::Paths& inputs, const Audience& audience) override {
     sim::RunOptions options = asked;
     for (const sim::FindingKind kind : workload_->expected) options.silence.emplace_back(name_of(kind));
+    sim::GlobalStores stores;
     sim::Session session(options.load_chip(), options);
+    session.watch(stores);
     launch(session, audience);
-    sim::Outcome outcome = conclude(session, check_values(session));
+    sim::Outcome outcome = conclude(session, check_values(session, stores));
     sim::Outcome::Part& part = outcome.parts.front();
     // Advice on a built-in kernel is of little use to whoever runs it, and stays in the summary.
-    part.unshown = workload_->is_users ? part.record.findings : session.faults();
+    part.unshown = workload_->is_users || options.advice ? part.record.findings : session.faults();
     if (options.save && !part.summary.facts.was_interrupted) {
       part.tensors = std::make_unique<sim::Staging>(part.folder, sim::Product::Run, inputs);
       workload_->save(part.tensors->path());
@@ -92,11 +95,14 @@ class WorkloadCase : public Case {
     return conclude(session, {});
   }
 
-  sim::CheckResult check_values(const sim::Session& session) const {
+  sim::CheckResult check_values(const sim::Session& session, const sim::GlobalStores& stores) const {
     if (sim::is_interrupted()) return {.detail = "the run was interrupted"};
     if (session.options().timing_only) return {.detail = "--timing-only computes no values"};
     if (session.has_hung()) return {.detail = "the kernel did not finish"};
-    return workload_->check();
+    sim::CheckResult check = workload_->check();
+    for (const sim::WrongElements& wrong : std::exchange(check.wrong, {}))
+      std::ranges::move(locate(wrong, stores), std::back_inserter(check.where));
+    return check;
   }
 
   sim::Outcome conclude(sim::Session& session, sim::CheckResult check) const {

@@ -8,6 +8,7 @@
 
 #include "isa/errors.hpp"
 #include "sim/host_threads.hpp"
+#include "sim/options/dump_choice.hpp"
 #include "sim/options/trace_choice.hpp"
 #include "tools/run/parsing.hpp"
 
@@ -93,6 +94,7 @@ std::optional<Request> parse_request(std::span<const std::string> words, std::os
   const Shard own_shard = parse_shard(shard);
   // Now, and not after the whole sweep. The points' chips are not known yet, so the largest stands for them.
   sim::choose_trace(winner_options, {.cores = models::kMaxAiCores, .clock_mhz = 1});
+  sim::choose_dumps(winner_options);
   // The kernel may follow the folders of --merge.
   const auto not_merged = std::find_if_not(merged.begin() + (merged.empty() ? 0 : 1), merged.end(), is_folder);
   const Command run_words = compiler::operator+(Command(not_merged, merged.end()), app.remaining());

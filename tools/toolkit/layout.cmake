@@ -27,7 +27,7 @@ ascsim_link_in_toolkit(lib/ascsim/toolkit/lib64 ${machine}/lib64 runtime/lib64)
 ascsim_link_in_toolkit(lib/ascsim/toolkit/cmake compiler/tikcpp/ascendc_kernel_cmake tools/tikcpp/ascendc_kernel_cmake)
 
 file(GLOB modules CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_LIST_DIR} ${CMAKE_CURRENT_LIST_DIR}/cmake/*)
-foreach(file IN LISTS modules ITEMS set_env.sh)
+foreach(file IN LISTS modules ITEMS set_env.sh gdb/printers.py)
   configure_file(${CMAKE_CURRENT_LIST_DIR}/${file} ${toolkit}/${file} COPYONLY)
 endforeach()
 ascsim_link_in_toolkit(lib/ascsim/toolkit/set_env.sh bin/setenv.bash)

@@ -87,7 +87,7 @@ std::string draw_axis(const TimeAxis& axis) {
   return line + "\n" + labels + "\n";
 }
 
-// Of the marks that the picture uses.
+// It explains only the marks that the picture uses.
 std::string draw_legend(std::string_view picture, int columns) {
   constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kMeanings = {
       {{"█", "work"},

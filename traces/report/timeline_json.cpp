@@ -27,7 +27,9 @@ class Shapes {
                          static_cast<int64_t>(slice.stage),
                          slice.tiles,
                          static_cast<int64_t>(slice.tensor),
-                         slice.bytes.count()};
+                         slice.bytes.count(),
+                         static_cast<int64_t>(slice.place),
+                         slice.is_between_cores ? 1 : 0};
     const auto [entry, is_new] = numbers_.try_emplace(shape, std::ssize(shapes_));
     if (is_new) shapes_.push_back(shape);
     return entry->second;
@@ -36,7 +38,7 @@ class Shapes {
   Json json() const { return shapes_; }
 
  private:
-  using Shape = std::array<int64_t, 9>;
+  using Shape = std::array<int64_t, 11>;
   std::unordered_map<Shape, int64_t, boost::hash<Shape>> numbers_;
   std::vector<Shape> shapes_;
 };
@@ -87,6 +89,8 @@ void append_critical(std::string& out, const std::vector<CriticalSpan>& spans) {
   out.push_back('{');
   append_times(out, spans);
   append_column(out, "track", spans, [](const CriticalSpan& span) { return span.track; });
+  append_column(out, "kind", spans, [](const CriticalSpan& span) { return static_cast<int64_t>(span.kind); });
+  append_column(out, "signal", spans, [](const CriticalSpan& span) { return span.signal ? *span.signal + 1 : 0; });
   fmt::format_to(std::back_inserter(out), R"("count":{}}})", spans.size());
 }
 
@@ -106,10 +110,15 @@ Json tile_set_json(const TileSet& set) {
 Json tables_json(const Timeline& timeline, const Shapes& shapes) {
   Json json = {{"clockMhz", timeline.clock_mhz}, {"begin", timeline.begin.count()}, {"end", timeline.end.count()},
                {"note", timeline.note},          {"texts", timeline.texts},         {"shapes", shapes.json()},
-               {"tileSets", Json::array()},      {"sources", Json::array()}};
+               {"tileSets", Json::array()},      {"sources", Json::array()},        {"callers", Json::object()}};
   for (const TileSet& set : timeline.tile_sets) json["tileSets"].push_back(tile_set_json(set));
   for (const SourceFile& file : timeline.sources)
     json["sources"].push_back({{"name", file.name}, {"lines", file.lines}});
+  for (const auto& [place, callers] : timeline.callers) {
+    for (const Caller& caller : callers)
+      json["callers"][std::to_string(static_cast<uint32_t>(place))].push_back(
+          {{"file", caller.file}, {"line", caller.line}});
+  }
   for (size_t space = 0; space < isa::index_of(isa::Space::Results); ++space)
     json["capacity"][std::string(name_of(static_cast<isa::Space>(space)))] = timeline.capacity[space].count();
   return json;

@@ -146,8 +146,11 @@ void emit(Lowering& out, const FixPipeMove& move) {
                      .destinations = move.split == FixPipeSplit::None ? 1 : 2,
                      .passes = move.layout == Layout::Dn ? kTransposingPasses : 1},
             checked(move.unit_flag)};
-  for (const FixPipePiece& piece : walk.pieces) plan.footprint.push_back(walk.written(piece));
-  plan.footprint.push_back(walk.read(rows, cols));
+  for (const FixPipePiece& piece : walk.pieces) plan.footprint.emplace_back(walk.written(piece)).type = move.to_type;
+  plan.footprint.emplace_back(walk.read(rows, cols)).type = move.from_type;
+  if (const FixPipePiece& only = walk.pieces.front();
+      move.to.space == Space::L1 && walk.pieces.size() == 1 && walk.matrices == 1 && only.width > 0)
+    plan.result = {rows, cols, only.width * size_of(move.to_type), only.row_pitch, only.strip_pitch};
   if (walk.conversion.scaling == Scaling::PerColumn)
     plan.footprint.push_back(run_at(walk.conversion.table, Access::Read, cols * kScaleBytes));
   out.add(is_global   ? "copy_matrix_cc_to_gm"

@@ -74,6 +74,10 @@ void emit(Lowering& out, const CubeProduct& given) {
        strips_at(product.b, Access::Read, b_pitch, {lines, b_pitch})},
       CubeWork{product.a_type, product.rows / kFractalLines * lines * strips, 2 * product.m * product.k * product.n},
       checked(product.unit_flag)};
+  plan.footprint[0].type = product.a_type < DType::F16 || product.a_type == DType::I4 ? DType::I32 : DType::F32;
+  plan.footprint[1].type = product.a_type;
+  plan.footprint[2].type = product.b_type;
+  plan.result = {product.m, product.n, kSumLineBytes, kSumLineBytes, c_pitch};
   if (product.start == SumStart::Bias)
     plan.footprint.push_back(run_at(product.bias, Access::Read, strips * kSumLineBytes));
   if (product.is_scaled) add_scales(out, product, plan.footprint);

@@ -24,6 +24,18 @@ struct BlockHistory {
   ValueId load = 0, store = 0;
 };
 
+// Loads, stores and shuffles know only the sizes of lanes, so this looks back to where the value was computed.
+std::optional<DType> type_of_value(const Analysis& analysis, ValueId value) {
+  constexpr int kMostSteps = 16;
+  for (int step = 0; step < kMostSteps && value != 0; ++step) {
+    const RegisterInstruction& maker = analysis.maker_of(value);
+    if (reaches_memory(maker)) break;
+    if (is_real(maker.type) || maker.kind == Kind::Convert || maker.kind == Kind::Lanes) return maker.type;
+    value = maker.a;
+  }
+  return std::nullopt;
+}
+
 // Joins like regions that lie evenly apart into one, with that as its repetition at `level`.
 Footprint folded(const Footprint& regions, size_t level) {
   Footprint joined;
@@ -32,7 +44,8 @@ Footprint folded(const Footprint& regions, size_t level) {
       Region& last = joined.back();
       Repetition& so_far = last.repetitions[level];
       const int64_t stride = so_far.count == 1 ? next.base - last.base : so_far.stride;
-      if (last.burst == next.burst && (level == 0 || last.repetitions[0] == next.repetitions[0]) &&
+      if (last.burst == next.burst && last.type == next.type &&
+          (level == 0 || last.repetitions[0] == next.repetitions[0]) &&
           next.base == last.base + so_far.count * stride) {
         so_far = {so_far.count + 1, stride};
         continue;
@@ -46,12 +59,13 @@ Footprint folded(const Footprint& regions, size_t level) {
 class Follower {
  public:
   Follower(Lowering& out, const Analysis& analysis)
-      : out_(out), analysis_(analysis), blocks_(kUbBytesOnA5 / kBlockBytes) {}
+      : out_(out), analysis_(analysis), blocks_(kUbBytesOnA5 / kBlockBytes), taken_as_(analysis.last() + 1) {}
 
   Footprint follow() {
     for (ValueId value = 1; value <= analysis_.last(); ++value) {
       const RegisterInstruction& instruction = analysis_.maker_of(value);
       if (reaches_memory(instruction) && analysis_.facts[value].is_used) take(value, instruction);
+      note_types_of_sources(instruction);
     }
     for (const auto& [holder, store] : unflushed_) report_unflushed(analysis_.maker_of(store));
 
@@ -89,6 +103,14 @@ class Follower {
         has_side_effect(access) ? note_store(value, block, mask) : note_load(value, block, mask);
       }
     });
+  }
+
+  // What was loaded has the type that its first user takes it for.
+  void note_types_of_sources(const RegisterInstruction& user) {
+    if (user.kind != Kind::Lanes && user.kind != Kind::Convert && user.kind != Kind::Reduce) return;
+    for (const ValueId source : {user.a, user.b}) {
+      if (source != 0 && !taken_as_[source]) taken_as_[source] = user.kind == Kind::Convert ? user.from : user.type;
+    }
   }
 
   void note_barrier(ValueId barrier, MemoryOrder order) {
@@ -194,8 +216,12 @@ class Follower {
         const int first = std::countr_zero(left), length = std::countr_one(left >> first);
         left &= ~(((uint64_t{1} << length) - 1) << first);
         const int64_t base = static_cast<int64_t>(block) * kBlockBytes + first;
-        if (runs.empty() || runs.back().base + runs.back().burst != base)
+        if (runs.empty() || runs.back().base + runs.back().burst != base) {
           runs.push_back({.space = Space::Ub, .access = access, .base = base});
+          runs.back().type = access == Access::Read
+                                 ? taken_as_[blocks_[block].load]
+                                 : type_of_value(analysis_, analysis_.maker_of(blocks_[block].store).a);
+        }
         runs.back().burst += length;
       }
     }
@@ -205,6 +231,7 @@ class Follower {
   Lowering& out_;
   const Analysis& analysis_;
   std::vector<BlockHistory> blocks_;
+  std::vector<std::optional<DType>> taken_as_;      // by value
   ValueId loads_wait_at_ = 0, stores_wait_at_ = 0;  // the latest barriers behind which those wait for stores
   ValueId loads_end_at_ = 0;                        // and behind which stores wait for loads
   std::map<int32_t, ValueId> unflushed_;            // by alignment register

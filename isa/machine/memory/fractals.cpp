@@ -85,8 +85,10 @@ void add_strips(Lowering& out, std::string_view name, const Strips& strips) {
   }
 
   const MoveWork work{.path = Path::GmToL1, .bytes = read.bytes(), .makes_fractals = true};
+  Plan plan{Pipe::Mte2, {written, read}, work};
+  if (strips.matrices == 1) plan.result = {strips.rows, strips.cols, kBlockBytes, strips.row_step, strips.strip_step};
   out.add(
-      name, {Pipe::Mte2, {written, read}, work}, read.empty() ? Values() : [strips](const CoreMemory& memory) {
+      name, std::move(plan), read.empty() ? Values() : [strips](const CoreMemory& memory) {
         for (int64_t matrix = 0; matrix < strips.matrices; ++matrix) {
           (strips.is_by_columns ? gather_columns : cut_rows)(
               strips, memory.at(strips.source + matrix * strips.source_matrix_step),

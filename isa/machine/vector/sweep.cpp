@@ -70,7 +70,7 @@ Sweep Sweep::masked(Lowering& out, int64_t repeats, int64_t lanes_of_repeat) {
   return sweep;
 }
 
-Stream::Stream(const Sweep& sweep, const VectorOperand& operand, DType type) : operand_(operand) {
+Stream::Stream(const Sweep& sweep, const VectorOperand& operand, DType type) : operand_(operand), type_(type) {
   const int64_t bits = element_bits(type);
   for (const Stretch& stretch : sweep.stretches) {
     Runs& runs = bytes_.emplace_back();
@@ -107,6 +107,7 @@ void Stream::add_to(Footprint& footprint, const Sweep& sweep, Access access) con
       Region region = pattern.footprint[0];
       *std::ranges::find(region.repetitions, 1, &Repetition::count) = {stretch.repeats, pitch};
       region = tidied(region);
+      region.type = type_;
       Region* last = footprint.size() > known ? &footprint.back() : nullptr;
       const bool goes_on = last != nullptr && last->base + last->burst == region.base &&
                            last->bytes().count() == last->burst && region.bytes().count() == region.burst;

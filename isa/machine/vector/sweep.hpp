@@ -92,6 +92,7 @@ class Stream {
   void for_each_run(const Batch& batch, Visit visit) const;
 
   VectorOperand operand_;
+  DType type_ = DType::U8;
   boost::container::static_vector<Runs, 2> bytes_;  // of a repeat of each stretch, from the repeat's start
 };
 

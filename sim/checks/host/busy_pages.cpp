@@ -41,7 +41,7 @@ Extent with_slack(Extent bytes, const DeviceMemory::Allocation& allocation) {
 }  // namespace
 
 struct BusyPages::State {
-  Counts users, writers;  // of each byte
+  Counts users, writers;  // how many tasks use, and write, each byte
   std::map<StreamId, std::deque<Hold>> holds;
   ExtentSet opened;
 

@@ -12,7 +12,7 @@ class BusyPages {
   ~BusyPages();
 
   void hold(const Task& task, const isa::Region& region, const DeviceMemory::Allocation& allocation);
-  // Of the tasks that come before the moment.
+  // Frees the pages of the tasks that come before the moment.
   void release(const StreamMoment& moment);
 
   bool may_be_read(int64_t address) const;

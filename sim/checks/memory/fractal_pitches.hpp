@@ -11,7 +11,7 @@ class FractalPitches {
  public:
   FractalPitches(int cores, Findings& findings) : written_(static_cast<size_t>(cores)), findings_(findings) {}
 
-  // For all work, in program order.
+  // It must see all work, in program order.
   void on_issue(const Issue& issue);
   bool has_found_any() const { return has_found_any_; }
 

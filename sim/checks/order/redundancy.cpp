@@ -8,7 +8,7 @@
 namespace ascsim::sim {
 namespace {
 
-// With more, the barrier is the plainer code.
+// If it would take more flags than this, the barrier is the plainer code.
 constexpr size_t kMostReplacements = 2;
 
 constexpr std::string_view kCaution =

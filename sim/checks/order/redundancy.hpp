@@ -32,7 +32,7 @@ class Redundancy {
     int64_t count = 0;
     bool is_needed = false;
     std::vector<models::PlaceId> sets;
-    std::set<std::pair<isa::Pipe, isa::Pipe>> orders;  // that a PIPE_ALL is needed for
+    std::set<std::pair<isa::Pipe, isa::Pipe>> orders;  // the pairs of pipes that a PIPE_ALL must order
   };
 
   size_t record_of(const models::Event& sync);

@@ -56,7 +56,7 @@ class RankedRegions {
 
 class LatestTouches {
  public:
-  // In the order of each pipe.
+  // Each pipe's touches must come in their order.
   void note(const TouchedRegion& touched, const Touch& touch);
   // Valid until the next call.
   const std::vector<const TouchedRegion*>& rivals_of(const TouchedRegion& access);

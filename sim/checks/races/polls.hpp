@@ -50,7 +50,7 @@ class Polls {
   struct Laps {
     int64_t all = 0;
     int64_t idle = 0;  // before the first store or work for another pipe
-    int64_t here = 0;  // by the line that is examined
+    int64_t here = 0;  // the reads that the line under examination has made
     bool outlasts_trial = false;
   };
   using LapsByValue = std::map<uint64_t, Laps>;

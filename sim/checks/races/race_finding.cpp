@@ -24,6 +24,10 @@ std::string note_on(const Race::Side& side, const DeviceMemory& memory) {
                      describe_bytes(side.region, memory), describe_pipe(side.touch.id, side.touch.block));
 }
 
+std::vector<FindingMark> marks_of(const Race& race) {
+  return {{race.later.touch.id, race.later.touch.time}, {race.earlier.touch.id, race.earlier.touch.time}};
+}
+
 std::string headline_of(const Race& race) {
   const std::string earlier = name_of(race.earlier), later = name_of(race.later);
   const std::string_view space = describe_space(race.later.region.space);
@@ -49,7 +53,7 @@ std::string headline_of(const Race& race) {
   return fmt::format("{} may write {} before {} has finished writing it", later, space, earlier);
 }
 
-// In the innermost function that holds both.
+// Says where a flag would go, by the lines of the innermost function that holds both accesses.
 std::string span_between(const FindingSite& earlier, const FindingSite& later) {
   const auto from_outside = [](const FindingSite& site) {
     std::vector<SourceLine> lines(site.callers.rbegin(), site.callers.rend());
@@ -153,17 +157,24 @@ std::string fix_of(const Race& race, const Finding& finding, const FlagLedger& f
 Finding explain_races(std::span<const Race* const> races, const DeviceMemory& memory, const FlagLedger& flags,
                       isa::Architecture architecture, const Findings& findings) {
   const Race& race = *races.front();
-  Finding finding{.kind = FindingKind::Race, .headline = headline_of(race), .count = race.count};
+  Finding finding{
+      .kind = FindingKind::Race, .headline = headline_of(race), .count = race.count, .timing = race.timing()};
   // The vendor's compiler can add that dcci by itself, though PTO's builds tell it not to.
   if (race.cause == Cause::StalePoll) finding.severity = Severity::Warning;
-  for (const Race::Side* side : {&race.later, &race.earlier}) {
+  for (const Race::Side* side : {&race.later, &race.earlier})
     finding.sites.push_back(findings.site_of(side->touch.place, note_on(*side, memory)));
-    finding.marks.push_back({side->touch.id, side->touch.time});
-  }
+  finding.marks = marks_of(race);
   if (is_on_one_core(race)) finding.fix = fix_by_queue(race, finding, findings);
   if (finding.fix.empty()) finding.fix = fix_of(race, finding, flags, architecture);
 
   for (const Race* other : races.subspan(1)) {
+    // Two writes of one pipe always follow each other closely, and are only a consequence of the first race.
+    const bool is_alike = other->earlier.touch.id.pipe != other->later.touch.id.pipe || !is_on_one_core(*other);
+    if (const auto timing = other->timing();
+        is_alike && timing && finding.timing && timing->is_worse_than(*finding.timing)) {
+      finding.timing = timing;
+      finding.marks = marks_of(*other);
+    }
     for (const Race::Side* side : {&other->earlier, &other->later}) {
       FindingSite site = findings.site_of(side->touch.place, "likewise, " + note_on(*side, memory));
       if (std::ranges::none_of(finding.sites, [&](const FindingSite& known) { return known.is_at(site); })) {

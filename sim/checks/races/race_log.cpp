@@ -7,7 +7,6 @@
 namespace ascsim::sim {
 namespace {
 
-// Races across cores come last.
 uint64_t distance_of(const Race& race) {
   return is_on_one_core(race) ? race.later.touch.id.sequence - race.earlier.touch.id.sequence : UINT64_MAX;
 }
@@ -31,18 +30,35 @@ bool has_same_remedy(const Race& a, const Race& b) {
 
 }  // namespace
 
+std::optional<RaceTiming> Race::timing() const {
+  using enum RaceTiming::Kind;
+  if (cause != Cause::Unordered) return std::nullopt;
+  const Touch &first = earlier.touch, &second = later.touch;
+  if (second.started >= first.end) return RaceTiming{Missed, second.started - first.end};
+  // Between cores, neither order is known to be the wrong one.
+  if (first.started >= second.end)
+    return RaceTiming{is_on_one_core(*this) ? Reversed : Missed, first.started - second.end};
+  return RaceTiming{Overlapped, std::min(first.end, second.end) - std::max(first.started, second.started)};
+}
+
 void RaceLog::add(Race race, uint64_t serial) {
   if (is_on_one_core(race) && race.earlier.touch.id.sequence > race.later.touch.id.sequence) {
     std::swap(race.earlier, race.later);
   }
+  race.distance = distance_of(race);
   const Touch &earlier = race.earlier.touch, &later = race.later.touch;
   const auto [found, is_new] =
       races_.try_emplace({earlier.place, later.place, earlier.id.pipe, later.id.pipe}, Entry{race, serial});
   if (is_new) return;
   Entry& known = found->second;
-  race.count = known.race.count + (std::exchange(known.serial, serial) == serial ? 0 : 1);
-  known.race.count = race.count;
-  if (distance_of(race) < distance_of(known.race)) known.race = std::move(race);
+  race.count = known.race.count += std::exchange(known.serial, serial) == serial ? 0 : 1;
+  // The pair that is shown is the one that came closest to doing harm, and else the closest in the program.
+  const std::optional<RaceTiming> timing = race.timing(), known_timing = known.race.timing();
+  const bool is_worse = timing && known_timing && timing->is_worse_than(*known_timing);
+  const bool is_milder = timing && known_timing && known_timing->is_worse_than(*timing);
+  const bool takes_over = is_worse || (!is_milder && race.distance < distance_of(known.race));
+  race.distance = known.race.distance = std::min(race.distance, known.race.distance);
+  if (takes_over) known.race = std::move(race);
 }
 
 // A line may turn out to poll only after its first tries have been logged.
@@ -62,8 +78,7 @@ void RaceLog::report(const DeviceMemory& memory, const FlagLedger& flags, isa::A
                      Findings& findings) const {
   std::vector<const Race*> open = real_races();
   // A flag between the two closest instructions also orders those further out.
-  std::ranges::stable_sort(open, {},
-                           [](const Race* race) { return std::pair(is_within_pipe(*race), distance_of(*race)); });
+  std::ranges::stable_sort(open, {}, [](const Race* race) { return std::pair(is_within_pipe(*race), race->distance); });
   const auto is_silenced = [&](const Race& race) {
     return findings.silences(FindingKind::Race, findings.site_of(race.earlier.touch.place)) ||
            findings.silences(FindingKind::Race, findings.site_of(race.later.touch.place));

@@ -21,6 +21,10 @@ struct Race {
   Side later;
   Cause cause;
   int64_t count = 1;
+  uint64_t distance = 0;  // the least of all its times, in calls; those across cores are furthest apart
+
+  // None where a cache is at fault, as time then decides nothing.
+  std::optional<RaceTiming> timing() const;
 };
 
 class RaceLog {

@@ -105,6 +105,8 @@ Touch Races::touch_of(const Operation& operation) {
           .name = event.name,
           .block = event.block,
           .time = std::max(event.started, event.begin),
+          .started = event.started,
+          .end = std::max(event.end, event.started + models::Cycles(1)),
           .repeats_so_far = core_of(event.id.core).repeats += vector == nullptr ? 0 : vector->repeats(),
           .sweep = vector == nullptr ? 0 : vector->closing_repeats};
 }

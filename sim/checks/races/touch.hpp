@@ -29,6 +29,8 @@ struct Touch {
   std::string_view name;
   int64_t block;
   models::Cycles time;
+  models::Cycles started;  // which may be while the instruction before it is still in flight
+  models::Cycles end;
   // On the vector pipe: all its repeats up to the end of this instruction, and those that swept the region.
   int64_t repeats_so_far = 0;
   int64_t sweep = 0;
@@ -45,9 +47,9 @@ struct TouchedRegion {
   Use use;
   uint32_t number = 0;  // in its table
   mutable std::vector<const TouchedRegion*> rivals;
-  // Of one pipe and line only the latest is kept: whatever follows that follows the earlier ones too.
+  // It keeps only the latest touch of each pipe and line: whatever follows that follows the earlier ones too.
   mutable boost::container::small_vector<Touch, 1> touches;
-  mutable std::optional<uint64_t> overwritten;  // by the scalar unit's latest store
+  mutable std::optional<uint64_t> overwritten;  // the value that the scalar unit's latest store replaced
 
   Touch* touch_by(Strand strand, models::PlaceId place) const {
     const auto found = std::ranges::find_if(

@@ -11,7 +11,7 @@ namespace ascsim::sim {
 // The chip as it stands when nothing can move.
 struct Standstill {
   std::span<const models::Blocked> blocked;
-  std::span<const models::CoreId> cores;  // that the launch uses
+  std::span<const models::CoreId> cores;  // those that the launch uses
   int64_t unstarted_blocks;
   const FlagLedger& flags;
   const UnitFlagLedger& unit_flags;

@@ -21,7 +21,7 @@ class FlagLedger {
     models::Event event() const { return label->event(id, block, time); }
   };
 
-  // Of one flag, or of one id of a core's cross-core signals, since the launch began.
+  // The counts since the launch began, for one flag or for one id of a core's cross-core signals.
   struct Account {
     int64_t sets_issued = 0;
     int64_t sets_run = 0;

@@ -1,7 +1,7 @@
 // The map of one AI core's buffers, on the timeline's axis: addresses upwards, and live data in its writer's colour.
 import {rgbOf, workColour} from './colours.js';
 import {chooser, el} from './dom.js';
-import {byteSize, hex, percent, share} from './format.js';
+import {byteSize, percent, share} from './format.js';
 import {liveRanges, peakBytes} from './live_ranges.js';
 import {GUTTER, Plot} from './plot.js';
 /** @import {LiveRange} from './live_ranges.js' */
@@ -26,11 +26,18 @@ const BAND_HEIGHTS = new Map([
   ['L0C', 32],
   ['UB', 64],
 ]);
-const BAND_GAP = 6;
+const BAND_GAP = 4;
+const LABEL_HEIGHT = 14;
+
+/** @param {{extent: number, capacity: number}} band */
+function axisOf({extent, capacity}) {
+  return `addresses up to ${byteSize(extent)}, the highest in use, of ${byteSize(capacity)}`;
+}
 
 export class BufferMap {
   /** @type {Band[]} */
   #bands = [];
+  #aiCore = '';
   #pixels = new ImageData(1, 1);
   /** @type {Map<string, Set<string>>} the spaces that are used, by core */
   #used = new Map();
@@ -59,11 +66,18 @@ export class BufferMap {
       aiCores.length > 0 ? this.plot.canvas : el('p', 'muted', 'No traced instruction touches a buffer.'),
     );
     if (aiCores.length > 0) this.#showAiCore(aiCores[0]);
+    view.on('select', () => {
+      const aiCore = view.selected?.track.core.split('.')[0] ?? '';
+      if (aiCore !== this.#aiCore && aiCores.includes(aiCore)) this.#showAiCore(aiCore);
+    });
   }
 
   /** @param {string} aiCore */
   #showAiCore(aiCore) {
     const {trace} = this.view;
+    const select = this.element.querySelector('select');
+    this.#aiCore = aiCore;
+    if (select) select.value = aiCore;
     let top = 0;
     this.#bands = [];
     for (const core of [...this.#used.keys()].filter((name) => name.startsWith(`${aiCore}.`)).sort()) {
@@ -72,13 +86,12 @@ export class BufferMap {
         const ranges = liveRanges(trace, core, space);
         const extent = ranges.reduce((most, {end}) => Math.max(most, end), 1);
         const name = space === 'UB' ? `UB vec${core.at(-1)}` : space;
+        top += LABEL_HEIGHT;
         this.#bands.push({name, ranges, capacity: trace.capacity[space], peak: peakBytes(ranges), extent, top, height});
         top += height + BAND_GAP;
       }
     }
-    const peaks = this.#bands.map(
-      ({name, peak, capacity}) => `${name} peak ${byteSize(peak)} of ${byteSize(capacity)}`,
-    );
+    const peaks = this.#bands.map((band) => `${band.name} peak ${byteSize(band.peak)}, ${axisOf(band)}`);
     this.plot.canvas.setAttribute('aria-label', peaks.join('; '));
     this.plot.canvas.style.height = `${top}px`;
     this.view.repaint();
@@ -96,10 +109,8 @@ export class BufferMap {
     plot.context.putImageData(this.#pixels, Math.round(GUTTER * devicePixelRatio), 0);
     for (const {name, peak, capacity, extent, top} of this.#bands) {
       plot.write(name, 8, top + 8, theme.ink, '600 11px');
-      plot.context.textAlign = 'right';
-      plot.write(byteSize(extent), GUTTER - 4, top + 8, theme.muted, '10px');
-      plot.context.textAlign = 'left';
       plot.write(`peak ${byteSize(peak)}, ${percent(share(peak, capacity))}`, 8, top + 23, theme.muted);
+      plot.write(axisOf({extent, capacity}), GUTTER, top - LABEL_HEIGHT / 2, theme.muted, '10px');
     }
   }
 
@@ -134,7 +145,7 @@ export class BufferMap {
       const shape = origin.track.shape[origin.index];
       wordByShape[shape] ||= wordOf(
         workColour(view, origin.track.pipe, view.trace.shapes[shape]),
-        view.search?.matches[shape] === false ? 45 : 190,
+        view.search?.has(origin) === false ? 45 : 190,
       );
       const selected = view.selected?.track === origin.track && view.selected.index === origin.index;
       const word = selected ? wordOf(this.plot.theme.ink, 255) : wordByShape[shape];
@@ -153,7 +164,7 @@ export class BufferMap {
     const [early, late] = [this.plot.timeAt(x), this.plot.timeAt(x + 1)];
     const range = band.ranges.find(({first, end, from, to}) => first < high && end > low && from < late && to > early);
     if (!range) return null;
-    const bytes = `${band.name} ${hex(range.first)} to ${hex(range.end)}, ${byteSize(range.end - range.first)}`;
+    const bytes = `${band.name} bytes ${range.first} to ${range.end}, ${byteSize(range.end - range.first)}`;
     return {slice: range.origin, text: `${bytes}\nlive since ${this.view.trace.shapeOf(range.origin).name}`};
   }
 }

@@ -46,7 +46,7 @@ export function rgbOf(colour) {
 /** The style sheet's colours, for the canvases. @typedef {ReturnType<typeof currentTheme>} Theme */
 export function currentTheme() {
   const style = getComputedStyle(document.documentElement);
-  const [ink, muted, line, paper, shade, wait, error, font] = [
+  const [ink, muted, line, paper, shade, wait, error, link, font] = [
     'ink',
     'muted',
     'line',
@@ -54,7 +54,8 @@ export function currentTheme() {
     'shade',
     'wait',
     'error',
+    'link',
     'font',
   ].map((name) => style.getPropertyValue(`--${name}`).trim());
-  return {ink, muted, line, paper, shade, wait, error, font};
+  return {ink, muted, line, paper, shade, wait, error, link, font};
 }

@@ -1,7 +1,7 @@
 // The panel beside the timeline: all that is known of the selected slice.
 import {colourOf} from './colours.js';
 import {el, swatch} from './dom.js';
-import {byteSize, counted, duration, figure, hex} from './format.js';
+import {byteSize, counted, duration, figure} from './format.js';
 import {sliceLink, sourceLink} from './links.js';
 /** @import {Child} from './dom.js' */
 /** @import {SliceRef} from './trace.js' */
@@ -19,9 +19,10 @@ function gestures() {
     factList([
       ['Zoom', 'Ctrl + wheel, W and S, or drag along the ruler'],
       ['Pan', 'Drag, or A and D'],
+      ['Select', 'The arrow keys; Enter zooms to the slice'],
       ['Grey', 'A wait'],
       ['Pale', 'Held by the unit flag'],
-      ['Notch', 'A signal leaves'],
+      ['Notch', 'A signal leaves; a thin bar is its flight'],
     ]),
   ];
 }
@@ -61,19 +62,31 @@ function sliceFacts(view, slice) {
   const shape = trace.shapeOf(slice);
   const cycles = track.end[index] - track.begin[index];
   const critical = trace.criticalCycles(slice);
+  const isSignal = shape.kind === 'signal';
+  const flight = isSignal ? trace.flightOf(slice) || critical : 0;
+  /** @param {number} length */
+  const spoken = (length) => `${duration(trace.us(length))}, ${counted(length, 'cycle')}`;
   const source = trace.sourceAt(shape);
   const operands = [...shape.tiles];
-  if (shape.tensor) operands.push(`GM ${shape.tensor} + ${hex(track.offset[index])}`);
+  if (shape.tensor) operands.push(`GM byte ${track.offset[index]} of '${shape.tensor}'`);
   return [
     el('h3', {}, shape.name),
     el('p', 'muted', swatch(colourOf(track.pipe), `${track.pipe} of ${track.core}, block ${track.block[index]}`)),
     factList([
       ['Start', `${duration(trace.us(track.begin[index]))}, cycle ${figure(track.begin[index])}`],
-      ['Length', shape.finished && `${duration(trace.us(cycles))}, ${counted(cycles, 'cycle')}`],
+      ['Length', shape.finished && !(isSignal && cycles === 0) && spoken(cycles)],
+      [
+        'Flight',
+        isSignal && (flight > 0 ? swatch(colourOf(shape.flight), spoken(flight)) : 'Nothing had to wait for it'),
+      ],
       ['Critical', critical > 0 && `${duration(trace.us(critical))} on the path`],
       ['Moves', shape.bytes > 0 && byteSize(shape.bytes)],
       ['Stage', shape.stage],
       ['Line', shape.line > 0 && sourceLink(view, shape)],
+      [
+        'From',
+        shape.callers.length > 0 && el('div', 'callers', ...shape.callers.map((caller) => sourceLink(view, caller))),
+      ],
     ]),
     source && el('pre', {}, source),
     operands.length > 0 && el('h4', {}, 'Operands'),

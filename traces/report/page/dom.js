@@ -46,15 +46,6 @@ export function card(id, title, subtitle, ...children) {
   return el('section', {id, class: 'card'}, el('h2', {}, title, el('small', {}, subtitle)), ...children);
 }
 
-/** @param {string[]} heads one that starts with '#' is over numbers @param {Child[][]} rows */
-export function table(heads, rows) {
-  const classes = heads.map((head) => (head.startsWith('#') ? 'number' : ''));
-  const body = el('tbody');
-  for (const row of rows) body.append(el('tr', {}, ...row.map((cell, i) => el('td', classes[i], cell))));
-  const head = el('tr', {}, ...heads.map((text, i) => el('th', classes[i], text.replace(/^#/, ''))));
-  return el('div', 'table', el('table', {}, el('thead', {}, head), body));
-}
-
 /** @typedef {{fraction: number, colour: string, title?: string}} BarPart */
 
 /** @param {BarPart[]} parts */

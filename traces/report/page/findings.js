@@ -1,8 +1,9 @@
 // What the checks found, and the waits that a deadlock cut off.
-import {card, el, table} from './dom.js';
-import {baseName, counted, duration} from './format.js';
-import {sliceLink, sourceLink} from './links.js';
-import {findingsOf} from './summary.js';
+import {card, el} from './dom.js';
+import {baseName, counted, duration, figure} from './format.js';
+import {link, sliceLink, sourceLink, withSourceLinks} from './links.js';
+import {findingsOf, hasHung} from './summary.js';
+import {table} from './table.js';
 /** @import {Finding, Site, Summary} from './summary.js' */
 /** @import {View} from './view.js' */
 
@@ -15,6 +16,25 @@ function siteRow(view, site) {
     el('code', {}, site.source),
     ...site.callers.map((caller) => el('span', 'muted', 'from ', sourceLink(view, caller))),
   );
+}
+
+/** Links to the very slices that a finding is about. @param {View} view @param {Finding} finding */
+function markedSlices(view, {marks = [], sites}) {
+  const found = marks.map((mark) => view.trace.sliceAt(mark, sites));
+  const slices = found.filter((slice) => slice !== null);
+  const rows = marks.map(({core, pipe, cycle}, i) => {
+    const slice = found[i];
+    const when = `on ${pipe} of ${core}, at cycle ${figure(cycle)}`;
+    if (!slice) return el('span', 'muted', `What ran ${when}, is not in the timeline.`);
+    const name = view.trace.shapeOf(slice).name;
+    return el(
+      'span',
+      {},
+      link(view, name, () => view.goToMarked(slices, slice)),
+      ` ${when}`,
+    );
+  });
+  return rows.length > 0 && el('div', 'marks', el('b', {}, 'In the timeline:'), ...rows);
 }
 
 /** @param {View} view @param {Finding} finding */
@@ -34,6 +54,7 @@ function findingItem(view, finding) {
     ),
     rest.length > 0 && el('p', 'message', rest.join('\n')),
     ...finding.sites.map((site) => siteRow(view, site)),
+    finding.kind !== 'deadlock' && markedSlices(view, finding),
     finding.fix && el('p', {}, el('b', {}, 'Fix: '), finding.fix),
   );
   item.open = finding.severity !== 'advice';
@@ -67,6 +88,7 @@ export function findingsCard(summary, view) {
   const faults = `${counted(errors.length, 'error')}, ${counted(warnings.length, 'warning')}`;
   const findings = summary.findings ?? [];
   const hung = view.trace.unfinished.length > 0;
+  const failed = summary.check?.status === 'fail' && !hasHung(summary) ? summary.check : null;
   const element = card(
     'findings',
     'Findings',
@@ -74,10 +96,11 @@ export function findingsCard(summary, view) {
     summary.checks?.enabled === false
       ? el('p', 'note', 'The checks were off.')
       : findings.length === 0 && el('p', 'muted', 'The checks found nothing.'),
-    summary.check?.status === 'fail' && el('p', 'alarm', `The check of values failed: ${summary.check.detail}`),
+    failed && el('p', 'alarm', `The check of values failed: ${failed.detail}`),
+    ...(failed?.where ?? []).map((line) => el('p', 'where', ...withSourceLinks(view, line, summary.lines ?? []))),
     ...findings.map((finding) => findingItem(view, finding)),
     hung && unfinishedWaits(view),
   );
-  element.classList.toggle('urgent', errors.length > 0 || hung || summary.check?.status === 'fail');
+  element.classList.toggle('urgent', errors.length > 0 || hung || failed !== null);
   return element;
 }

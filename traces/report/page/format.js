@@ -36,11 +36,6 @@ export function percent(fraction) {
   return `${(fraction * 100).toFixed(fraction !== 0 && Math.abs(fraction) < 0.095 ? 1 : 0)}%`;
 }
 
-/** @param {number} address */
-export function hex(address) {
-  return `0x${address.toString(16)}`;
-}
-
 /** @param {string} path */
 export function baseName(path) {
   return path.slice(path.lastIndexOf('/') + 1);

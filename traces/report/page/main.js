@@ -1,6 +1,7 @@
 // Builds the page from the data that it holds.
 import {el} from './dom.js';
 import {findingsCard} from './findings.js';
+import {followHistory} from './history.js';
 import {rooflineCard} from './roofline.js';
 import {SourceListing} from './source.js';
 import {timelineCard} from './timeline.js';
@@ -24,25 +25,26 @@ function buildPage(summary, view) {
     'main',
     {},
     masthead(summary),
-    verdictCard(summary),
+    verdictCard(summary, view),
     urgent && findings,
     timelineCard(view),
     el(
       'div',
       'columns',
       pipesCard(summary),
-      coresCard(summary),
       whatIfCard(summary),
       stagesCard(summary, view),
       rooflineCard(summary),
       waitsCard(summary, view),
     ),
+    coresCard(summary),
     new SourceListing(summary, view).element,
     !urgent && findings,
     el('footer', {}, 'Simulated by ascsim, not measured on a board.'),
   );
   const links = [...main.querySelectorAll('section')].map(({id}) => el('a', {href: `#${id}`}, id.replace('-', ' ')));
   document.body.append(el('nav', {}, el('b', {}, 'ascsim'), ...links), main);
+  followHistory(view);
   matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => view.repaint());
 }
 

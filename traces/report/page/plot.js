@@ -148,12 +148,21 @@ export class Plot {
         view.zoom(1 / 1.4);
         break;
       case 'a':
-      case 'ArrowLeft':
         view.pan(-0.1);
         break;
       case 'd':
-      case 'ArrowRight':
         view.pan(0.1);
+        break;
+      case 'ArrowLeft':
+      case 'ArrowRight':
+        view.stepSelection(event.key === 'ArrowLeft' ? -1 : 1, 0);
+        break;
+      case 'ArrowUp':
+      case 'ArrowDown':
+        view.stepSelection(0, event.key === 'ArrowUp' ? -1 : 1);
+        break;
+      case 'Enter':
+        if (view.selected) view.zoomTo(view.selected);
         break;
       case '0':
         view.showAll();

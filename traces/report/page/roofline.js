@@ -1,7 +1,8 @@
 // The run against the limits of the whole chip.
 import {colourOf} from './colours.js';
-import {bar, card, el, svg, swatch, table} from './dom.js';
+import {bar, card, el, svg, swatch} from './dom.js';
 import {byteSize, duration, figure, percent, share} from './format.js';
+import {table} from './table.js';
 /** @import {Roofline, Summary} from './summary.js' */
 
 /** @typedef {{name: string, bytes: number, gbPerS: number, colour: string}} MemoryRoof */

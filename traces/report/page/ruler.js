@@ -21,8 +21,8 @@ export function ticksOf({view, width}) {
 
 /** @param {View} view */
 export function ruler(view) {
-  const {critical, tracks} = view.trace;
-  const pipeColours = tracks.map((track) => rgbOf(colourOf(track.pipe)));
+  const {critical} = view.trace;
+  const colours = Int32Array.from(critical.track, (_, span) => rgbOf(colourOf(view.trace.partOf(span))));
   const strip = new Strip();
   /** @type {[number, number] | null} */
   let dragged = null;
@@ -37,7 +37,7 @@ export function ruler(view) {
     if (critical.track.length > 0) plot.write('critical path', 8, 31, theme.ink, '600 11px');
     strip.start(plot.deviceWidth, view.from, view.to);
     const [first, last] = touching(critical, view.from, view.to);
-    for (let i = first; i < last; ++i) strip.add(critical.begin[i], critical.end[i], pipeColours[critical.track[i]], 1);
+    for (let i = first; i < last; ++i) strip.add(critical.begin[i], critical.end[i], colours[i], 1);
     strip.stretchOnto(plot.context, GUTTER, 25, plot.width, 11);
     if (dragged) plot.fill(`${theme.ink}33`, dragged[0], 0, dragged[1] - dragged[0], plot.height);
   });

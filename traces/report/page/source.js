@@ -1,13 +1,24 @@
 // The kernel's source with the time of each line. Stretches in which nothing ran are folded.
 import {colourOf} from './colours.js';
-import {bar, button, card, el, swatch, table} from './dom.js';
-import {baseName, counted, duration, figure, percent, share} from './format.js';
-import {sourceLink} from './links.js';
-/** @import {LineTimes, Summary} from './summary.js' */
+import {bar, button, card, el, swatch} from './dom.js';
+import {baseName, counted, duration, figure, inWords, percent, share} from './format.js';
+import {link, sourceLink} from './links.js';
+import {table} from './table.js';
+/** @import {Child} from './dom.js' */
+/** @import {LineTimes, Place, Summary} from './summary.js' */
 /** @import {View} from './view.js' */
 
 const CONTEXT_LINES = 3;
 const COSTLIEST_LINES = 8;
+
+/** A line's own times and those of the helpers that it calls. @param {LineTimes} times */
+function withCalls({busy_us, wait_us, critical_us, in_calls: inner}) {
+  return {
+    busy_us: busy_us + (inner?.busy_us ?? 0),
+    wait_us: wait_us + (inner?.wait_us ?? 0),
+    critical_us: critical_us + (inner?.critical_us ?? 0),
+  };
+}
 
 export class SourceListing {
   /** @type {Map<string, Map<number, LineTimes>>} */
@@ -18,15 +29,16 @@ export class SourceListing {
   /** @param {Summary} summary @param {View} view */
   constructor(summary, view) {
     this.view = view;
-    for (const times of summary.lines ?? []) if (times.line > 0) this.#add(times);
+    this.summary = summary;
+    for (const times of summary.lines ?? []) if (times.line > 0) this.#timesIn(times.file).set(times.line, times);
     for (const file of view.trace.sources.keys()) this.#timesIn(file);
     this.mostCritical = [...this.#files.values()]
       .flatMap((lines) => [...lines.values()])
-      .reduce((most, times) => Math.max(most, times.critical_us), 0);
+      .reduce((most, times) => Math.max(most, withCalls(times).critical_us), 0);
     this.element = card(
       'source',
       'Source',
-      'busy and waiting times are those of a mean core of each kind, added up',
+      'times of a mean core of each kind, added up; italic ones include the helpers that the line calls',
       this.#costliest(summary),
       this.#tabs,
       this.#listing,
@@ -49,30 +61,21 @@ export class SourceListing {
     return lines;
   }
 
-  /** A line that ran on several pipes gets their sum. @param {LineTimes} times */
-  #add(times) {
-    const lines = this.#timesIn(times.file);
-    const sum = lines.get(times.line);
-    if (!sum) lines.set(times.line, {...times});
-    else
-      for (const key of /** @type {const} */ (['count', 'busy_us', 'wait_us', 'critical_us'])) sum[key] += times[key];
-  }
-
   /** @param {Summary} summary */
   #costliest({critical_path: path = [], time_us: total}) {
     return (
       path.length > 0 &&
       table(
-        ['Most on the critical path', 'Pipe', '', '#Time', '#Of the run', ''],
+        ['Most on the critical path', 'In', '', '#Time', '#Of the run', ''],
         path
           .slice(0, COSTLIEST_LINES)
           .map((step) => [
             sourceLink(this.view, step),
-            swatch(colourOf(step.pipe), step.pipe),
+            swatch(colourOf(step.part), inWords(step.part)),
             el('code', {}, this.view.trace.sourceAt(step) || step.op),
             duration(step.us),
             percent(share(step.us, total)),
-            bar({fraction: share(step.us, path[0].us), colour: colourOf(step.pipe)}),
+            bar({fraction: share(step.us, path[0].us), colour: colourOf(step.part)}),
           ]),
       )
     );
@@ -143,16 +146,24 @@ export class SourceListing {
   #row(file, line) {
     const times = this.#timesIn(file).get(line);
     const text = this.view.trace.sources.get(file)?.[line - 1] ?? times?.source ?? '';
-    const cells = times
-      ? [
-          bar({fraction: share(times.critical_us, this.mostCritical), colour: colourOf(times.pipe)}),
-          ...[times.critical_us, times.busy_us, times.wait_us].map((us) => us > 0 && duration(us)),
-          figure(times.count),
-          button({class: 'link', title: 'Find in the timeline'}, String(line), () =>
-            this.view.revealFirst(`${file}:${line}`),
-          ),
-        ]
-      : ['', '', '', '', '', String(line)];
-    return el('tr', times ? 'ran' : '', ...cells.map((cell) => el('td', {}, cell)), el('td', 'code', text));
+    const isHere = (/** @type {Place} */ place) => place.file === file && place.line === line;
+    const reasons = (this.summary.slow_lines ?? [])
+      .filter(isHere)
+      .map(({op, why, fix}) => el('p', 'note', `${op} ${why}. ${fix}`));
+    /** @type {Child[]} */
+    let cells = ['', '', '', '', '', String(line)];
+    if (times) {
+      const all = withCalls(times);
+      const part = this.summary.critical_path?.find(isHere)?.part ?? (times.in_calls ? '' : times.pipe);
+      cells = [
+        bar({fraction: share(all.critical_us, this.mostCritical), colour: colourOf(part)}),
+        ...[all.critical_us, all.busy_us, all.wait_us].map(
+          (us) => us > 0 && el(times.in_calls ? 'i' : 'span', {}, duration(us)),
+        ),
+        times.count > 0 && figure(times.count),
+        link(this.view, String(line), () => this.view.goToFirst(`${file}:${line}`), 'Find in the timeline'),
+      ];
+    }
+    return el('tr', times ? 'ran' : '', ...cells.map((cell) => el('td', {}, cell)), el('td', 'code', text, ...reasons));
   }
 }

@@ -15,7 +15,7 @@ function searchBox(view) {
     type: 'search',
     'aria-label': 'Search',
     spellcheck: 'false',
-    placeholder: 'Search: TLOAD, a tile, file:line',
+    placeholder: 'Search: TLOAD, a core, file:line',
   });
   const count = el('output', {id: 'matches'});
   const steps = el(
@@ -27,11 +27,15 @@ function searchBox(view) {
   steps.hidden = true;
   input.addEventListener('input', () => view.find(input.value));
   input.addEventListener('keydown', (event) => event.key === 'Enter' && view.nextMatch(event.shiftKey ? -1 : 1));
-  view.on('search', () => {
+  const update = () => {
+    const {search, selected} = view;
+    const number = search && selected ? search.numberOf(selected) : 0;
     if (input.value !== view.query) input.value = view.query;
-    count.value = view.search ? counted(view.search.count, 'slice') : '';
-    steps.hidden = !view.search?.count;
-  });
+    count.value = search ? `${number > 0 ? `${figure(number)} of ` : ''}${counted(search.count, 'slice')}` : '';
+    steps.hidden = !search?.count;
+  };
+  view.on('search', update);
+  view.on('select', update);
   return [input, steps, count];
 }
 

@@ -12,11 +12,14 @@ import {touching} from './trace.js';
 
 const ROW_HEIGHT = 21;
 const HEADING_HEIGHT = 21;
-const TALLEST = 520;
+// With the search and the axis above them, the rows must fit into the window.
+const TALLEST = 'clamp(160px, 100vh - 250px, 520px)';
+const FLIGHT_HEIGHT = 4;
 
 export class Tracks {
   /** @type {number[]} of each track's slices */
   #tops = [];
+  #flightOfSelected = 0;
 
   /** @param {View} view */
   constructor(view) {
@@ -30,16 +33,18 @@ export class Tracks {
       height += ROW_HEIGHT;
     }
     this.plot = new Plot(view, 'tracks', 'What each pipe does over time', () => this.#paint());
-    this.plot.canvas.style.height = `${Math.min(height, TALLEST)}px`;
+    this.plot.canvas.style.height = `min(${height}px, ${TALLEST})`;
     this.plot.followPointer((x, y) => this.#hitAt(x, y));
     this.painter = new SlicePainter(this.plot);
     this.element = el(
       'div',
-      {class: 'scroller', style: `max-height:${TALLEST}px`},
+      {class: 'scroller', style: `max-height:${TALLEST}`},
       el('div', {style: `height:${height}px`}, this.plot.canvas),
     );
     this.element.addEventListener('scroll', () => view.repaint());
+    view.on('select', () => (this.#flightOfSelected = view.selected ? this.trace.flightOf(view.selected) : 0));
     view.on('reveal', () => this.#scrollToSelected());
+    view.on('arrive', () => this.plot.canvas.focus({preventScroll: true}));
     view.on('light', () => this.#scrollToPath());
   }
 
@@ -63,7 +68,9 @@ export class Tracks {
   #scrollToSelected() {
     if (!this.view.selected) return;
     this.#scrollTo(this.view.selected.track.number);
+    const controls = this.element.closest('section')?.querySelector('.controls');
     this.element.scrollIntoView({block: 'nearest'});
+    controls?.scrollIntoView({block: 'nearest'});
   }
 
   /** To the track that has most of the path in the time that is shown. */
@@ -95,6 +102,7 @@ export class Tracks {
       for (const track of inSight) this.painter.paint(track, this.#yOf(track.number));
       for (const slice of this.trace.unfinished) this.#paintUnfinished(slice);
       if (view.pathLit) this.#paintPath();
+      for (const slice of view.marked) this.#frame(slice, theme.error, 3);
       if (view.selected) this.#paintSelection(view.selected);
     });
   }
@@ -114,39 +122,65 @@ export class Tracks {
     const {context} = plot;
     const {critical} = this.trace;
     const [first, last] = touching(critical, view.from, view.to);
+    for (let i = first; i < last; ++i) {
+      if (critical.kind[i] !== 0)
+        this.#paintFlight(critical.track[i], critical.begin[i], critical.end[i], this.trace.partOf(i));
+    }
     let hops = 0;
     for (let i = first + 1; i < last; ++i) if (critical.track[i] !== critical.track[i - 1]) ++hops;
     if (hops > plot.width / 5) return;
     context.beginPath();
     for (let i = first; i < last; ++i) {
       const y = this.#yOf(critical.track[i]) + SLICE_HEIGHT + 0.5;
-      // Where the path runs through a core that was not traced, the line breaks.
-      const joined = i > first && critical.begin[i] === critical.end[i - 1];
-      if (!joined) context.moveTo(Math.round(plot.xOf(critical.begin[i])) - 0.5, y);
-      else if (critical.track[i] !== critical.track[i - 1])
-        context.lineTo(Math.round(plot.xOf(critical.begin[i])) - 0.5, y);
-      const goesOn =
-        i + 1 < last && critical.track[i + 1] === critical.track[i] && critical.begin[i + 1] === critical.end[i];
-      if (!goesOn) context.lineTo(Math.round(plot.xOf(critical.end[i])) - 0.5, y);
+      const [left, right] = [critical.begin[i], critical.end[i]].map((time) => Math.round(plot.xOf(time)) - 0.5);
+      // Where the path runs through a core that was not traced, the line breaks. A flight keeps its own colour.
+      if (i > first && critical.begin[i] === critical.end[i - 1]) context.lineTo(left, y);
+      else context.moveTo(left, y);
+      if (critical.kind[i] === 0) context.lineTo(right, y);
+      else context.moveTo(right, y);
     }
     context.strokeStyle = plot.theme.ink;
     context.lineWidth = 1;
     context.stroke();
   }
 
+  /**
+   * Under the row, which may be doing other work meanwhile.
+   * @param {number} track @param {number} from @param {number} to @param {string} kind
+   */
+  #paintFlight(track, from, to, kind) {
+    const {plot} = this;
+    plot.fill(
+      colourOf(kind),
+      plot.xOf(from),
+      this.#yOf(track) + SLICE_HEIGHT,
+      plot.xOf(to) - plot.xOf(from),
+      FLIGHT_HEIGHT,
+    );
+  }
+
+  /** @param {SliceRef} slice @param {string} colour @param {number} gap between the two, in pixels */
+  #frame(slice, colour, gap) {
+    const {context} = this.plot;
+    const [left, right] = this.#edgesOf(slice);
+    context.strokeStyle = context.fillStyle = colour;
+    context.lineWidth = 2;
+    context.strokeRect(left - gap, this.#yOf(slice.track.number) - gap, right - left + 2 * gap, SLICE_HEIGHT + 2 * gap);
+  }
+
   /** A frame round it, and a line from what ended its wait. @param {SliceRef} slice */
   #paintSelection(slice) {
     const {plot} = this;
     const {context} = plot;
-    const [left, right] = this.#edgesOf(slice);
-    const y = this.#yOf(slice.track.number);
-    context.strokeStyle = context.fillStyle = plot.theme.ink;
-    context.lineWidth = 2;
-    context.strokeRect(left - 1, y - 1, right - left + 2, SLICE_HEIGHT + 2);
+    const {track, index} = slice;
+    const y = this.#yOf(track.number);
+    const {kind, flight} = this.trace.shapeOf(slice);
+    if (kind === 'signal')
+      this.#paintFlight(track.number, track.end[index], track.end[index] + this.#flightOfSelected, flight);
+    this.#frame(slice, plot.theme.ink, 1);
 
     const waker = this.trace.wakerOf(slice);
     if (!waker) return;
-    const {track, index} = slice;
     const released = track.held[index] > 0 ? track.begin[index] + track.held[index] : track.end[index];
     const [fromX, toX] = [Math.min(waker.track.end[waker.index], released), released].map((time) => plot.xOf(time));
     const [fromY, toY] = [this.#yOf(waker.track.number), y].map((top) => top + SLICE_HEIGHT / 2);

@@ -1,8 +1,10 @@
 // Where the time goes: by pipe and reason, by core, by flag and by stage, and what more hardware would gain.
 import {colourOf, stageColour} from './colours.js';
-import {bar, button, card, el, swatch, table} from './dom.js';
+import {bar, card, el, swatch} from './dom.js';
 import {counted, duration, figure, inWords, percent, share} from './format.js';
+import {link} from './links.js';
 import {inFlowOrder} from './summary.js';
+import {exact, table} from './table.js';
 /** @import {PipeTimes, Summary} from './summary.js' */
 /** @import {View} from './view.js' */
 
@@ -59,6 +61,7 @@ export function pipesCard(summary) {
 /** @param {Summary} summary */
 export function coresCard({per_core: cores = [], time_us: total}) {
   const pipes = inFlowOrder([...new Set(cores.flatMap((core) => Object.keys(core.busy_us)))]);
+  const last = cores.reduce((latest, core) => (core.end_us > latest.end_us ? core : latest), cores[0]);
   /** @param {string} pipe @param {number | undefined} us */
   const cell = (pipe, us) =>
     us !== undefined &&
@@ -76,13 +79,13 @@ export function coresCard({per_core: cores = [], time_us: total}) {
     card(
       'cores',
       'Cores',
-      'the share of the run for which each pipe is busy',
+      `${last.core} ends last; for each pipe, its busy share of the run`,
       table(
-        ['Core', '#Blocks', '#Time', ...pipes.map((pipe) => `#${pipe}`)],
+        ['Core', '#Blocks', '#Start', '#End', '#Works', ...pipes.map((pipe) => `#${pipe}`)],
         cores.map((core) => [
-          core.core,
+          core === last ? el('b', {class: 'last', title: 'It ends last'}, core.core) : core.core,
           figure(core.blocks),
-          duration(core.time_us),
+          ...[core.start_us, core.end_us, core.time_us].map((us) => exact(us, duration(us))),
           ...pipes.map((pipe) => cell(pipe, core.busy_us[pipe])),
         ]),
       ),
@@ -102,7 +105,7 @@ export function waitsCard({waits = [], time_us: total}, view) {
       table(
         ['Sync', 'Pipe', '#Count', '#Time', ''],
         waits.map(({sync, core, pipe, count, us}) => [
-          traced.has(sync) ? button('link', sync, () => view.revealFirst(sync)) : sync,
+          traced.has(sync) ? link(view, sync, () => view.goToFirst(sync)) : sync,
           `${pipe} (${core})`,
           figure(count),
           duration(us),

@@ -2,8 +2,10 @@
 import {colourOf} from './colours.js';
 import {bar, el, swatch} from './dom.js';
 import {counted, duration, figure, inWords, percent, share} from './format.js';
-import {findingsOf} from './summary.js';
+import {withSourceLinks} from './links.js';
+import {findingsOf, hasHung} from './summary.js';
 /** @import {Summary} from './summary.js' */
+/** @import {View} from './view.js' */
 
 /** @param {Summary} summary */
 export function masthead(summary) {
@@ -26,10 +28,10 @@ function headline(value, caption, tone = '', title = '') {
 /** @param {Summary} summary */
 function headlines(summary) {
   const [errors, warnings] = ['error', 'warning'].map((severity) => findingsOf(summary, severity).length);
-  const {status = 'skipped', detail = ''} = summary.check ?? {};
+  const hung = hasHung(summary);
+  const {status = 'skipped', detail = ''} = hung ? {detail: 'the kernel did not finish'} : (summary.check ?? {});
   const isProgramsWord = status !== 'skipped' && summary.check?.max_abs_err === undefined;
   const faulty = (summary.processes ?? []).filter((process) => process.at_fault).map(({folder}) => folder);
-  const hung = summary.verdict?.bound === 'hang';
   return el(
     'div',
     'headlines',
@@ -102,13 +104,16 @@ function trust({model}) {
   );
 }
 
-/** @param {Summary} summary */
-export function verdictCard(summary) {
+/** @param {Summary} summary @param {View} view */
+export function verdictCard(summary, view) {
+  /** @param {string} line */
+  const sentence = (line) =>
+    el('p', line.startsWith(' ') ? 'indented' : '', ...withSourceLinks(view, line.trim(), summary.lines ?? []));
   const [first = 'This run has no verdict.', ...rest] = summary.verdict?.lines ?? [];
   return el(
     'section',
     {id: 'verdict', class: 'card'},
-    el('div', 'sentences', el('h4', {}, 'Verdict'), el('p', 'lead', first), ...rest.map((line) => el('p', {}, line))),
+    el('div', 'sentences', el('h4', {}, 'Verdict'), el('p', 'lead', first), ...rest.map(sentence)),
     el('div', {}, headlines(summary), pathShares(summary.critical_path_by_pipe ?? {}), trust(summary)),
   );
 }

@@ -1,15 +1,18 @@
 // What the reader is looking at. The parts of the page change it, and follow its changes.
 import {Search} from './search.js';
+import {lowerBound} from './trace.js';
 /** @import {SliceRef, Trace} from './trace.js' */
 /** @import {Place} from './summary.js' */
 
-/** @typedef {'paint' | 'select' | 'reveal' | 'light' | 'search' | 'source'} Change */
+/** @typedef {'paint' | 'select' | 'reveal' | 'arrive' | 'light' | 'search' | 'source'} Change */
 
 const FEWEST_CYCLES = 8;
 
 export class View {
   /** @type {SliceRef | null} */
   selected = null;
+  /** @type {SliceRef[]} those of one finding */
+  marked = [];
   /** @type {Search | null} */
   search = null;
   /** @type {Place | null} */
@@ -107,6 +110,31 @@ export class View {
     this.#announce('reveal');
   }
 
+  /** Reveals a slice for a link elsewhere on the page, and hands the keys to the timeline. @param {SliceRef} slice */
+  goTo(slice) {
+    this.reveal(slice);
+    this.#announce('arrive');
+  }
+
+  /** Shows a finding's slices together, and selects one. @param {SliceRef[]} slices @param {SliceRef} slice */
+  goToMarked(slices, slice) {
+    const from = Math.min(...slices.map(({track, index}) => track.begin[index]));
+    const to = Math.max(...slices.map(({track, index}) => track.end[index]));
+    const span = Math.max(2 * (to - from), 100);
+    this.marked = slices;
+    this.show((from + to - span) / 2, span);
+    this.goTo(slice);
+  }
+
+  /** Selects a neighbour, or at first a slice in sight. @param {number} along a track @param {number} across */
+  stepSelection(along, across) {
+    const {selected, trace} = this;
+    const track = selected ? (trace.tracks[selected.track.number + across] ?? selected.track) : trace.tracks[0];
+    const time = selected ? (selected.track.begin[selected.index] + selected.track.end[selected.index]) / 2 : this.from;
+    const index = track === selected?.track ? selected.index + along : lowerBound(track.end, time);
+    this.reveal({track, index: Math.max(0, Math.min(index, track.count - 1))});
+  }
+
   /** @param {boolean} lit */
   lightPath(lit) {
     this.pathLit = lit;
@@ -135,10 +163,11 @@ export class View {
   }
 
   /** @param {string} query */
-  revealFirst(query) {
-    this.select(null);
+  goToFirst(query) {
     this.find(query);
-    this.nextMatch(1);
+    const match = this.search?.next(null, 1);
+    if (match) this.goTo(match);
+    else this.select(null);
   }
 
   /** @param {Place} place */

@@ -1,4 +1,4 @@
-#include "models/buffers/ub.hpp"
+#include "models/buffers/ub_banks.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +9,7 @@
 namespace ascsim::models {
 namespace {
 
-constexpr int kBlocksPerRepeat = 8, kGroups = isa::kUbBankGroups, kBlocksPerBankRow = 2048;
+constexpr int kBlocksPerRepeat = 8, kGroups = isa::kUbBankGroups;
 constexpr int64_t kLongestInstruction = 255;
 constexpr size_t kMostKept = 1 << 14;
 
@@ -73,8 +73,7 @@ struct HashOfKey {
 
 }  // namespace
 
-double Ub::slowdown(const isa::UbStreams& streams, int64_t repeats) {
-  const Cycles write_delay = chip_.vector.write_delay;
+double bank_slowdown(const isa::UbStreams& streams, int64_t repeats, Cycles write_delay) {
   if (streams.empty() || repeats == 0 || write_delay == Cycles(0)) return 1;
   // All cores would work out the same answers.
   static auto& known = *new std::unordered_map<Key, double, HashOfKey>;
