@@ -136,9 +136,10 @@ struct Waste {
   // Each says what its figures are.
   enum class Cause : uint8_t {
     None,
-    SharedBanks,       // the operand to move, with 0 for the result; by how many blocks, or 0 if no move helps
+    SharedBanks,       // the operand to move (see fix_for_banks); by how many blocks, or 0 if no move helps
     BlockStride,       // the stride
     HalfEmptyRepeats,  // the bytes that a repeat uses
+    LoneRepeat,        // the same
     ShortBursts,       // the bytes of each; how many
     SmallProduct,      // its fractal products; how full they are, in percent
   };

@@ -46,6 +46,7 @@ void finish_on_scalar_unit(Lowering& out, int event_id, ScalarLoop loop) {
 Region elements_at(const Address& first, Access access, DType type, int64_t count) {
   Region region = run_at(first, access, count * size_of(type));
   region.alignment = size_of(type);
+  region.type = type;
   return region;
 }
 

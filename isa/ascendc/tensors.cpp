@@ -32,7 +32,8 @@ void access_element(Call& call, const Element& element) {
   if (space != Space::Gm && space != Space::Ub && space != Space::Results)
     refuse("the scalar unit reaches only UB and global memory", "copy the data there first");
   const Address address = call.at(element.tensor);
-  if (!element.is_reference) return emit(call.out, ElementAccess{address, element.bytes, element.scalar});
+  const auto type = size_of(element.type) == element.bytes ? std::optional(element.type) : std::nullopt;
+  if (!element.is_reference) return emit(call.out, ElementAccess{address, element.bytes, element.scalar}, type);
   call.out.may_touch(Pipe::Scalar, run_at(address, space == Space::Gm ? Access::Read : Access::Update, element.bytes));
 }
 
@@ -93,7 +94,7 @@ AscendC::TBuffAddr place_further_on(const AscendC::TBuffAddr& place, uint64_t by
 
 void* reference_to(const Tensor& element, int64_t bytes, Site site) {
   static uint64_t spare = 0;
-  issue(ops::element, {"operator()", {}, element, bytes, {}, true}, site);
+  issue(ops::element, {"operator()", {}, element, bytes, {}, {}, true}, site);
   const bool is_here = element.space == Space::Ub && core_registers.core_kind == CoreKind::Vector;
   return is_here ? pointer_into<void>(Space::Ub, element.address) : &(spare = 0);
 }

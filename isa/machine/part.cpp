@@ -28,7 +28,7 @@ void complete_types(Plan& plan, Instructions instructions, std::span<const TileO
   for (Region& region : plan.footprint) {
     const auto tile = region.tile == 0 ? tiles.end() : std::ranges::find(tiles, region.tile, &TileOperand::number);
     if (tile != tiles.end()) region.type = tile->type;
-    if (plan.pipe == Pipe::Vector) find_type(region, instructions);
+    if (plan.pipe == Pipe::Vector || plan.pipe == Pipe::Scalar) find_type(region, instructions);
   }
   // A plain copy has the same elements at both ends.
   if (plan.footprint.size() != 2 || !std::holds_alternative<MoveWork>(plan.work)) return;

@@ -22,6 +22,25 @@ Waste waste(Waste::Cause cause, double share, int64_t first, int64_t second = 0)
   return {cause, static_cast<uint8_t>(100 * std::min(share, 1.0)), {figure(first), figure(second)}};
 }
 
+// Operands that are moved by half a row of banks push their neighbours on, so that much overlap does not count.
+bool lands_on_another(const isa::UbStream& moved, const isa::VectorStep& step, const isa::UbStream& unmoved) {
+  const auto end_of = [&](const isa::UbStream& stream) {
+    return stream.first + (step.repeats - 1) * stream.repeat_stride +
+           (isa::kRepeatBytes / isa::kBlockBytes - 1) * stream.block_stride + 1;
+  };
+  return std::ranges::any_of(step.streams, [&](const isa::UbStream& other) {
+    const int64_t shared = std::min(end_of(moved), end_of(other)) - std::max<int64_t>(moved.first, other.first);
+    return other.first != unmoved.first && (other.first == moved.first || shared > isa::kUbBankGroups / 2);
+  });
+}
+
+// As Waste numbers them. A result that is also read stands among the streams a second time.
+int64_t operand_number(const isa::UbStreams& streams, size_t index) {
+  constexpr int64_t kOtherSource = 3;
+  if (index == 0 || streams[1].first != streams[0].first) return static_cast<int64_t>(index);
+  return streams.size() == 3 && index == 2 ? kOtherSource : static_cast<int64_t>(index) - 1;
+}
+
 // Tries the moves that a kernel's author would: half a row of banks on, or into the next 64 KiB.
 Waste cause_of_conflicts(const isa::VectorStep& step, double share, const ChipSpec& chip) {
   constexpr int64_t kRepeatsToTry = 16;
@@ -39,9 +58,10 @@ Waste cause_of_conflicts(const isa::VectorStep& step, double share, const ChipSp
       isa::UbStreams moved = step.streams;
       // A tile that is both a source and the result moves as one.
       for (isa::UbStream& stream : moved) stream.first += stream.first == step.streams[operand].first ? blocks : 0;
+      if (lands_on_another(moved[operand], step, step.streams[operand])) continue;
       if (const double after = slowdown(moved); after < least) {
         least = after * (1 - kLeastShare);
-        best = waste(SharedBanks, share, static_cast<int64_t>(operand), blocks);
+        best = waste(SharedBanks, share, operand_number(step.streams, operand), blocks);
       }
     }
   }
@@ -84,6 +104,9 @@ Waste waste_in(const isa::VectorWork& work, const isa::Part& part, const ChipSpe
   const double in_all = repeating + ((work.inner_barriers + 1) * chip.vector.drain).real();
   if (const auto bytes = bytes_per_repeat(part, work); bytes && *bytes <= kHalfEmpty * isa::kRepeatBytes) {
     const double in_empty_lanes = repeating * (1 - *bytes / isa::kRepeatBytes);
+    // Fuller calls would be fewer, so a lone repeat also wastes its start and its end.
+    if (work.repeats() == 1 && 4 * *bytes <= isa::kRepeatBytes)
+      return waste(LoneRepeat, 1 - *bytes / isa::kRepeatBytes, static_cast<int64_t>(*bytes));
     if (work.repeats() > 1 && in_empty_lanes >= in_conflicts)
       return waste(HalfEmptyRepeats, in_empty_lanes / in_all, static_cast<int64_t>(*bytes));
   }

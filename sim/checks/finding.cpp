@@ -15,6 +15,10 @@ std::string RaceTiming::sentence() const {
   if (kind == Kind::Reversed)
     return fmt::format("in this run they came in the wrong order, {} apart and with no overlap, so mend this first",
                        length);
+  if (kind == Kind::ReadFirst)
+    return fmt::format(
+        "in this run the read ended {} before the write began; if it was meant to see that write, mend this first",
+        length);
   return fmt::format("in this run they did not overlap: at the closest they missed by {}", length);
 }
 

@@ -59,14 +59,16 @@ struct FindingMark {
 
 // How the two accesses of a race fell in this run.
 struct RaceTiming {
-  enum class Kind : uint8_t { Missed, Overlapped, Reversed };
+  // ReadFirst is between cores, where only the kernel's author knows which order is right.
+  enum class Kind : uint8_t { Missed, ReadFirst, Overlapped, Reversed };
 
   Kind kind = Kind::Missed;
   models::Cycles cycles;  // between the two, or that they shared
 
   // If both did harm, neither is worse, so that the first stays.
   bool is_worse_than(const RaceTiming& other) const {
-    return other.kind == Kind::Missed && (kind != Kind::Missed || cycles < other.cycles);
+    if (other.kind >= Kind::Overlapped) return false;
+    return kind == other.kind ? cycles < other.cycles : kind > other.kind;
   }
   std::string sentence() const;
 };

@@ -41,7 +41,8 @@ Words words_for_trips(const std::string& op, double trips) {
 }
 
 std::string fix_for_banks(size_t operand, int blocks) {
-  constexpr std::array kOperands = {"its result", "its first source", "its second source", "its third source"};
+  constexpr std::array kOperands = {"its result", "its first source", "its second source",
+                                    "the source that is not also its result"};
   if (blocks == 0) return "Place its operands 256 bytes out of step, and its result in another 64 KiB of UB.";
   const int rest = blocks % models::kBlocksPerBankRow * static_cast<int>(isa::kBlockBytes);
   if (blocks < models::kBlocksPerBankRow) return fmt::format("Move {} by {} bytes.", kOperands[operand], rest);
@@ -64,6 +65,10 @@ Words words_for(const Waste& waste, const models::ChipSpec& chip) {
               fmt::format("runs half-empty repeats, which use {} of their {} bytes", first, isa::kRepeatBytes),
               fmt::format("Leave no gaps between the rows, so that it takes them as one run, or use rows of {} bytes.",
                           isa::kRepeatBytes)};
+    case Waste::Cause::LoneRepeat:
+      return {"half-empty-repeats",
+              fmt::format("runs a single repeat, which uses {} of its {} bytes", first, isa::kRepeatBytes),
+              "Collect the elements of many such calls side by side, and make one call for them all."};
     case Waste::Cause::ShortBursts:
       return {"short-bursts",
               fmt::format("moves short bursts, {} of {} bytes, where one request takes {}", second, first,

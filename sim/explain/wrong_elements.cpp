@@ -64,16 +64,21 @@ class Locator {
 
   std::string tiles() const {
     int64_t spoilt = 0;
-    ExtentSet blocks;
+    ExtentSet blocks, written;
     for (const Store& store : stores_) {
       if (!touches(store, bytes_)) continue;
       ++spoilt;
       blocks.add({store.block, store.block + 1});
+      store.region.for_each_burst([&](int64_t start) { written.add({start, start + store.region.burst}); });
     }
     if (stores_.empty()) return "the kernel stored nothing to it";
     const std::string all = plural(std::ssize(stores_), "stored tile");
     if (spoilt == 0) return fmt::format("all of those lie outside its {}", all);
-    return fmt::format("that touches {} of its {}, from {}", spoilt, all, spell_ranges(blocks, "block", std::nullopt));
+    const bool are_all_stored = std::ranges::all_of(bytes_.ranges(), [&](const auto& range) {
+      return written.covers({range.first, range.second});
+    });
+    return fmt::format("that touches {} of its {}, from {}{}", spoilt, all, spell_ranges(blocks, "block", std::nullopt),
+                       are_all_stored ? "" : "; the rest was never stored");
   }
 
   std::string first_writer() const {
@@ -85,7 +90,7 @@ class Locator {
       return fmt::format("{} was written by {}; {} saves it", element_at(first), describe(store),
                          dump_options(store.where->file, store.where->line, store.block, store.pass));
     }
-    const std::string unwritten = fmt::format("no store wrote {}", element_at(first));
+    std::string unwritten = fmt::format("no store wrote {}", element_at(first));
     if (stores_.empty()) return unwritten;
     // A tail is missed by the store that stops just before it.
     const Store& nearest = *std::ranges::min_element(stores_, {}, [&](const Store& store) {

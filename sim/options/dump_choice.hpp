@@ -1,4 +1,4 @@
-// What --dump and its two companions ask for.
+// What --dump and its companions ask for.
 #pragma once
 
 #include "sim/checks/finding.hpp"
@@ -11,6 +11,7 @@ struct DumpChoice {
   std::vector<SourceLine> lines;  // as the user wrote them
   NumberList blocks;
   NumberList passes;
+  NumberList launches;
 };
 
 // Throws RequestError.

@@ -53,6 +53,8 @@ using Count = std::optional<uint64_t>;
       .only_adds_output = true)                                                                                        \
   ROW(std::string, dump_passes, "Which times that a block runs the line, counted from 0", .value_name = "LIST",        \
       .only_adds_output = true)                                                                                        \
+  ROW(std::string, dump_launches, "The launches to save, counted from 1", .value_name = "LIST",                        \
+      .only_adds_output = true)                                                                                        \
   ROW(bool, step, "Let each call finish before the next, for a debugger")                                              \
   ROW(bool, warnings_as_errors, "Let a warning fail the run")                                                          \
   ROW(Count, jitter, "Delay the pipes at random, to show a race as wrong values", .value_name = "SEED")                \

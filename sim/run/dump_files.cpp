@@ -23,6 +23,7 @@ std::string hint_at_lines(const SourceLine& asked, const traces::SourceTimes& ti
   }
   if (lines.empty())
     return files.empty() ? "no line did" : fmt::format("those that did are in {}", fmt::join(files, ", "));
+  if (lines.contains(asked.line)) return "a store through a plain pointer cannot be saved, but SetValue's can";
   const int nearest = std::ranges::min(lines, {}, [&](int line) { return std::abs(line - asked.line); });
   return fmt::format("the nearest that did is line {}", nearest);
 }
@@ -52,15 +53,15 @@ Words notes_on_dumps(const RunRecord& record) {
     if (i >= tally.matched.size() || tally.matched[i] == 0) {
       notes.push_back(fmt::format("{} made no call that writes a buffer; {}", record.options.dump[i],
                                   hint_at_lines(asked[i], record.times)));
-    } else if (record.dumps.empty()) {
-      notes.push_back(fmt::format("{} ran {}, but not in the chosen blocks and passes, which count from 0",
+    } else if (tally.chosen[i] == 0) {
+      notes.push_back(fmt::format("{} ran {}, but not in the chosen blocks, passes and launches",
                                   record.options.dump[i], plural(tally.matched[i], "time")));
     }
   }
   if (tally.left_out > 0) {
-    notes.push_back(
-        fmt::format("{} came past the limit of {} files or {} MiB; choose with --dump-blocks and --dump-passes",
-                    plural(tally.left_out, "call"), kMostDumps, kMostDumpedBytes.count() >> 20));
+    notes.push_back(fmt::format(
+        "{} came past the limit of {} files or {} MiB; choose with --dump-blocks, --dump-passes and --dump-launches",
+        plural(tally.left_out, "call"), kMostDumps, kMostDumpedBytes.count() >> 20));
   }
   return notes;
 }

@@ -147,10 +147,10 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   if (record_.recording) launch.listeners.push_back(record_.recording.get());
 
   launch.watchers = watchers_;
+  const int64_t number = std::ssize(launches()) + 1;
   std::optional<Dumper> dumper;
   if (!options.dump.empty()) {
-    const Dumper::Setting setting{choose_dumps(options), chip(), checks_->places, std::ssize(launches()) + 1,
-                                  launch.is_mixed()};
+    const Dumper::Setting setting{choose_dumps(options), chip(), checks_->places, number, launch.is_mixed()};
     launch.watchers.push_back(&dumper.emplace(setting, record_.dumps, record_.dump_tally));
   }
   std::optional<NanTrap> trap;
@@ -178,7 +178,7 @@ void Session::launch(const KernelCode& kernel, int64_t blocks, void* const* argu
   }
   // What a stopped kernel leaves waiting or unwritten is not its fault.
   if (!is_interrupted()) checks.conclude(result, kernel.name);
-  if (!is_interrupted() && trap) report_nans(trap->taints(), memory_, checks_->findings);
+  if (!is_interrupted() && trap) report_nans(trap->taints(), number, memory_, checks_->findings);
   for (const auto& [use, declared] : std::exchange(record_.automatic.unwritten_reads, {})) {
     if (options.no_checks) break;
     checks_->findings.add(

@@ -83,7 +83,7 @@ Json finding_json(const Finding& finding) {
                {"count", finding.count},
                {"sites", array_of(finding.sites, site_json)},
                {"marks", array_of(finding.marks, mark_json)}};
-  constexpr std::array kOutcomes = {"missed", "overlapped", "reversed"};
+  constexpr std::array kOutcomes = {"missed", "read-first", "overlapped", "reversed"};
   if (const auto& timing = finding.timing)
     json["timing"] = {{"accesses", kOutcomes[isa::index_of(timing->kind)]}, {"cycles", timing->cycles.count()}};
   return json;

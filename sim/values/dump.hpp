@@ -31,7 +31,8 @@ struct Dump {
 
 struct DumpTally {
   int64_t left_out = 0;          // the calls that came past the limit
-  std::vector<int64_t> matched;  // for each --dump, the calls that wrote anything, in any block and pass
+  std::vector<int64_t> matched;  // for each --dump, the calls that wrote anything
+  std::vector<int64_t> chosen;   // those of them in the chosen launches, blocks and passes
 };
 
 }  // namespace ascsim::sim

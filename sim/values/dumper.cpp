@@ -17,13 +17,17 @@ const char* as_text(const std::byte* bytes) { return reinterpret_cast<const char
 Dumper::Dumper(Setting setting, std::vector<Dump>& dumps, DumpTally& tally)
     : setting_(std::move(setting)), dumps_(dumps), tally_(tally), files_(std::ssize(dumps)) {
   tally_.matched.resize(setting_.choice.lines.size());
+  tally_.chosen.resize(setting_.choice.lines.size());
   for (const Dump& dump : dumps_) bytes_ += isa::Bytes(std::ssize(dump.bytes));
 }
 
 // A line that calls a helper stands for all the calls inside.
 bool Dumper::is_asked_for(const Operation& operation) {
   const models::Event& event = operation.event;
-  const std::vector<SourceLine>& asked = setting_.choice.lines;
+  const DumpChoice& choice = setting_.choice;
+  const std::vector<SourceLine>& asked = choice.lines;
+  const bool is_chosen =
+      choice.launches.has(setting_.launch) && choice.blocks.has(event.block) && choice.passes.has(pass_);
   bool is_asked = false;
   for (size_t i = 0; i < asked.size(); ++i) {
     const auto is_named = [&](const SourceLine& line) { return line.is_named_by(asked[i]); };
@@ -31,9 +35,10 @@ bool Dumper::is_asked_for(const Operation& operation) {
                              ? is_named({event.site.file, event.site.line})
                              : std::ranges::any_of(setting_.places.lines(event.place), is_named);
     tally_.matched[i] += matches && operation.is_first_result ? 1 : 0;
+    tally_.chosen[i] += matches && is_chosen && operation.is_first_result ? 1 : 0;
     is_asked = is_asked || matches;
   }
-  return is_asked;
+  return is_asked && is_chosen;
 }
 
 bool Dumper::looks_at(const Operation& operation) {
@@ -41,7 +46,6 @@ bool Dumper::looks_at(const Operation& operation) {
   if (!operation.part->has_result || operation.part->values.empty()) return false;
   pass_ = passes_.pass_of(operation);
   if (!is_asked_for(operation)) return false;
-  if (!setting_.choice.blocks.has(operation.event.block) || !setting_.choice.passes.has(pass_)) return false;
   if (calls_.contains(stem_of(operation.event))) return true;
   const bool has_room = files_ < kMostDumps && bytes_ < kMostDumpedBytes;
   tally_.left_out += !has_room && operation.is_first_result ? 1 : 0;

@@ -14,21 +14,27 @@ inline std::string_view base_name(std::string_view file) { return file.substr(fi
 class Passes {
  public:
   int64_t pass_of(const Operation& operation) {
-    const models::Event& event = operation.event;
-    const std::tuple call{event.site.line, event.block, event.id.core.part, event.name, base_name(event.site.file)};
-    auto known = begun_.find(call);
-    if (known == begun_.end()) known = begun_.emplace(Call(call), 0).first;
-    known->second += operation.is_first_result ? 1 : 0;
-    return std::max<int64_t>(known->second - 1, 0);
+    int64_t& begun = begun_of(operation.event);
+    begun += operation.is_first_result ? 1 : 0;
+    return std::max<int64_t>(begun - 1, 0);
   }
+
+  // For the steps of a call that come before its first result.
+  int64_t next_pass_of(const Operation& operation) { return begun_of(operation.event); }
 
  private:
   using Call = std::tuple<int, int64_t, int, std::string, std::string>;
+
+  int64_t& begun_of(const models::Event& event) {
+    const std::tuple call{event.site.line, event.block, event.id.core.part, event.name, base_name(event.site.file)};
+    const auto known = begun_.find(call);
+    return (known == begun_.end() ? begun_.emplace(Call(call), 0).first : known)->second;
+  }
 
   std::map<Call, int64_t, std::less<>> begun_;
 };
 
 // The options that save what such a call writes.
-std::string dump_options(std::string_view file, int line, int64_t block, int64_t pass);
+std::string dump_options(std::string_view file, int line, int64_t block, int64_t pass, int64_t launch = 1);
 
 }  // namespace ascsim::sim

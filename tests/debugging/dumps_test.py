@@ -80,6 +80,37 @@ def test_an_infinite_input_is_blamed_where_it_becomes_nan(run, style):
     assert "of 'y'; this line spoils 64 elements" in nan["message"]
 
 
+@CHIPS
+def test_sums_conversions_and_scalars_draw_an_alarm_but_indices_and_masks_do_not(run, root, chip):
+    source = root / "tests/debugging/trap_kernel.cpp"
+    marked = [n for n, line in enumerate(source.read_text().splitlines(), 1) if line.endswith(":alarm")]
+    findings = run(source, "--chip", chip, "--trap-nan", status=1)["findings"]
+    alarms = {finding["sites"][0]["line"]: finding for finding in findings if finding["kind"] == "nan"}
+    assert sorted(alarms) == marked
+    assert "(launch 2, block 0, pass 0)" in alarms[marked[1]]["message"]
+    assert "--dump-launches 2 saves" in alarms[marked[1]]["fix"]
+
+
+def test_scalar_results_keep_their_type_and_launches_choose(run, root, line_of):
+    source = root / "tests/debugging/trap_kernel.cpp"
+    lines = [line_of(source, mark) for mark in (":sum", ":set", ":pointer")]
+    summary = run(source, *dump_options(lines))
+    total, element = dumps_of(summary)
+    np.testing.assert_array_equal(total, np.float32([[np.inf]]), strict=True)
+    np.testing.assert_array_equal(element, np.float32([[-1]]), strict=True)
+    assert "a store through a plain pointer" in summary["dumps"]["notes"][0]
+    summary = run(source, *dump_options(lines[:2]), "--dump-launches", "2-3")
+    assert [dump["launch"] for dump in summary["dumps"]["files"]] == [3]
+    assert summary["dumps"]["notes"] == [f"{lines[0]} ran 1 time, but not in the chosen blocks, passes and launches"]
+
+
+def test_elements_that_no_store_reached_are_told_from_those_stored_wrongly(run):
+    np.save("x.npy", np.ones((44, 64)))
+    np.save("y.npy", np.full((44, 64), 3.0))
+    summary = run("missed_tail.pto", "--arg", "rows=44", "--in", "x=x.npy", "--expect", "y=y.npy", status=1)
+    assert summary["check"]["where"][1].endswith("; the rest was never stored")
+
+
 def test_what_is_not_saved_is_said(run):
     assert "the nearest that did is line 23" in run(*TWICE, "--dump", "wrong_index.pto:21")["printed"]
     assert "are in wrong_index.pto" in run(*TWICE, "--dump", "other.pto:23")["printed"]

@@ -45,6 +45,23 @@ TEST_CASE_METHOD(FindingBench, "A race says whether its accesses overlapped in t
   CHECK(timing.value_or(sim::RaceTiming{}).cycles.count() == cycles);
 }
 
+TEST_CASE_METHOD(FindingBench, "A race between cores says if the read came before the write") {
+  const bool reads_first = GENERATE(false, true);
+  run_vector(
+      [&] {
+        const bool reads = get_block_idx() == 0;
+        auto slab = tile_at<Slab>();
+        if (!reads) pto::TEXPANDS(slab, 1.0F);
+        pipe_barrier(PIPE_ALL);
+        if (reads != reads_first) spend_calls(2000);
+        reads ? load_slab(data) : store_slab(data);
+      },
+      2);
+  using enum sim::RaceTiming::Kind;
+  CHECK(only_finding(FindingKind::Race).timing.value_or(sim::RaceTiming{Reversed}).kind ==
+        (reads_first ? ReadFirst : Missed));
+}
+
 TEST_CASE_METHOD(FindingBench, "Of a race's many times, the one that did harm is shown") {
   run_vector([&] {
     for (const int calls : {200, 0, 200}) {

@@ -92,6 +92,26 @@ TEST_CASE("Short rows with gaps between them run half-empty repeats") {
   });
 }
 
+TEST_CASE("Many calls on a few elements each are told to become one") {
+  check_advice({"half-empty-repeats", "TEXP", "one call for them all"}, [](std::span<float> /*data*/, bool joins) {
+    auto few = tile_at<VecTile<float, 1, 8>>();
+    auto all = tile_at<VecTile<float, 512, 8>>();
+    for (int i = 0; i < (joins ? 1 : 512); ++i) joins ? TEXP(all, all) : TEXP(few, few);
+  });
+}
+
+TEST_CASE("A sum's own read is not counted among its sources, and no operand is told to move onto another") {
+  const auto [b_at, sum_at, fix] = GENERATE(table<uint32_t, uint32_t, std::string>(
+      {{0x4000, 0x8000, "Move its second source by 256 bytes"}, {0x4100, 0x10000, "Place its operands"}}));
+  Bench bench(chip("910b1"), Values::Skipped);
+  bench.run_vector([b_at = b_at, sum_at = sum_at] {
+    using Big = VecTile<float, 64, 64>;
+    auto a = tile_at<Big>(), b = tile_at<Big>(b_at), sum = tile_at<Big>(sum_at);
+    for (int i = 0; i < 200; ++i) vmla(sum.data(), a.data(), b.data(), 64, 1, 1, 1, 8, 8, 8);
+  });
+  CHECK_THAT(summary_json_of(bench.session)["slow_lines"].at(0)["fix"].get<std::string>(), Mentions(fix));
+}
+
 TEST_CASE("Narrow tiles of a wide matrix move short bursts") {
   check_advice({"short-bursts", "TLOAD", "512 bytes or more"}, [](std::span<float> data, bool widens) {
     for (int64_t i = 0; i < 16; ++i) widens ? load<32, 128, 128>(&data[i * 32 * 128]) : load<512, 8, 128>(&data[i * 8]);

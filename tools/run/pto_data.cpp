@@ -209,7 +209,7 @@ sim::CheckResult compare(const Array& result, const ArrayFile& expected, std::op
   int64_t failures = 0;
   double worst = 0;
   std::string first_failure;
-  const int64_t cols = result.shape.empty() ? count : result.shape.back();
+  const int64_t cols = std::max<int64_t>(result.shape.empty() ? count : result.shape.back(), 1);
   sim::WrongElements wrong{result.name, reinterpret_cast<intptr_t>(result.data), size, count / cols, cols};
   for (int64_t index = 0; index < count; ++index) {
     if (std::equal(result.data + index * size, result.data + (index + 1) * size, expected.data() + index * size))

@@ -112,8 +112,16 @@ struct Element {
   Tensor tensor;
   int64_t bytes;
   ScalarOperand scalar = {};  // present for a store
+  DType type = DType::U8;
   bool is_reference = false;
 };
+
+// A structure counts as bytes.
+template <typename T>
+consteval DType element_type() {
+  if constexpr (isa::Real<T> || std::is_integral_v<T>) return isa::dtype_of<T>();
+  return DType::U8;
+}
 
 // An atomic of the scalar unit. The old value goes to the result.
 struct WordUpdate {
@@ -159,13 +167,15 @@ class LocalTensor {
 
   PrimType GetValue(uint32_t index, ASCSIM_HERE) const {
     PrimType value{};
-    issue(ascsim_c::ops::element, {"GetValue", {}, element_at(index), sizeof value}, site, &value);
+    issue(ascsim_c::ops::element,
+          {"GetValue", {}, element_at(index), sizeof value, {}, ascsim_c::element_type<PrimType>()}, site, &value);
     return value;
   }
   template <typename Value>
   void SetValue(uint32_t index, Value value, ASCSIM_HERE) const {
     const auto scalar = ascsim_c::scalar_of(static_cast<PrimType>(value));
-    issue(ascsim_c::ops::element, {"SetValue", {}, element_at(index), sizeof(PrimType), scalar}, site);
+    issue(ascsim_c::ops::element,
+          {"SetValue", {}, element_at(index), sizeof(PrimType), scalar, ascsim_c::element_type<PrimType>()}, site);
   }
   PrimType& operator()(uint32_t index, ASCSIM_HERE) const {
     return *static_cast<PrimType*>(reference_to(element_at(index), sizeof(PrimType), site));
@@ -238,15 +248,23 @@ class GlobalTensor {
 
   PrimType GetValue(uint64_t index, ASCSIM_HERE) const {
     std::remove_const_t<PrimType> value{};
-    issue(ascsim_c::ops::element, {"GetValue", {GetPhyAddr(index)}, {}, sizeof value}, site, &value);
+    issue(ascsim_c::ops::element,
+          {"GetValue", {GetPhyAddr(index)}, {}, sizeof value, {}, ascsim_c::element_type<decltype(value)>()}, site,
+          &value);
     return value;
   }
   void SetValue(uint64_t index, PrimType value, ASCSIM_HERE) const {
-    issue(ascsim_c::ops::element, {"SetValue", {GetPhyAddr(index)}, {}, sizeof value, ascsim_c::scalar_of(value)},
+    issue(ascsim_c::ops::element,
+          {"SetValue",
+           {GetPhyAddr(index)},
+           {},
+           sizeof value,
+           ascsim_c::scalar_of(value),
+           ascsim_c::element_type<decltype(value)>()},
           site);
   }
   PrimType& operator()(uint64_t index, ASCSIM_HERE) const {
-    issue(ascsim_c::ops::element, {"operator()", {GetPhyAddr(index)}, {}, sizeof(PrimType), {}, true}, site);
+    issue(ascsim_c::ops::element, {"operator()", {GetPhyAddr(index)}, {}, sizeof(PrimType), {}, {}, true}, site);
     return *GetPhyAddr(index);
   }
 

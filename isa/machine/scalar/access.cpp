@@ -8,10 +8,11 @@
 namespace ascsim::isa {
 namespace {
 
-void add_access(Lowering& out, const ElementAccess& access, const ScalarWork& work) {
+void add_access(Lowering& out, const ElementAccess& access, const ScalarWork& work, std::optional<DType> type = {}) {
   const bool writes = access.scalar.is_present;
   Region element = run_at(access.address, writes ? Access::Write : Access::Read, access.bytes);
   element.alignment = access.bytes;
+  element.type = type;
   out.add(writes ? "store" : "load", {Pipe::Scalar, {element}, work}, [access, writes](const CoreMemory& memory) {
     const auto bytes = static_cast<size_t>(access.bytes);
     if (writes) {
@@ -59,8 +60,9 @@ void flush_cache(Lowering& out, const CacheFlush& flush) {
 
 }  // namespace
 
-void emit(Lowering& out, const ElementAccess& access) {
-  add_access(out, access, {.route = access.address.space == Space::Gm ? ScalarRoute::Cache : ScalarRoute::Direct});
+void emit(Lowering& out, const ElementAccess& access, std::optional<DType> type) {
+  add_access(out, access, {.route = access.address.space == Space::Gm ? ScalarRoute::Cache : ScalarRoute::Direct},
+             type);
 }
 
 void emit(Lowering& out, const Fence& /*fence*/) {

@@ -7,7 +7,7 @@
 namespace ascsim::isa {
 
 // A value that is read goes to the kernel's result. See Lowering::read() for one that the lowering needs.
-void emit(Lowering& out, const ElementAccess& access);
+void emit(Lowering& out, const ElementAccess& access, std::optional<DType> type = {});
 void emit(Lowering& out, const Fence& fence);
 
 // An access through a plain pointer. In C++ the kernel's own code then moves the bytes.

@@ -48,6 +48,7 @@ class Reducer {
     Plan plan{Pipe::Vector, {}, VectorWork{{sweep_.step(rate, reduction_.type)}}};
     if (reduction_.result == Result::Total) {
       plan.footprint.push_back(run_at(results::kSum, Access::Write, kRegisterBytes));
+      plan.footprint.back().type = reduction_.type;
     } else {
       add_results(plan.footprint);
     }

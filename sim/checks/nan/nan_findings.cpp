@@ -52,7 +52,7 @@ struct Reach {
   int64_t outputs = 0;
 };
 
-Finding finding_for(const Reach& reach, const DeviceMemory& memory, const Findings& findings) {
+Finding finding_for(const Reach& reach, int64_t launch, const DeviceMemory& memory, const Findings& findings) {
   constexpr std::array kNames = {"", "NaN", "infinity", "-infinity"};
   const Taint& taint = reach.first.taint;
   const NanOrigin& origin = *taint.origin;
@@ -61,15 +61,16 @@ Finding finding_for(const Reach& reach, const DeviceMemory& memory, const Findin
   const bool knows_operands = operands != origin.operands.end() && !operands->values.empty();
   return {
       FindingKind::Nan,
-      fmt::format("{} on {} (block {}, pass {}) makes {}{} in element {} of its result, and that reaches an output",
-                  made.name, made.id.core.name(), made.block, origin.pass, kNames[isa::index_of(taint.number)],
+      fmt::format("{} on {} ({}block {}, pass {}) makes {}{} in element {} of its result, and that reaches an output",
+                  made.name, made.id.core.name(), launch == 1 ? "" : fmt::format("launch {}, ", launch), made.block,
+                  origin.pass, kNames[isa::index_of(taint.number)],
                   knows_operands ? fmt::format(" from {:g}", fmt::join(operands->values, " and ")) : "",
                   subscript_of(taint)),
       fmt::format("{}; {} saves this result, and the lines before it show where its sources went wrong",
                   taint.number == Number::Nan
                       ? "keep its sources within its domain, and leave no row wholly masked"
-                      : "scale or clamp its sources, keep divisors off zero, or compute in a wider type",
-                  dump_options(made.site.file, made.site.line, made.block, origin.pass)),
+                      : "scale or clamp its sources, keep divisors and logarithms off zero, or compute in a wider type",
+                  dump_options(made.site.file, made.site.line, made.block, origin.pass, launch)),
       {findings.site_of(made),
        findings.site_of(store, fmt::format("{} writes what comes of it to {}; this line spoils {} in all", store.name,
                                            place_in_memory(reach.first, memory), plural(reach.outputs, "element")))},
@@ -78,7 +79,7 @@ Finding finding_for(const Reach& reach, const DeviceMemory& memory, const Findin
 
 }  // namespace
 
-void report_nans(const Taints& taints, const DeviceMemory& memory, Findings& findings) {
+void report_nans(const Taints& taints, int64_t launch, const DeviceMemory& memory, Findings& findings) {
   const auto age_of = [](const Reach& reach) {
     return std::pair(reach.first.taint.origin->serial, reach.first.taint.element);
   };
@@ -93,7 +94,7 @@ void report_nans(const Taints& taints, const DeviceMemory& memory, Findings& fin
   reaches.reserve(by_line.size());
   for (const auto& [line, reach] : by_line) reaches.push_back(reach);
   std::ranges::sort(reaches, {}, age_of);
-  for (const Reach& reach : reaches) findings.add(finding_for(reach, memory, findings));
+  for (const Reach& reach : reaches) findings.add(finding_for(reach, launch, memory, findings));
 }
 
 }  // namespace ascsim::sim

@@ -8,6 +8,6 @@
 namespace ascsim::sim {
 
 // One finding for each line whose NaNs or infinities are left in global memory, unread, at the end of the launch.
-void report_nans(const Taints& taints, const DeviceMemory& memory, Findings& findings);
+void report_nans(const Taints& taints, int64_t launch, const DeviceMemory& memory, Findings& findings);
 
 }  // namespace ascsim::sim

@@ -34,13 +34,26 @@ const std::byte* element_at(const OperandBytes& operand, int64_t offset) {
   return nullptr;
 }
 
-// FixPipe converts, and an atomic store adds. All other moves leave the bits alone.
+// Such a call makes no new numbers, and the indices among its results may look like NaNs. FixPipe converts, and an
+// atomic store adds.
 bool only_copies(const Operation& operation) {
-  return std::holds_alternative<isa::MoveWork>(operation.part->work) && operation.part->pipe != isa::Pipe::Fix &&
-         std::ranges::count(operation.footprint(), isa::Access::Update, &isa::Region::access) == 0;
+  using isa::Access, isa::Region, isa::VectorClass;
+  const isa::Part& part = *operation.part;
+  const auto has = [&](Access access) {
+    return std::ranges::count(operation.footprint(), access, &Region::access) > 0;
+  };
+  if (const auto* vector = std::get_if<isa::VectorWork>(&part.work)) {
+    return std::ranges::any_of(vector->steps, [&](const isa::VectorStep& step) {
+      const bool picks_extreme = step.operation == VectorClass::Reduce && vector->steps.size() == 1;
+      return picks_extreme || step.operation == VectorClass::Sort || step.operation == VectorClass::Merge;
+    });
+  }
+  if (std::holds_alternative<isa::ScalarWork>(part.work))
+    return part.has_result && (has(Access::Read) || has(Access::Update));
+  return std::holds_alternative<isa::MoveWork>(part.work) && part.pipe != isa::Pipe::Fix && !has(Access::Update);
 }
 
-// A scalar store has no type. No integer is likely to have the bits that the host's arithmetic gives a NaN.
+// A scalar store may have no type. No integer is likely to have the bits that the host's arithmetic gives a NaN.
 bool stores_float_nan(const OperandBytes& result) {
   return result.size == sizeof(float) && (load_as<uint32_t>(result.runs.front().data()) & 0x7fffffff) == 0x7fc00000;
 }
@@ -54,7 +67,7 @@ models::Event kept_copy(models::Event event) {
 }  // namespace
 
 bool NanTrap::looks_at(const Operation& operation) {
-  if (operation.part->has_result) pass_ = passes_.pass_of(operation);
+  pass_ = operation.part->has_result ? passes_.pass_of(operation) : passes_.next_pass_of(operation);
   return !operation.footprint().empty() && !(taints_.empty() && only_copies(operation));
 }
 
@@ -68,18 +81,22 @@ void NanTrap::after(const Operation& operation) {
   if (operation.part->values.empty() || (tainted.empty() && only_copies(operation))) return;
 
   std::optional<DType> usual_type;
-  if (operation.part->pipe == isa::Pipe::Scalar) {
+  if (operation.part->pipe == isa::Pipe::Scalar && !trial_.results().front().region->type) {
     const ScalarRead* read = scalar_read_before(operation.event);
     if (read != nullptr && size_of(read->type) == trial_.results().front().size) usual_type = read->type;
     if (stores_float_nan(trial_.results().front())) usual_type = DType::F32;
   }
-  Suspects suspects = find_suspects(tainted.empty() ? usual_type : tainted.front().type);
+  // A plain copy keeps the elements as they were made, whatever type it is given.
+  const bool keeps_type = std::holds_alternative<isa::MoveWork>(operation.part->work) && only_copies(operation);
+  Suspects suspects = find_suspects(tainted.empty() ? usual_type : tainted.front().type, keeps_type);
   pass_on(operation, tainted, suspects);
   if (only_copies(operation)) return;
   // Where the type is only borrowed from a source, the bits may be any integer's.
   if (!usual_type) std::erase_if(suspects, [](const Suspect& suspect) { return !real_type_of(*suspect.result); });
   excuse_given(suspects);
+  const Suspects overflows = take_overflows_of_integers(operation, suspects);
   excuse_constants(operation, suspects);
+  suspects.insert(suspects.begin(), overflows.begin(), overflows.end());
   if (!suspects.empty()) blame(operation, suspects);
 }
 
@@ -108,6 +125,7 @@ void NanTrap::note_scalar_read(const Operation& operation, std::span<const Sourc
   if (trial_.sources().size() != 1) return;
   const OperandBytes& read = trial_.sources().front();
   if (read.size != 2 && read.size != 4) return;
+  if (tainted.empty() && read.region->type && !real_type_of(read)) return;
   const DType type =
       tainted.empty() ? real_type_of(read).value_or(read.size == 4 ? DType::F32 : DType::F16) : tainted.front().type;
   if (size_of(type) > read.size || number_at(read.runs.front().data(), type) == Number::Finite) return;
@@ -126,10 +144,10 @@ const NanTrap::ScalarRead* NanTrap::scalar_read_before(const models::Event& even
   return nullptr;
 }
 
-NanTrap::Suspects NanTrap::find_suspects(std::optional<DType> usual_type) const {
+NanTrap::Suspects NanTrap::find_suspects(std::optional<DType> usual_type, bool overrules) const {
   Suspects suspects;
   for (const OperandBytes& result : trial_.results()) {
-    const std::optional<DType> type = real_type_of(result) ? real_type_of(result) : usual_type;
+    const std::optional<DType> type = real_type_of(result) && !overrules ? real_type_of(result) : usual_type;
     if (!type) continue;
     for_each_non_finite(result, *type, [&](std::byte* at, Number number, int64_t index) {
       suspects.push_back({at, *type, number, &result, index});
@@ -194,6 +212,27 @@ void NanTrap::excuse_given(Suspects& suspects) {
   take_changed(suspects, nans);
   take_changed(infinities, all);
   suspects.insert(suspects.end(), infinities.begin(), infinities.end());
+}
+
+// A conversion's infinity goes with small integers, and is positive with large ones. A mask's does not behave so.
+NanTrap::Suspects NanTrap::take_overflows_of_integers(const Operation& operation, Suspects& suspects) {
+  if (operation.part->list_indexed) return {};
+  Trial::Changes integers;
+  for (const OperandBytes& source : trial_.sources()) {
+    if (source.region->space != isa::Space::Gm && source.region->type && size_of(*source.region->type) >= 2 &&
+        !real_type_of(source))
+      integers.insert(integers.end(), source.runs.begin(), source.runs.end());
+  }
+  Suspects dependent = take_changed(suspects, integers, 0), overflows;
+  if (dependent.empty()) return {};
+  trial_.run_with(integers, kPositiveByte, [&] {
+    const auto rest = std::ranges::stable_partition(
+        dependent, [](const Suspect& suspect) { return number_at(suspect.at, suspect.type) != Number::PlusInfinity; });
+    overflows.assign(rest.begin(), rest.end());
+    dependent.erase(rest.begin(), rest.end());
+  });
+  suspects.insert(suspects.end(), dependent.begin(), dependent.end());
+  return overflows;
 }
 
 // An infinity that comes out the same for any sources was asked for, as a mask or a padding is.

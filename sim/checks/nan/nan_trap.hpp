@@ -43,11 +43,13 @@ class NanTrap : public ValueWatcher {
   std::vector<Source> tainted_sources();
   void note_scalar_read(const Operation& operation, std::span<const Source> tainted);
   const ScalarRead* scalar_read_before(const models::Event& event) const;
-  Suspects find_suspects(std::optional<isa::DType> usual_type) const;
+  // The usual type serves results that have no real one of their own, or all if it overrules.
+  Suspects find_suspects(std::optional<isa::DType> usual_type, bool overrules) const;
   // Takes those out that come out otherwise after the changes.
   Suspects take_changed(Suspects& suspects, const Trial::Changes& changes, int byte = kPositiveByte);
   void pass_on(const Operation& operation, std::span<const Source> tainted, Suspects& suspects);
   void excuse_given(Suspects& suspects);
+  Suspects take_overflows_of_integers(const Operation& operation, Suspects& suspects);
   void excuse_constants(const Operation& operation, Suspects& suspects);
   void blame(const Operation& operation, const Suspects& suspects);
   void mark(const Operation& operation, const Suspect& suspect, Taint taint);

@@ -34,10 +34,12 @@ std::optional<RaceTiming> Race::timing() const {
   using enum RaceTiming::Kind;
   if (cause != Cause::Unordered) return std::nullopt;
   const Touch &first = earlier.touch, &second = later.touch;
-  if (second.started >= first.end) return RaceTiming{Missed, second.started - first.end};
-  // Between cores, neither order is known to be the wrong one.
+  const auto between_cores = [](const Side& leader) { return leader.use == Use::Read ? ReadFirst : Missed; };
+  const bool is_local = is_on_one_core(*this);
+  if (second.started >= first.end)
+    return RaceTiming{is_local ? Missed : between_cores(earlier), second.started - first.end};
   if (first.started >= second.end)
-    return RaceTiming{is_on_one_core(*this) ? Reversed : Missed, first.started - second.end};
+    return RaceTiming{is_local ? Reversed : between_cores(later), first.started - second.end};
   return RaceTiming{Overlapped, std::min(first.end, second.end) - std::max(first.started, second.started)};
 }
 
