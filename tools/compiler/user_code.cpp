@@ -55,7 +55,7 @@ UserCode::UserCode(std::string_view preprocessed, std::span<const std::filesyste
         std::from_chars(marker->line.data() + 2, counted, line);
         --line;  // the marker's own line has yet to end
       }
-      line += static_cast<int>(std::count(counted, token.data(), '\n'));
+      line += static_cast<int>(std::ranges::count(std::string_view(counted, token.begin()), '\n'));
       counted = token.data();
       add(token, line);
     }
