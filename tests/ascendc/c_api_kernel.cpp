@@ -67,6 +67,14 @@ __global__ __vector__ void each_call(__gm__ float* result, __gm__ float* first, 
   asc_copy_ub2gm_sync(result, y[0], sizeof y);
 }
 
+#if __NPU_ARCH__ == 3510
+// Its padding mode is a plain number here, and an enumeration in the intrinsic.
+__global__ __cube__ void stage(__gm__ float* first) {
+  __cbuf__ float staged[kCount];
+  asc_copy_gm2l1(staged, first, 1, sizeof staged / 32, 0, 0, 0);
+}
+#endif
+
 int main() {
   harness::Device device;
   const std::vector<float> first = harness::numbers(kCount, 1), second = harness::numbers(kCount, 2);
@@ -80,6 +88,9 @@ int main() {
   float* result = device.output<float>(wanted.size());
   // clang-format off
   each_call<<<1, nullptr, device.stream>>>(result, device.upload(first), device.upload(second));
+#if __NPU_ARCH__ == 3510
+  stage<<<1, nullptr, device.stream>>>(device.upload(first));
+#endif
   // clang-format on
   return device.verdict(result, wanted);
 }

@@ -48,6 +48,7 @@ TEST_CASE_METHOD(AscendC, "Ascend C's calls give their values on both chips, und
   CAPTURE(options);
   CHECK(run(options, {kPrograms + "vector_kernel.cpp"}) == 0);
   CHECK(run(options, {kPrograms + "c_api_kernel.cpp"}) == 0);
+  CHECK(summary["launches"].size() == (options.ends_with("950") ? 2 : 1));
   REQUIRE(run(options, {kPrograms + "mixed_kernel.cpp"}) == 0);
   CHECK(summary["launches"].size() == 3);
 }

@@ -25,7 +25,7 @@ template <int = 0>
 void copy_gm_to_cbuf_v2(ASCSIM_COPY_POINTERS, int64_t /*sid*/, int64_t bursts, int64_t blocks, auto mode,
                         int64_t cache_hint, int64_t src_pitch, int64_t dst_pitch, ASCSIM_SITE) {
   ASCSIM_ONLY_ON_950();
-  const auto padding = static_cast<pad_t>(mode);
+  const auto padding = static_cast<pad_t>(static_cast<int64_t>(mode));
   const bool widens = padding >= PAD_MODE1 && padding <= PAD_MODE5;
   const auto gap = [&](bool is_narrow, int64_t pitch) { return is_narrow || bursts == 1 ? 0 : pitch - blocks; };
   ::copy_gm_to_cbuf(dst, ascsim::isa::with_cache_hint(src, cache_hint), 0, bursts, blocks, gap(widens, src_pitch),
