@@ -263,6 +263,24 @@ TEST_CASE_METHOD(AscendC, "The Ascend C tutorial does what it says") {
   CHECK_THAT(page, Mentions(summary["findings"][0]["fix"].get<std::string>()));
 }
 
+TEST_CASE_METHOD(AscendC, "A header of the user's wins over one of the vendor's with the same everyday name") {
+  if (!use_compiler(GENERATE(Compiler::Clang, Compiler::Gcc))) return;
+  std::string includes;
+  for (const std::string name : {"base_types", "common", "log", "tensor", "type", "utils"}) {
+    includes += "#include \"kernel_" + name + ".h\"\n";
+    write("kernel_" + name + ".h", "+1\n");
+  }
+  const std::string program = R"(#include <acl/acl.h>
+__global__ __vector__ void idle() { AscendC::TPipe pipe; }
+int main() { aclInit(nullptr); idle<<<1, nullptr, nullptr>>>(); }
+)";
+  // A header beside its source is found without any search.
+  std::filesystem::create_directory(*this / "src");
+  const std::string counts = "#include <kernel_operator.h>\nstatic_assert(6 == 0\n" + includes + ");\n";
+  CHECK(run("", {write("src/own.asc", counts + program), "-I", *this / "."}) == 0);
+  CHECK(run("", {write("src/vendor.asc", includes + program)}) == 0);
+}
+
 TEST_CASE_METHOD(AscendC, "The manual lists exactly the functions of Ascend C that exist") {
   const auto& headers = compiler::installation().headers;
   REQUIRE(compiler::run_program({compiler::host_compiler(), "-std=gnu++20", "-E", "-P", "-D__NPU_ARCH__=3510", "-I",

@@ -108,11 +108,12 @@ std::vector<std::string> launches_in(std::string_view text) {
   return places;
 }
 
-// Our headers come first, so that a build which also names the vendor's still gets them.
+// Our headers come first, so that a build which also names the vendor's still gets them. Those with everyday
+// names come last, so that they hide no header of the user's.
 Command compiler_with(const Command& user_flags) {
   Command compiler = {host_compiler(user_flags)};
   for (const fs::path& folder : installation().headers) compiler.push_back("-I" + folder.string());
-  return compiler + user_flags + Command{"-fPIC"};
+  return compiler + user_flags + Command{"-idirafter", installation().headers[2] / "last", "-fPIC"};
 }
 
 template <typename Step>

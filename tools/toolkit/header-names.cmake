@@ -13,15 +13,19 @@ set(interfaces
 list(TRANSFORM interfaces REPLACE ".+" "operator_\\0_intf")
 set(structs binary brcb data_copy fixpipe gather mm proposal transpose unary vdeq)
 list(TRANSFORM structs PREPEND struct_)
-foreach(name IN LISTS interfaces structs ITEMS base_types basic_intf common cube_intf vec_intf operator_intf
-                                               prof_trace_intf tensor tpipe type)
+foreach(name IN LISTS interfaces structs ITEMS basic_intf cube_intf vec_intf operator_intf prof_trace_intf tpipe)
   ascsim_name_headers("#include <kernel_operator.h>" kernel_${name} basic_api/kernel_${name})
+endforeach()
+
+# A project may well give these names to headers of its own, so the compiler looks in their folder last.
+foreach(name base_types common log tensor type utils)
+  ascsim_name_headers("#include <kernel_operator.h>" last/kernel_${name} basic_api/kernel_${name})
 endforeach()
 
 ascsim_name_headers("#include <kernel_operator.h>"
   basic_api/reg_compute/kernel_reg_compute_intf basic_api/reg_compute/kernel_reg_compute_utils
-  reg_compute/kernel_reg_compute_intf kernel_utils kernel_log std/algorithm std/tuple std/type_traits std/utility utils/std/algorithm utils/std/tuple
-  utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
+  reg_compute/kernel_reg_compute_intf std/algorithm std/tuple std/type_traits std/utility utils/std/algorithm
+  utils/std/tuple utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
 ascsim_name_headers("#include <ascendc/library/matmul.hpp>" lib/matmul_intf lib/matrix/matmul/matmul lib/matmul/matmul
   lib/matmul/matmul_intf adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf)
 ascsim_name_headers("#include <kernel_tiling/kernel_tiling.h>" adv_api/kernel_tiling)
