@@ -54,7 +54,18 @@ __aicore__ inline void multiply(__gm__ float* c, __gm__ half* a, __gm__ half* b)
   PipeBarrier<PIPE_ALL>();
   Te::Mmad(MakeMmad(MmadOperation{}, MmadTraitDefault{}).with(Te::MmadParams{kSide, kSide, kSide, 3, true}), sum, left,
            right);
+#ifdef SPLIT
+  FixpipeParamsArch3510<CO2Layout::ROW_MAJOR> store;
+  store.nSize = store.mSize = store.srcStride = store.dstStride = kSide;
+  store.params.ndNum = 1;
+  store.unitFlag = 3;
+  store.dualDstCtl = SPLIT;
+  GlobalTensor<float> of_c;
+  of_c.SetGlobalBuffer(c);
+  Fixpipe(of_c, LocalTensor<float>(TPosition::CO1, 0, kCount), store);
+#else
   Te::Copy(MakeCopy(CopyL0C2GM{}).with(Te::FixpipeParams{3}), MakeTensor(MakeMemPtr<Location::GM>(c), rows), sum);
+#endif
 }
 #endif
 

@@ -82,9 +82,12 @@ void add_pieces(Lowering& out, const FixPipeMove& move, FixPipePiece piece, int6
   add(rest / kFractalLines, rest, rest * size, 0);
 }
 
+// Only a move to UB has the field. Kernels do set it on others, and a board passes over it.
+bool is_split(const FixPipeMove& move) { return move.to.space == Space::Ub && move.split != FixPipeSplit::None; }
+
 void share_out(Lowering& out, const FixPipeMove& move, int64_t rows, int64_t cols, FixPipeWalk& walk) {
   FixPipePiece piece{.to = move.to, .rows = rows};
-  if (move.split == FixPipeSplit::None) return add_pieces(out, move, piece, cols, walk);
+  if (!is_split(move)) return add_pieces(out, move, piece, cols, walk);
   if (move.split > FixPipeSplit::Columns || move.mode != NoQuant || move.layout == Layout::Dn) {
     refuse_operands("a move to both vector cores is split by rows or columns, and cannot convert or write DN",
                     "move to one vector core at a time");
@@ -143,7 +146,7 @@ void emit(Lowering& out, const FixPipeMove& move) {
                                          : Path::L0cToL1,
                      .bytes = Bytes(elements * size_of(move.to_type)),
                      .elements = elements,
-                     .destinations = move.split == FixPipeSplit::None ? 1 : 2,
+                     .destinations = is_split(move) ? 2 : 1,
                      .passes = move.layout == Layout::Dn ? kTransposingPasses : 1},
             checked(move.unit_flag)};
   for (const FixPipePiece& piece : walk.pieces) plan.footprint.emplace_back(walk.written(piece)).type = move.to_type;
