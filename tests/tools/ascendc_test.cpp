@@ -53,6 +53,21 @@ TEST_CASE_METHOD(AscendC, "Ascend C's calls give their values on both chips, und
   CHECK(summary["launches"].size() == 3);
 }
 
+TEST_CASE_METHOD(AscendC, "A store to global memory passes over the split between vector cores") {
+  const std::string split = GENERATE("-DSPLIT=1", "-DSPLIT=2");
+  CHECK(run("--chip 950 --warnings-as-errors " + split, {kPrograms + "mixed_kernel.cpp"}) == 0);
+}
+
+TEST_CASE_METHOD(AscendC, "An advanced call comes with its own header") {
+  const std::string source = write("sum.asc", R"(#include "adv_api/reduce/sum.h"
+#include "lib/activation/softmax.h"
+#include <acl/acl.h>
+__global__ __vector__ void idle() { AscendC::SumParams sum{}; AscendC::SoftMaxShapeInfo shape{}; }
+int main() { aclInit(nullptr); idle<<<1, nullptr, nullptr>>>(); }
+)");
+  CHECK(run("", {source}) == 0);
+}
+
 TEST_CASE_METHOD(AscendC, "Vector functions give their values, their time and their faults, under both compilers") {
   if (!use_compiler(GENERATE(Compiler::Clang, Compiler::Gcc))) return;
   const auto status_of = [&](const std::string& way) {

@@ -26,6 +26,31 @@ ascsim_name_headers("#include <kernel_operator.h>"
   basic_api/reg_compute/kernel_reg_compute_intf basic_api/reg_compute/kernel_reg_compute_utils
   reg_compute/kernel_reg_compute_intf std/algorithm std/tuple std/type_traits std/utility utils/std/algorithm
   utils/std/tuple utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
+
+# The advanced calls have a header each, under adv_api, or under lib in older toolkits.
+function(ascsim_name_calls family)
+  foreach(call IN LISTS ARGN)
+    ascsim_name_headers("#include <kernel_operator.h>" adv_api/${family}/${call} lib/${family}/${call})
+  endforeach()
+endfunction()
+ascsim_name_calls(activation geglu gelu logsoftmax reglu sigmoid silu simplesoftmax softmax softmaxflash softmaxflashv2
+  softmaxflashv3 softmaxgrad swiglu swish)
+ascsim_name_calls(filter dropout)
+ascsim_name_calls(index arithprogression)
+ascsim_name_calls(math acos acosh asin asinh atan atanh axpy bitwise_and bitwise_not bitwise_or bitwise_xor ceil clamp
+  cos cosh cumsum digamma erf erfc exp floor fma fmod frac hypot is_finite is_inf is_nan lgamma log logical_and
+  logical_ands logical_not logical_or logical_ors logical_xor philox power rint round sign sin sincos sinh tan tanh
+  trunc where xor)
+ascsim_name_calls(normalization batchnorm deepnorm groupnorm layernorm layernormgrad layernormgradbeta normalize rmsnorm
+  welfordfinalize)
+ascsim_name_calls(pad broadcast pad)
+ascsim_name_calls(quantization antiquantize ascend_antiquant ascend_dequant ascend_quant dequantize quantize)
+ascsim_name_calls(reduce mean reduce reduce_xor_sum sum)
+ascsim_name_calls(select selectwithbytesmask)
+ascsim_name_calls(sort sort topk)
+ascsim_name_calls(transpose confusion_transpose transdata)
+ascsim_name_calls(utils init_global_memory)
+
 ascsim_name_headers("#include <ascendc/library/matmul.hpp>" lib/matmul_intf lib/matrix/matmul/matmul lib/matmul/matmul
   lib/matmul/matmul_intf adv_api/matmul_intf adv_api/matmul/matmul adv_api/matmul/matmul_intf)
 ascsim_name_headers("#include <kernel_tiling/kernel_tiling.h>" adv_api/kernel_tiling)
