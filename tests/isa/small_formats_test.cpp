@@ -86,7 +86,8 @@ TEST_CASE("Every code of a small float has its value, and every gap between two 
     REQUIRE(encoded(type, std::nextafter(middle, 0.0F)) == below->second);
     REQUIRE(encoded(type, std::nextafter(middle, INFINITY)) == above->second);
     REQUIRE(encoded(type, middle, NearestAway) == above->second);
-    REQUIRE((type == DType::HiF8 || encoded(type, middle) % 2 == 0));
+    const int tie = type == DType::HiF8 || above->second % 2 == 0 ? above->second : below->second;
+    REQUIRE((encoded(type, middle) == tie && encoded(type, middle, Default) == tie));
     REQUIRE((encoded(type, middle, Floor) == below->second && encoded(type, -middle, Floor) == (above->second | sign)));
     REQUIRE((encoded(type, middle, Ceil) == above->second && encoded(type, middle, Truncate) == below->second));
   }

@@ -118,7 +118,9 @@ unsigned encode(const Conversion& conversion, float value) {
   if (std::isnan(value)) return conversion.keep_finite ? 0 : format.nan;
   std::span<const Step> steps = format.steps;
   if (conversion.keep_finite && format.overflow != 0) steps = steps.first(steps.size() - 1);
-  const unsigned code = rounded_code(steps, value, conversion.rounding);
+  // HiF8 knows no ties to even: its nearest value is the one away from zero.
+  const bool ties_away = conversion.to == DType::HiF8 && conversion.rounding <= Rounding::NearestEven;
+  const unsigned code = rounded_code(steps, value, ties_away ? Rounding::NearestAway : conversion.rounding);
   const bool has_sign = code != 0 || format.nan != format.sign;  // HiF8 spends minus zero on NaN
   return std::signbit(value) && has_sign ? code | format.sign : code;
 }
