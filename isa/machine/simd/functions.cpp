@@ -36,8 +36,9 @@ HWY_INLINE size_t map_from(D d, size_t i, Function function, float* values, cons
       case Function::Sqrt: x = hn::Sqrt(x); break;
       case Function::Reciprocal: x = hn::Div(hn::Set(d, 1.0F), x); break;
       case Function::Log: x = logarithm(d, x); break;
-      case Function::Floor: x = hn::Floor(x); break;
-      case Function::Truncate: x = hn::Trunc(x); break;
+      // On older processors Highway rounds through integers, which loses the sign of a zero.
+      case Function::Floor: x = hn::CopySign(hn::Floor(x), x); break;
+      case Function::Truncate: x = hn::CopySign(hn::Trunc(x), x); break;
     }
     hn::StoreU(x, d, values + i);
   }
