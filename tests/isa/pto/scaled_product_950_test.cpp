@@ -42,8 +42,8 @@ struct Product {
   double element(int base, int index) const {
     if (!kHasNibbles) return std::ldexp(1 + (bytes[base + index] & 7) / 8.0, (bytes[base + index] >> 3) - 7);
     const int code = bytes[base + index / 2] >> index % 2 * 4;
-    const double size = T::kFormat == isa::DType::F4E1M2 ? (code & 7) / 4.0
-                                                         : std::array{0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0}[code & 7];
+    constexpr std::array kOfE2M1{0.0, 0.5, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0};
+    const double size = T::kFormat == isa::DType::F4E1M2 ? (code & 7) / 4.0 : kOfE2M1[code & 7];
     return (code & 8) != 0 ? -size : size;
   }
 
