@@ -66,7 +66,8 @@ Command command_behind_clang(const Command& by_clang) {
   std::istringstream lines(read_text(*answer));
   for (std::string line; std::getline(lines, line);) {
     const bool is_command = line.starts_with(" \"");
-    if ((is_command && !command.empty()) || line.starts_with("clang")) return {};
+    const bool is_complaint = line.starts_with("clang") && !line.starts_with("clang version");
+    if ((is_command && !command.empty()) || is_complaint) return {};
     std::istringstream words(is_command ? line : "");
     for (std::string word; words >> std::quoted(word);) command.push_back(word);
   }
