@@ -1,5 +1,6 @@
 """Tiles and tensors print in gdb with their values, in any buffer and layout."""
 
+import os
 import re
 import subprocess
 
@@ -20,6 +21,8 @@ def printed_at(source, place, *expressions):
 
 @pytest.fixture(params=["", "g++"], ids=["default", "g++"])
 def compiler(request, monkeypatch):
+    if request.param and os.environ.get("ASCSIM_SANITIZE") == "ON":
+        pytest.skip("a program must link the sanitizers' runtime of the compiler that built the library")
     monkeypatch.setenv("ASCSIM_CXX", request.param)
 
 

@@ -55,7 +55,13 @@ TEST_CASE("host misuse is one finding at the host's line, and the program goes o
     CHECK(summary["check"]["status"] != "fail");
     REQUIRE(summary["findings"].size() == 1);
     const sim::Json& finding = summary["findings"][0];
-    CHECK((finding["kind"] == marks.kind && finding["sites"][0]["line"] == marks.line && finding["count"] == 1));
+    sim::Json site_of_host = finding["sites"][0];
+#ifdef ASCSIM_SANITIZED  // the sanitizer's wrappers of the C library have line tables, so they come first
+    for (const sim::Json& caller : finding["sites"][0]["callers"]) {
+      if (site_of_host["file"] != source) site_of_host = caller;
+    }
+#endif
+    CHECK((finding["kind"] == marks.kind && site_of_host["line"] == marks.line && finding["count"] == 1));
     for (const sim::Json& site : finding["sites"]) {
       marks.other_lines.erase(site["line"].get<int>());
       for (const sim::Json& caller : site["callers"]) marks.other_lines.erase(caller["line"].get<int>());

@@ -64,7 +64,7 @@ int main(int, char** argv) {
       case ')': exit(0);
       case 'w': while (wait(nullptr) > 0) {} break;
       case 'S': simulation = new ascsim::Simulation({.folder = argv[2], .more = {"--svg"}}); break;
-      case 'F': simulation->finish(); break;
+      case 'F': simulation->finish(), delete simulation; break;
     }
   }
 })";
@@ -118,7 +118,9 @@ TEST_CASE_METHOD(Steps, "every launch is kept, however its process ends") {
                                          {"12", 0, "12;", "no values were compared"},
                                          {"2Ra", 1, "21 race;", "SIGABRT"},
                                          {"2t", 1, "2;", "SIGABRT"},
+#ifndef ASCSIM_SANITIZED  // the sanitizer takes the signal
                                          {"2s", 1, "2;", "SIGSEGV"},
+#endif
                                          {"1k", 1, "1;", "SIGKILL"},
                                          {"2c_", 0, "2;", "exit status of 0"},
                                          {"2R_", 1, "21 race;", "no values were compared"},
@@ -148,7 +150,7 @@ TEST_CASE_METHOD(Steps, "every launch is kept, however its process ends") {
   // Nor does it lose a program that it starts late, or without the variables.
   CHECK(exec({"sh", "-c", "(sleep 0.2; " + program + " 2R) &"}) == 1);
   CHECK(story() == "21 race;");
-  CHECK(exec({"sh", "-c", "env -i " + program + " R; true"}) == 1);
+  CHECK(exec({"sh", "-c", "env -i ASAN_OPTIONS=$ASAN_OPTIONS " + program + " R; true"}) == 1);
   CHECK((story() == "1 race;" && fs::exists(out + "/pipeline.svg")));
   CHECK(exec({"env", "ASCSIM_OUT=" + *this / "elsewhere", program, "1"}) == 0);
   CHECK((fs::exists(*this / "elsewhere/summary.json") && !fs::exists(out + "/summary.json")));
