@@ -90,9 +90,11 @@ TEST_CASE("the cache compiles again exactly when something that was read has cha
   auto other = std::async(std::launch::async, run);
   CHECK((run() == 0 && other.get() == 0));
   const size_t calls = project.read("cxx.log").size();
-  // A pass that finds no device code, a compile and a link: once for both runs. The link is repeated if the faster
-  // linker complains.
-  CHECK((calls == 3 || calls == 4));
+#ifdef ASCSIM_SANITIZED
+  CHECK((calls == 3 || calls == 4));  // the link is repeated if the faster linker complains
+#else
+  CHECK(calls == 3);  // a pass that finds no device code, a compile and a link: once for both runs
+#endif
   CHECK(run() == 0);
   CHECK(project.read("cxx.log").size() == calls);
   const auto written = fs::last_write_time(header);
