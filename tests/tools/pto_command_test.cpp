@@ -104,22 +104,22 @@ func.func private @shape(%t: !whole, %rows: index, %cols: index) {
   return
 }
 func.func @k(%x: !pto.ptr<f32>, %y: !pto.ptr<f32>) {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  %c2 = arith.constant 2 : index
-  %c8 = arith.constant 8 : index
-  %c16 = arith.constant 16 : index
+  %height = arith.constant 2 : index
+  %width = arith.constant 16 : index
+  %half = arith.constant 8 : index
+  %origin = arith.constant 0 : index
+  %single = arith.constant 1 : index
   %hundred = arith.constant 100.0 : f32
-  %xs = pto.make_tensor_view %x, shape = [%c2, %c16], strides = [%c16, %c1] : !view
-  %ys = pto.make_tensor_view %y, shape = [%c2, %c8], strides = [%c8, %c1] : !view
-  %from = pto.partition_view %xs, offsets = [%c0, %c0], sizes = [%c2, %c16] : !view -> !part
-  %to = pto.partition_view %ys, offsets = [%c0, %c0], sizes = [%c2, %c8] : !view -> !part
-  %t = pto.alloc_tile valid_row = %c2 valid_col = %c16 : !whole
+  %xs = pto.make_tensor_view %x, shape = [%height, %width], strides = [%width, %single] : !view
+  %ys = pto.make_tensor_view %y, shape = [%height, %half], strides = [%half, %single] : !view
+  %from = pto.partition_view %xs, offsets = [%origin, %origin], sizes = [%height, %width] : !view -> !part
+  %to = pto.partition_view %ys, offsets = [%origin, %origin], sizes = [%height, %half] : !view -> !part
+  %t = pto.alloc_tile valid_row = %height valid_col = %width : !whole
   pto.tload ins(%from : !part) outs(%t : !whole)
-  func.call @shape(%t, %c1, %c16) : (!whole, index, index) -> ()
+  func.call @shape(%t, %single, %width) : (!whole, index, index) -> ()
   pto.tadds ins(%t, %hundred : !whole, f32) outs(%t : !whole)
-  func.call @shape(%t, %c2, %c16) : (!whole, index, index) -> ()
-  %window = pto.subset %t[%c0, %c8] sizes [2, 8] : !whole
+  func.call @shape(%t, %height, %width) : (!whole, index, index) -> ()
+  %window = pto.subset %t[%origin, %half] sizes [2, 8] : !whole
   %bits = pto.bitcast %window : !reals -> !words
   %again = pto.bitcast %bits : !words -> !reals
   pto.tstore ins(%again : !reals) outs(%to : !part)
