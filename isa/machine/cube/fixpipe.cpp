@@ -82,7 +82,7 @@ void add_pieces(Lowering& out, const FixPipeMove& move, FixPipePiece piece, int6
   add(rest / kFractalLines, rest, rest * size, 0);
 }
 
-// Only a move to UB has the field. Kernels do set it on others, and a board passes over it.
+// Only a move to UB has the field. One of the vendor's samples sets it on a store, and expects no effect.
 bool is_split(const FixPipeMove& move) { return move.to.space == Space::Ub && move.split != FixPipeSplit::None; }
 
 void share_out(Lowering& out, const FixPipeMove& move, int64_t rows, int64_t cols, FixPipeWalk& walk) {
